@@ -1,0 +1,1 @@
+"""Questions with keys: generators, dataset readers and the grader."""

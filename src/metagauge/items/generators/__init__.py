@@ -1,0 +1,1 @@
+"""One module or package a domain; see `problem.Domain` for what each provides."""

@@ -1,0 +1,1 @@
+"""From a table of trials to rows of the metrics table, for studies and users' files alike."""

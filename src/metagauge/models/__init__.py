@@ -1,0 +1,1 @@
+"""Providers, the retry loop and the reply store, behind one `ask` call."""

@@ -1,0 +1,1 @@
+"""What each Snakemake job does, one module a stage."""

@@ -1,0 +1,1 @@
+"""From reply text to answer, confidence and decision."""

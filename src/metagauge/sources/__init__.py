@@ -1,0 +1,1 @@
+"""Downloads and readers of published data and users' files."""
