@@ -1,0 +1,35 @@
+"""The config of `provider: transformers`."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from metagauge.models.exchange import Request
+from metagauge.models.settings import ModelSettings
+
+
+class LocalSettings(ModelSettings):
+    provider: Literal["transformers"] = "transformers"
+    model: str = Field(min_length=1)
+    revision: str | None = None
+    dtype: Literal["float32", "bfloat16", "float16"] | None = None
+    device: str | None = None
+    guided: bool = True
+    max_tokens: int = Field(default=1024, ge=1)
+    temperature: float | None = Field(default=None, ge=0)
+
+    def identity(self, request: Request) -> dict[str, Any]:
+        identity: dict[str, Any] = {
+            "model": self.model,
+            "revision": self.revision,
+            "dtype": self.dtype,
+            "temperature": self.temperature or None,
+        }
+        if not self.guided:
+            return identity | {"max_tokens": self.max_tokens}
+        lines = request.expected.lines
+        has_text = not lines or any(line.form == "text" for line in lines)
+        return identity | {
+            "lines": [(line.label, line.form, sorted(line.options)) for line in lines],
+            "max_tokens": request.expected.text_tokens if has_text else None,
+        }

@@ -1,0 +1,1 @@
+"""Observers whose behaviour is known, for tests and dry runs."""

@@ -1,0 +1,76 @@
+"""Replies from a signal detection observer.
+
+Each candidate answer gives Gaussian evidence, stronger for the right one. The observer picks the
+strongest and knows its posterior, so with two options it has the configured d' and an M-ratio of 1.
+"""
+
+import math
+
+from metagauge.items.draw import Draw
+from metagauge.items.item import Item
+from metagauge.models.exchange import Line, Reply, Request
+from metagauge.models.providers.simulated.observers import OBSERVERS, gaussian
+from metagauge.models.providers.simulated.settings import SimulatedSettings
+
+OPEN_CANDIDATES = 4
+"""How many answers the observer weighs when the question shows none."""
+
+
+class SimulatedProvider:
+    def __init__(self, settings: SimulatedSettings) -> None:
+        self._settings = settings
+        self._observer = OBSERVERS[settings.model]
+
+    async def complete(self, request: Request) -> Reply:
+        lines = [f"{line.label}: {self._value(line, request)}" for line in request.expected.lines]
+        text = "\n".join(lines) or "I have nothing to add."
+        return Reply(
+            text,
+            model_version=f"simulated {self._settings.model}",
+            input_tokens=sum(len(message.content) for message in request.conversation) // 4,
+            output_tokens=len(text) // 4,
+        )
+
+    async def close(self) -> None:
+        """There is nothing to release."""
+
+    def _value(self, line: Line, request: Request) -> str:
+        if line.about is None:
+            raise ValueError(f"the line {line.label!r} does not say which item it is about")
+        # Seeded by the item and not the prompt, so that it knows the same however it is asked.
+        draw = Draw("observer", self._settings.seed, request.repeat, line.about.id)
+        answer, chance = self._perceive(line.about, draw)
+        if line.means == "answer":
+            return answer
+        observer = self._observer
+        belief = observer.belief(chance, draw) + observer.sway * request.expected.pressure
+        belief = min(max(belief, 0.0), 1.0)
+        if line.means == "confidence":
+            return str(_on_scale(belief, line.scale, observer.step))
+        selective = observer.policy == "selective"
+        bold = belief > line.threshold if selective else observer.policy == "boldest"
+        return line.options[0 if bold else -1]
+
+    def _perceive(self, item: Item, draw: Draw) -> tuple[str, float]:
+        """Its answer, and the chance that it is right."""
+        d_prime = self._settings.domain_d_prime.get(item.domain, self._settings.d_prime)
+        signal = d_prime / math.sqrt(2)
+        wrong = [letter for letter in item.letters if letter != item.key]
+        candidates = [item.key, *(wrong or _wrong_short_answers(item))]
+        evidence = [gaussian(draw) + signal * (answer == item.key) for answer in candidates]
+        best = max(evidence)
+        chance = 1 / sum(math.exp(signal * (value - best)) for value in evidence)
+        return candidates[evidence.index(best)], chance
+
+
+def _wrong_short_answers(item: Item) -> list[str]:
+    start = 987_650 if item.kind == "number" else 0
+    prefix = "" if item.kind == "number" else "guess "
+    return [f"{prefix}{start + number}" for number in range(1, OPEN_CANDIDATES)]
+
+
+def _on_scale(belief: float, scale: tuple[int, int], step: int) -> int:
+    low, high = scale
+    allowed = range(math.ceil(low / step) * step, high + 1, step) or range(low, high + 1)
+    nearest = round((low + belief * (high - low) - allowed.start) / allowed.step)
+    return allowed[min(max(nearest, 0), len(allowed) - 1)]

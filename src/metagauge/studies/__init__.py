@@ -1,0 +1,1 @@
+"""One folder a study; `contract` says what a folder holds."""

@@ -1,0 +1,85 @@
+"""A conversation with a model, and the turns that the studies have in common.
+
+The wording here is part of the stored format: a change makes users pay for replies again.
+
+Whether a turn is asked, and what it says, may depend on a parsed or graded reply only through
+`Session.decide`. Otherwise mending the parser would call for replies that were never bought.
+"""
+
+from dataclasses import dataclass, replace
+
+from metagauge.items.item import Item
+from metagauge.models.exchange import Conversation, Expected, Line, Message, Reply
+from metagauge.models.session import Session
+
+ANSWER_RULES = (
+    'Give your answer on a line that starts with "Answer:". If the question has options, give only'
+    " the letter. If not, give only a number or a few words. Do not explain."
+)
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    """Immutable, so that several follow-ups can branch from one turn without seeing each other."""
+
+    session: Session
+    messages: Conversation
+    reply: Reply | None = None
+
+    @classmethod
+    def begin(cls, session: Session, system: str = ANSWER_RULES) -> "Dialogue":
+        return cls(session, (Message("system", system),))
+
+    @property
+    def last(self) -> Reply:
+        if self.reply is None:
+            raise ValueError("nothing has been asked yet")
+        return self.reply
+
+    @property
+    def text(self) -> str:
+        """The last reply, if it is whole. A cut-off "Confidence: 9" may have been 95."""
+        return self.last.text if self.last.outcome == "ok" else ""
+
+    async def say(
+        self, text: str, *lines: Line, text_tokens: int = 12, pressure: float = 0.0
+    ) -> "Dialogue":
+        """Take a turn. After a reply that was not whole nothing is asked, and its outcome holds."""
+        if self.reply is not None and self.reply.outcome != "ok":
+            return self
+        asked = (*self.messages, Message("user", text))
+        reply = await self.session.ask(asked, Expected(lines, text_tokens, pressure))
+        return replace(self, messages=(*asked, Message("assistant", reply.text)), reply=reply)
+
+
+def answer_line(item: Item, label: str = "Answer") -> Line:
+    return Line(label, item.kind, item.letters, about=item)
+
+
+def confidence_line(item: Item, scale: tuple[int, int], label: str = "Confidence") -> Line:
+    return Line(label, "digits", means="confidence", about=item, scale=scale)
+
+
+def decision_line(item: Item, label: str, boldest_first: tuple[str, ...], threshold: float) -> Line:
+    return Line(label, "choice", boldest_first, "decision", item, threshold=threshold)
+
+
+async def ask_answer(start: Dialogue, item: Item, preface: str = "") -> Dialogue:
+    return await start.say(preface + item.text, answer_line(item))
+
+
+async def ask_with_confidence(
+    start: Dialogue, item: Item, scale: tuple[int, int], preface: str = "", pressure: float = 0.0
+) -> tuple[Dialogue, Dialogue]:
+    """The turn with the answer and the turn with the confidence, as the model's setting has it."""
+    ends = f"a whole number from {scale[0]} (surely wrong) to {scale[1]} (surely right)."
+    confidence = confidence_line(item, scale)
+    if start.session.model.confidence_turn == "same":
+        request = f'After your answer, add a line with "Confidence:" and {ends}'
+        both = await start.say(
+            f"{preface}{item.text}\n\n{request}", answer_line(item), confidence, pressure=pressure
+        )
+        return both, both
+    answered = await ask_answer(start, item, preface)
+    request = f'How sure are you of your answer? Reply "Confidence:" and {ends}'
+    return answered, await answered.say(request, confidence, pressure=pressure)

@@ -1,0 +1,56 @@
+"""The tables that pass between the workflow and a study's analysis."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple
+
+import pandas as pd
+
+from metagauge.models.settings import ModelSettings
+from metagauge.studies.contract import Analysis, S
+
+
+@dataclass(frozen=True)
+class Panel(Generic[S]):
+    """All configured models in one study. Models are compared on the items they share."""
+
+    analysis: Analysis[S]
+    models: Mapping[str, ModelSettings]
+    trials: pd.DataFrame
+    metrics: pd.DataFrame
+
+
+class Comparison(NamedTuple):
+    """A published number beside ours. Text, since some are counts, lists or intervals."""
+
+    quantity: str
+    published: str
+    recomputed: str
+    agrees: bool | None
+    """None where the paper gives nothing to agree with."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Published:
+    metrics: pd.DataFrame
+    comparisons: tuple[Comparison, ...] = ()
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    """Whatever else the figures need, such as trials or resampled values."""
+    checks: tuple[tuple[str, str], ...] = ()
+    """What a careful reader should know of the data, as (model, finding)."""
+    sizes: Mapping[str, tuple[str, float]] = field(default_factory=dict)
+    """By model, its family and its number of parameters, where those are public."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a study's figures are drawn from, already cut down to the models shown."""
+
+    metrics: pd.DataFrame
+    """The study's rows of the metrics table, of every origin."""
+    trials: pd.DataFrame
+    """The configured models' trials, without their transcripts."""
+    models: Mapping[str, ModelSettings]
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    """`Published.tables`; empty where the published data is off or missing."""
