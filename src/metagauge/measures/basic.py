@@ -1,0 +1,126 @@
+"""Rates, means and differences over a table of trials.
+
+`values` is a column's name, or one value for each row. Missing values are left out. The columns
+`family` and `item_id`, where present, say which trials are not independent (see `tally`).
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from metagauge.errors import UserError
+from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
+from metagauge.stats.estimate import Estimate, Flags, Floats, Ints
+from metagauge.stats.permutation import paired_mean_p
+from metagauge.stats.rates import cell_rate, rate_difference
+from metagauge.stats.tally import Tally, tally
+
+Values: TypeAlias = "str | pd.Series[Any] | NDArray[Any]"
+
+
+class Comparison(NamedTuple):
+    difference: Estimate
+    p: Estimate
+
+
+def numbers(trials: pd.DataFrame, values: Values) -> Floats:
+    """One float for each row: NaN where missing, 0 or 1 for a boolean."""
+    column = trials[values] if isinstance(values, str) else pd.Series(values)
+    if isinstance(values, pd.Series) and not values.index.equals(trials.index):
+        column = values.loc[trials.index]
+    return column.to_numpy(dtype=float, na_value=np.nan)
+
+
+def tally_trials(trials: pd.DataFrame, *columns: ArrayLike, where: Flags | None = None) -> Tally:
+    """Tally the columns, in the rows `where`, clustered as the trials are."""
+    rows = slice(None) if where is None else where
+    items = _labels(trials, "item_id", np.arange(len(trials)))
+    families = _labels(trials, "family", np.arange(len(trials)) if items is None else items)
+    return tally(
+        *(np.asarray(column)[rows] for column in columns),
+        families=None if families is None else families[rows],
+        items=None if items is None else items[rows],
+    )
+
+
+def rate(trials: pd.DataFrame, values: Values) -> Estimate:
+    """The share that is true, with a Wilson interval."""
+    hit = numbers(trials, values)
+    counted = tally_trials(trials, hit == 1, where=~np.isnan(hit))
+    return cell_rate(counted, counted.columns[0])
+
+
+def mean(trials: pd.DataFrame, values: Values, resampling: Resampling) -> Estimate:
+    x = numbers(trials, values)
+    counted = tally_trials(trials, x, where=~np.isnan(x))
+    return bootstrap(lambda counts: weighted_mean(counts, counted.columns[0]), counted, resampling)
+
+
+def difference(
+    trials: pd.DataFrame, values: Values, first: Values, resampling: Resampling
+) -> Estimate:
+    """The mean where `first` is true minus the mean where it is false. Unpaired."""
+    x, side = numbers(trials, values), numbers(trials, first)
+    counted = tally_trials(trials, x, side == 1, where=~np.isnan(x + side))
+    x, in_first = counted.columns
+    if _binary(x):
+        return rate_difference(counted, (x, in_first), (x, ~in_first))
+    return bootstrap(
+        lambda counts: weighted_mean(counts, x, in_first) - weighted_mean(counts, x, ~in_first),
+        counted,
+        resampling,
+        undefined="no trials in one of the groups",
+    )
+
+
+def shared_trials(
+    first: pd.DataFrame, second: pd.DataFrame, on: Sequence[str] = ("item_id", "repeat")
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The trials that both tables hold, row for row. Keys that a table lacks are ignored."""
+    keys = [key for key in on if key in first and key in second]
+    if not keys or keys == ["repeat"]:
+        raise UserError(f"Trials cannot be paired without the column {on[0]}.")
+    sides = []
+    for side in (first, second):
+        places = side[keys].assign(place=np.arange(len(side))).dropna()
+        if places.duplicated(keys).any():
+            raise UserError(f"Trials cannot be paired: several share one {' and '.join(keys)}.")
+        sides.append(places)
+    both = sides[0].merge(sides[1], on=keys)
+    return (
+        first.iloc[both["place_x"].to_numpy()].reset_index(drop=True),
+        second.iloc[both["place_y"].to_numpy()].reset_index(drop=True),
+    )
+
+
+def paired_difference(
+    trials: pd.DataFrame, first: Values, second: Values, resampling: Resampling
+) -> Comparison:
+    """The mean of first minus second, where each row holds both (see `shared_trials`)."""
+    a, b = numbers(trials, first), numbers(trials, second)
+    both = ~np.isnan(a - b)
+    pairs = tally_trials(trials, a - b, where=both)
+    (gap,) = pairs.columns
+    if pairs.n == 0:
+        nothing = Estimate.undefined("no shared trials", 0)
+        return Comparison(nothing, nothing)
+    if _binary(a[both]) and _binary(b[both]):
+        estimate = rate_difference(pairs, (gap > 0, True), (gap < 0, True))
+    else:
+        estimate = bootstrap(lambda counts: weighted_mean(counts, gap), pairs, resampling)
+    return Comparison(estimate, paired_mean_p(gap, pairs, resampling))
+
+
+def _binary(values: Floats) -> bool:
+    return bool(np.all((values == 0) | (values == 1)))
+
+
+def _labels(trials: pd.DataFrame, column: str, otherwise: Ints) -> Ints | None:
+    """Whole numbers for a column's labels. Rows without one are grouped by `otherwise`."""
+    if column not in trials:
+        return None
+    codes, names = pd.factorize(trials[column])
+    return np.where(codes >= 0, codes, len(names) + otherwise)

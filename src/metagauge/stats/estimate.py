@@ -1,0 +1,54 @@
+"""A number with its doubt, or the reason why there is none."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+TAIL = 0.025
+"""What a 95% interval leaves out on each side."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval, from `n` observations. Whatever is missing is NaN."""
+
+    value: float
+    ci_low: float
+    ci_high: float
+    n: int
+    note: str = ""
+
+    @classmethod
+    def undefined(cls, reason: str, n: int) -> "Estimate":
+        return cls(math.nan, math.nan, math.nan, n, reason)
+
+    @classmethod
+    def exact(cls, value: float, n: int, note: str = "") -> "Estimate":
+        """A count or a constant, which has no sampling error."""
+        return cls(float(value), float(value), float(value), n, note)
+
+    @property
+    def defined(self) -> bool:
+        return not math.isnan(self.value)
+
+    def noted(self, *notes: str) -> "Estimate":
+        """Add remarks, skipping empty and repeated ones."""
+        parts = (part for note in (self.note, *notes) for part in note.split("; ") if part)
+        return replace(self, note="; ".join(dict.fromkeys(parts)))
+
+    def scaled(self, factor: float, offset: float = 0.0) -> "Estimate":
+        """Change units to `offset + factor * value`."""
+        low, high = (self.ci_low, self.ci_high) if factor >= 0 else (self.ci_high, self.ci_low)
+        value, low, high = (offset + factor * x for x in (self.value, low, high))
+        return Estimate(value, low, high, self.n, self.note)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """For notes: `1 error`, `2 errors`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,92 @@
+"""The permutation test that every study uses.
+
+A statistic takes a matrix with one rearrangement in each row, as made by `swaps` or `orderings`,
+and returns a value for each row that is near zero under the null hypothesis.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.estimate import Estimate, Floats, Ints
+from metagauge.stats.rates import wilson
+from metagauge.stats.tally import Tally
+
+
+@dataclass(frozen=True)
+class Rearrangements:
+    unchanged: Ints
+    draw: Callable[[np.random.Generator, int], Ints]
+    n: int
+    width: int
+    note: str = ""
+
+
+def swaps(pairs: Tally) -> Rearrangements:
+    """Each cluster's two sides change places with probability one half.
+
+    A row says how many clusters of each kind were swapped; `pairs.cell_counts` turns that into
+    the number of swapped pairs in each cell.
+    """
+    copies = pairs.copies
+    several = copies > 1
+
+    def draw(rng: np.random.Generator, size: int) -> Ints:
+        swapped = rng.integers(2, size=(len(copies), size), dtype=np.uint8).astype(np.intp)
+        swapped[several] = rng.binomial(copies[several, None], 0.5, (int(several.sum()), size))
+        return swapped.T
+
+    return Rearrangements(np.zeros_like(copies), draw, pairs.n, max(pairs.kinds.shape), pairs.note)
+
+
+def orderings(n: int) -> Rearrangements:
+    """A row is a random order of `range(n)`, with which to index labels. Sort the data first."""
+    order = np.arange(n)
+    return Rearrangements(
+        order, lambda rng, size: rng.permuted(np.tile(order, (size, 1)), axis=1), n, n
+    )
+
+
+def permutation_p(
+    statistic: Callable[[Ints], Floats],
+    rearrangements: Rearrangements,
+    resampling: Resampling,
+    alternative: Literal["two-sided", "greater"] = "two-sided",
+    undefined: str = "undefined",
+) -> Estimate:
+    """`(1 + as extreme) / (1 + usable draws)`. The interval is the Monte Carlo error of p."""
+    n = rearrangements.n
+    if n == 0:
+        return Estimate.undefined("no trials", 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        observed = float(statistic(rearrangements.unchanged[None, :])[0])
+        if math.isnan(observed):
+            return Estimate.undefined(undefined, n)
+        chunks = resampling.chunks(rearrangements.width)
+        draws = np.concatenate([statistic(rearrangements.draw(*chunk)) for chunk in chunks])
+    usable = draws[~np.isnan(draws)]
+    if alternative == "two-sided":
+        observed, usable = abs(observed), np.abs(usable)
+    # Rounding must not break a tie with the observed value.
+    extreme = int(np.sum((usable >= observed) | np.isclose(usable, observed, 1e-6, 1e-9)))
+    p, lost = wilson(1 + extreme, 1 + len(usable)), len(draws) - len(usable)
+    return Estimate(p.value, p.ci_low, p.ci_high, n).noted(
+        rearrangements.note, f"{lost} of {len(draws)} permutations unusable" if lost else ""
+    )
+
+
+def paired_mean_p(differences: ArrayLike, pairs: Tally, resampling: Resampling) -> Estimate:
+    """Test that the cells' differences average zero.
+
+    Swapping leaves the clusters' sum of squares unchanged, so the sum ranks the draws exactly as
+    the studentised mean would.
+    """
+    by_kind = pairs.kinds @ np.asarray(differences, dtype=float)
+    return permutation_p(
+        lambda swapped: (pairs.copies - 2.0 * swapped) @ by_kind, swaps(pairs), resampling
+    )
