@@ -19,6 +19,8 @@ class ModelSettings(Section):
     levels: tuple[Level, ...] = Field(default=LEVELS, min_length=1)
     confidence_turn: Literal["same", "second"] = "same"
     repeats: int = Field(default=1, ge=1)
+    edition: int = Field(default=1, ge=1)
+    """Raising it asks everything afresh. The replies of other editions stay in the store."""
     concurrency: int = Field(default=8, ge=1, le=1024)
     family: str | None = None
     parameters: float | None = Field(default=None, gt=0)
@@ -39,6 +41,7 @@ class ModelSettings(Section):
             "provider": self.provider,
             "messages": request.conversation,
             "repeat": request.repeat,
+            **({"edition": self.edition} if self.edition > 1 else {}),
         }
         return json.dumps(whole, sort_keys=True, separators=(",", ":"))
 

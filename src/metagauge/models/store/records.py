@@ -1,0 +1,119 @@
+"""One stored reply or decision, the same in a journal and in a Parquet file."""
+
+import json
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from metagauge.errors import UserError
+from metagauge.models.exchange import Outcome, Reply
+
+FORMAT = 1
+
+Kind = Literal["reply", "decision"]
+
+
+class Record(NamedTuple):
+    key: str
+    kind: Kind
+    revision: int
+    stored_at: int
+    """Microseconds since 1970, UTC."""
+    description: str
+    text: str
+    outcome: Outcome = "ok"
+    reasoning: str = ""
+    raw: str = ""
+    model_version: str = ""
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0
+    seconds: float = 0.0
+    probabilities: str = ""
+
+    def reply(self) -> Reply:
+        return Reply(
+            text=self.text,
+            outcome=self.outcome,
+            reasoning=self.reasoning,
+            raw=self.raw,
+            model_version=self.model_version,
+            input_tokens=self.input_tokens,
+            cached_tokens=self.cached_tokens,
+            output_tokens=self.output_tokens,
+            reasoning_tokens=self.reasoning_tokens,
+            seconds=self.seconds,
+            probabilities=json.loads(self.probabilities) if self.probabilities else {},
+        )
+
+
+class Usage(NamedTuple):
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+    def plus(self, other: "Usage | Record | Reply") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.output_tokens + other.output_tokens,
+        )
+
+
+def reply_record(key: str, description: str, reply: Reply) -> Record:
+    if reply.outcome == "failed":
+        raise ValueError("a failed request has no reply to store")
+    probabilities = dict(reply.probabilities)
+    return Record(
+        key=_checked(key),
+        kind="reply",
+        revision=0,
+        stored_at=time.time_ns() // 1000,
+        description=encodable(description),
+        text=encodable(reply.text),
+        outcome=reply.outcome,
+        reasoning=encodable(reply.reasoning),
+        raw=encodable(reply.raw),
+        model_version=encodable(reply.model_version),
+        input_tokens=int(reply.input_tokens),
+        cached_tokens=int(reply.cached_tokens),
+        output_tokens=int(reply.output_tokens),
+        reasoning_tokens=int(reply.reasoning_tokens),
+        seconds=round(float(reply.seconds), 3),
+        probabilities=json.dumps(probabilities, separators=(",", ":")) if probabilities else "",
+    )
+
+
+def decision_record(key: str, description: str, value: str, revision: int) -> Record:
+    now = time.time_ns() // 1000
+    return Record(
+        _checked(key), "decision", revision, now, encodable(description), encodable(value)
+    )
+
+
+def in_force(records: Iterable[Record]) -> Record | None:
+    """Of the records under one key, the one that every reader uses, whichever file holds it."""
+    return min(records, key=lambda r: (-r.revision, r.stored_at, r.text, r.raw), default=None)
+
+
+def encodable(text: str) -> str:
+    """JSON can carry half a surrogate pair; UTF-8 cannot."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def refuse_newer(version: int, path: Path) -> None:
+    if version > FORMAT:
+        raise UserError(
+            f"{path} is in store format {version}, and this metagauge reads up to {FORMAT}. "
+            "Upgrade metagauge. Nothing was changed."
+        )
+
+
+def _checked(key: str) -> str:
+    if len(key) != 64 or bytes.fromhex(key).hex() != key:
+        raise ValueError(f"a store key is a SHA-256 digest in lower-case hex, not {key!r}")
+    return key
