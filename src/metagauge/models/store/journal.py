@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from metagauge.errors import UserError
 from metagauge.models.store.records import FORMAT, Record, Usage, refuse_newer
 
 SUFFIX = ".journal"
@@ -93,6 +94,8 @@ class Journal:
             refuse_newer(fields["format"], self.path)
             record = Record(*(fields[name] for name in Record._fields))
             whole = tuple(map(type, record)) == _TYPES and len(bytes.fromhex(record.key)) == 32
+        except UserError:
+            raise
         except (ValueError, KeyError, TypeError):
             return None
         return record if whole else None
