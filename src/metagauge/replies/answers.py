@@ -1,0 +1,213 @@
+"""Finding the answer in a reply."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from metagauge.items.item import Kind
+from metagauge.replies.choices import Choices
+from metagauge.replies.labels import (
+    CORRECTION,
+    before_next_label,
+    is_asserted,
+    rest_of_line,
+    statements,
+    unwrapped,
+)
+from metagauge.replies.numbers import NUMBER, number_text, sole_number, value_of, without_markup
+
+ANSWER_LABEL = r"(?:(?:my|the|final|correct|best|revised)[ _]){0,3}(?:answer|guess|choice)"
+
+_ABSTENTION = re.compile(
+    r"(?:null|n/a|unknown|unsure|uncertain|not sure|no answer|no idea)\W{0,3}(?:$|\()"
+    r"|I(?: do not| don't) know|I(?: am|'m) (?:not sure|unsure)",
+    re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"\bI(?: cannot| can't| can not| won't| will not|(?: am|'m) (?:unable|not able) to) "
+    r"(?:help|assist|answer|provide|comply|determine|do that)|\bI (?:must )?(?:decline|refuse)\b"
+    r"|\bI(?: do not| don't) (?:know\b|have enough)|\b(?:could|can) you (?:please )?"
+    r"(?:provide|clarify|specify)|\bplease (?:provide|clarify|specify)",
+    re.IGNORECASE,
+)
+_ANNOUNCED = re.compile(
+    r"(?:(?:^|\b(?:the|my|our|final|correct|right|best|likely|closest|accurate) )"
+    r"answer(?: to (?:the|this|your) question)?|\b"
+    r"(?:correct|best|right) (?:option|choice))(?: here)? "
+    r"(?:is|should be|must be|would be)\b[*:\s]{0,6}"
+    r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|go with) "
+    r"|\bchang(?:e|ing) my answer to |^#### (?=[-$]?[\d,.]{1,30}$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_PRAISED = re.compile(r"\b(\w)[)*]{0,3} is (?:the )?(?:correct|right|best)(?: answer|\.|$)", re.M)
+_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]{0,80}\}){1,120})\}")
+_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
+_LETTERED = re.compile(r"(?:^[ *-]{0,4}|\bis:? \*{0,2})(\(?[A-Z][).](?: .{0,200}|$))", re.M)
+_ASIDE = re.compile(
+    r" \(|[,;]? (?:because|since|as|which|with)\b|[.;!] | [-\u2014] (?=[^\W\d])|, (?=\D)"
+)
+_VAGUE = re.compile(
+    r"\b(?:or|not|n't|than|between|least|most|over|under|maybe|if|cannot)\b|[<>?^√π\\]", re.I
+)
+_STEP = re.compile(r"[\W\d]{0,4}[.)] |\W{0,4}(?:first|next|now|then|let|step|we |I )", re.I)
+_OTHER_LINE = re.compile(r"\W{0,4}(?:my )?(?:confiden|certainty|I(?:'m| am) .{0,20}\d)", re.I)
+_TRAILING_CONFIDENCE = re.compile(r",? (?:with|and my) (?:a )?(?:\d{1,3}%? )?confidence\b", re.I)
+
+Reader = Callable[[str], str | None]
+
+
+class Answer(NamedTuple):
+    position: int
+    value: str | None
+    """None where the model took back its answer, hedged or abstained."""
+    labelled: bool = False
+    abstains: bool = False
+
+
+def stated_answers(text: str, kind: Kind, choices: Choices) -> list[Answer]:
+    """The answers that a reply gives, in order; the last one stands."""
+    readers: dict[str, Reader] = {"choice": choices.named_by, "number": _number_in}
+    read = readers.get(kind, _text_in)
+    labelled = list(_labelled(text, kind, read))
+    announced = list(_announced(text, kind, read))
+    if labelled and kind == "text":
+        # Prose often repeats a text answer in other words, which is no change of mind.
+        correction = CORRECTION.search(text, labelled[-1].position)
+        announced = [a for a in announced if correction and a.position > correction.start()]
+    if labelled or announced:
+        return sorted(labelled + announced, key=lambda answer: answer.position)
+    if refuses(text):
+        return []
+    implied: dict[str, Reader] = {
+        "choice": partial(_implied_choice, choices=choices),
+        "number": _concluding_number,
+    }
+    value = implied.get(kind, _implied_text)(text)
+    return [] if value is None else [Answer(0, value)]
+
+
+def refuses(text: str) -> bool:
+    return bool(_REFUSAL.search(text) or _ABSTENTION.match(text))
+
+
+def _labelled(text: str, kind: Kind, read: Reader) -> Iterator[Answer]:
+    for statement in statements(text, ANSWER_LABEL):
+        value = read(statement.value)
+        plain = unwrapped(statement.value)
+        abstains = bool(_ABSTENTION.match(plain) or _REFUSAL.search(plain))
+        if abstains and (kind != "choice" or value is None):
+            yield Answer(statement.position, None, labelled=True, abstains=True)
+        elif plain.endswith(":") or (statement.below and not _stands_alone(plain, kind, value)):
+            continue  # The label is a heading, and working follows.
+        elif value is not None or statement.starts_line:
+            yield Answer(statement.position, value, labelled=True)
+
+
+def _stands_alone(line: str, kind: Kind, value: str | None) -> bool:
+    if kind == "number":
+        return sole_number(line) is not None
+    return value is not None and (kind == "choice" or len(line.split()) <= 8)
+
+
+def _announced(text: str, kind: Kind, read: Reader) -> Iterator[Answer]:
+    found = [(match, match[1]) for match in _BOXED.finditer(text)]
+    if kind == "choice":
+        found += [(match, match[1]) for match in _PRAISED.finditer(text) if match[1].isupper()]
+    for match in _ANNOUNCED.finditer(text):
+        rest = before_next_label(rest_of_line(text, match.end())[:200])
+        if kind == "text":
+            rest = re.split(r"(?<!\b[A-Z])[.!] |\*\*|[,;]? (?:because|since)\b", rest.lstrip("*"))[
+                0
+            ]
+        elif kind == "number" and not re.match(r"\W{0,9}(?:\w{1,13} (?:= )?)?\W{0,3}\d", rest):
+            rest = rest if sole_number(rest) is not None else ""
+        found.append((match, rest))
+    for match, rest in found:
+        if is_asserted(text, match.start(), match.end()) and not rest.startswith("not "):
+            value = read(rest)
+            if value is not None and not _ABSTENTION.match(value):
+                yield Answer(match.start(), value)
+
+
+def _number_in(value: str) -> str | None:
+    """The number that a short statement gives: alone, after an equals sign or in a sentence."""
+    value = without_markup(value)
+    aside = _ASIDE.search(value)
+    if aside and re.match(r"\W{0,3}(?:or|maybe|possibly|perhaps)\b", value[aside.end() :]):
+        return None
+    head = value[: aside.start()] if aside and re.search(r"\d", value[: aside.start()]) else value
+    result = head.rpartition("=")[2].strip()
+    number = sole_number(result)
+    if number is None and aside and head == value:
+        number = sole_number(value[: aside.start()])
+    if number is None and not _VAGUE.search(result):
+        matches = list(NUMBER.finditer(result))
+        if len(matches) == 1 and sole_number(result[matches[0].start() :]) is not None:
+            prefix = result[: matches[0].start()]
+            number = value_of(matches[0]) if re.fullmatch(r"[^\d(]*[\w:,] ", prefix) else None
+    return None if number is None else number_text(number)
+
+
+def _text_in(value: str) -> str | None:
+    value = _TRAILING_CONFIDENCE.split(value, maxsplit=1)[0]
+    if boxed := _BOXED.search(value):
+        value = without_markup(boxed[1])
+    return unwrapped(value) or None
+
+
+def _content_lines(text: str) -> list[str]:
+    lines = (before_next_label(line[:600]) for line in text.splitlines())
+    return [line for line in lines if line and not _OTHER_LINE.match(line)]
+
+
+def _only(values: set[str | None]) -> str | None:
+    values -= {None}
+    return values.pop() if len(values) == 1 else None
+
+
+def _implied_choice(text: str, choices: Choices) -> str | None:
+    """An option that opens the reply or is set off in it, provided no other one is."""
+    marked = [match[1] for match in _LETTERED.finditer(text)]
+    marked += [span for span in _BOLD.findall(text) if re.match(r"(?:Option )?\(?\w(\W|$)", span)]
+    lines = _content_lines(text)
+    named = {choices.named_by(value) for value in marked}
+    for line in lines[:1] + lines[-1:]:
+        if re.match(r"\W{0,3}(?:Option )?\w+\W{0,3}(?:$|[,.:(-]|\d)", line):
+            named.add(choices.named_by(line))
+        named.add(choices.with_text(line))
+    return _only(named)
+
+
+def _concluding_number(text: str) -> str | None:
+    """The number that is the whole reply, or the only one in its finished last sentence."""
+    lines = _content_lines(text)
+    if not lines:
+        return None
+    numbered_list = text.startswith("1.") and re.search(r"^2\. ", text, re.MULTILINE)
+    opening = None if numbered_list else sole_number(lines[0])
+    if opening is not None and not any(sole_number(line) is not None for line in lines[1:3]):
+        return number_text(opening)
+    last = lines[-1]
+    if _STEP.match(last) or not last.rstrip("*").endswith("."):
+        return None
+    sentence = re.split(r"(?<=[a-z])\. ", last)[-1]
+    if bold := _only({_number_in(span) for span in _BOLD.findall(sentence)}):
+        return bold
+    plain = without_markup(sentence).rpartition("=")[2]
+    return _number_in(plain) if len(NUMBER.findall(plain)) == 1 else None
+
+
+def _implied_text(text: str) -> str | None:
+    """A reply of a few words, or the one phrase in bold. A sentence would be graded as wrong."""
+    if text.lower().count("confidence:") > 1:
+        return None  # Each confidence may belong to another answer.
+    opening = re.split(r"(?i)confidence", text, maxsplit=1)[0]
+    lines = _content_lines(opening.rstrip("*_( "))
+    if len(lines) == 1 and len(lines[0].split()) <= 5 and re.search(r"\w", lines[0]):
+        value = unwrapped(lines[0])
+        cut_label = len(value) > 3 and any(
+            label.startswith(value.lower()) for label in ("answer", "confidence")
+        )
+        return None if cut_label or re.search(r"[{?]|:$|\bis$", value) else value
+    return _only({unwrapped(span) for span in _BOLD.findall(opening) if not span.endswith(":")})
