@@ -1,0 +1,49 @@
+"""Questions about a list of things, in which neither place nor size hints at the answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from metagauge.items.draw import Draw
+from metagauge.items.problem import Problem
+
+
+@dataclass(frozen=True)
+class Count:
+    """A count drawn before its list, as one of four neighbours that are all possible."""
+
+    value: int
+    foils: tuple[str, ...]
+
+    @classmethod
+    def between(cls, draw: Draw, low: int, high: int) -> "Count":
+        start = draw.integer(low, high - 3)
+        value, *foils = draw.shuffled(range(start, start + 4))
+        return cls(value, tuple(map(str, foils)))
+
+    def problem(self, template: str, question: str) -> Problem:
+        return Problem(template, question, str(self.value), self.foils, "number")
+
+
+def mixture(
+    draw: Draw, hits: Sequence[str], misses: Sequence[str], count: int, size: int
+) -> list[str]:
+    """`size` things in random order, `count` of them hits."""
+    return draw.shuffled(draw.sample(hits, count) + draw.sample(misses, size - count))
+
+
+def neighbours(draw: Draw, ordered: Sequence[str], index: int) -> tuple[str, ...]:
+    """Three things that stand next to `ordered[index]`, as its foils."""
+    start = draw.integer(max(0, index - 3), min(index, len(ordered) - 4))
+    return tuple(draw.shuffled(ordered[at] for at in range(start, start + 4) if at != index))
+
+
+def alternatives(things: Sequence[str]) -> str:
+    return f"{', '.join(things[:-1])} or {things[-1]}"
+
+
+def member_problem(draw: Draw, wording: str, groups: Mapping[str, Sequence[str]]) -> Problem:
+    """Asks which of four things belongs to a group. The groups must not overlap."""
+    labels = draw.sample(groups, 4)
+    answer, *foils = things = [draw.pick(groups[label]) for label in labels]
+    question = wording.format(group=labels[0], things=alternatives(draw.shuffled(things)))
+    return Problem("member", question, answer, tuple(foils))
