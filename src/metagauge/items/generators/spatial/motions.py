@@ -68,7 +68,7 @@ def _moved_point(draw: Draw, level: int) -> Problem:
     steps, axis = motions(draw, level), draw.integer(0, 1)
     question = f"The point ({x}, {y}) is {told(steps)}. What is its final {'xy'[axis]}-coordinate?"
     answer = moved((x, y), steps)[axis]
-    if level == 2 and abs(answer) in (abs(x), abs(y)):
+    if level <= 3 and abs(answer) in (abs(x), abs(y)):
         # Among mere neighbours, the answer would be the one option named in the question.
         return among_problem(draw, "moved_point", question, answer, (x, -x, y, -y))
     return number_problem(draw, "moved_point", question, answer, lowest=None)

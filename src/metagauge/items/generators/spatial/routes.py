@@ -51,7 +51,9 @@ def _walk(draw: Draw, level: int) -> Problem:
     name, direction = draw.pick(PEOPLE), draw.pick(CARDINALS)
     while True:
         words, progress = route(draw, level, "km", (9, 9, 20, 20, 60)[level - 1])
-        if progress[direction] >= 3:
+        # With one leg along the axis, the answer could be copied from the question.
+        axis = CARDINALS[CARDINALS.index(direction) % 2 :: 2]
+        if progress[direction] >= 3 and (level >= 4 or sum(map(words.count, axis)) >= 2):
             question = f"{name} {words} How many km {direction} of the start is {name} now?"
             return number_problem(draw, "walk", question, progress[direction])
 

@@ -103,7 +103,7 @@ def _layers(draw: Draw, level: int) -> Problem:
         f"A {draw.pick(('tower', 'wall', 'stack', 'block'))} has {layers} layers, with {cubes} "
         "cubes in each layer. How many cubes does it have?"
     )
-    return number_problem(draw, "layers", question, layers * cubes, step=2)
+    return number_problem(draw, "layers", question, layers * cubes, step=layers)
 
 
 def _upturned_cube(draw: Draw, level: int) -> Problem:
@@ -168,7 +168,7 @@ def _tunnels(draw: Draw, level: int) -> Problem:
     for axis, first, second in draw.sample(product(range(3), places, places), count):
         fixed = (first, second)
         removed.update((*fixed[:axis], place, *fixed[axis:]) for place in places)
-        one, other = "xyz".replace("xyz"[axis], "")
+        one, other = (name for name in "xyz" if name != "xyz"[axis])
         rows.append(f"{one}={first} and {other}={second}")
     if len(removed) == count * size:  # no two tunnels cross, so there is nothing to picture
         return _tunnels(draw, level)
