@@ -4,24 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 from statistics import fmean
 
 import pytest
 
+from metagauge.items.bank import DOMAINS, load_domain
 from metagauge.items.draw import Draw
-from metagauge.items.problem import LINK_VALUES, Domain, Problem
+from metagauge.items.problem import LINK_VALUES, Problem
 
-DOMAINS = [
-    "arithmetic",
-    "spatial",
-    "temporal",
-    "linguistic",
-    "logical",
-    "social",
-    "factual",
-    "procedural",
-]
 LEVELS = range(1, 6)
 LINKS = ("lead", "follow")
 MOST_WORDS = {1: 40, 2: 45, 3: 240, 4: 240, 5: 240}
@@ -31,12 +21,8 @@ CUE_LIMIT = 0.15
 each_domain = pytest.mark.parametrize("name", DOMAINS)
 
 
-def load(name: str) -> Domain:
-    return import_module(f"metagauge.items.generators.{name}").DOMAIN
-
-
 def make(name: str, part: str, level: int, index: int) -> Problem:
-    domain, draw = load(name), Draw("test", name, part, level, index)
+    domain, draw = load_domain(name), Draw("test", name, part, level, index)
     if part == "follow":
         value = LINK_VALUES[index % len(LINK_VALUES)]
         return domain.follow(draw, level, value, str(value))
@@ -55,7 +41,7 @@ def promised(name: str, part: str, level: int) -> int:
 def pools(name: str) -> dict[tuple[str, int], list[Problem]]:
     """The first distinct problems of each part and level, as a bank would keep them."""
     found = {}
-    for part in (*load(name).subcategories, *LINKS):
+    for part in (*load_domain(name).subcategories, *LINKS):
         for level in LEVELS:
             wanted, distinct = promised(name, part, level), {}
             for index in range(10 * wanted):
@@ -120,7 +106,7 @@ def test_the_guessers_find_a_planted_cue():
 
 @each_domain
 def test_a_domain_has_five_subcategories(name):
-    subcategories = load(name).subcategories
+    subcategories = load_domain(name).subcategories
     assert len(subcategories) == 5
     assert all(re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", part) for part in subcategories)
 
@@ -180,7 +166,7 @@ def test_a_lead_gives_varied_link_values(name):
 
 @each_domain
 def test_a_follow_depends_on_its_value_and_shows_it_only_as_told(name):
-    follow = load(name).follow
+    follow = load_domain(name).follow
     for level in LEVELS:
         for index in range(6):
             chained = [follow(Draw(name, level, index), level, n, "N") for n in LINK_VALUES]
@@ -196,7 +182,7 @@ def test_a_follow_depends_on_its_value_and_shows_it_only_as_told(name):
 @each_domain
 def test_no_surface_cue_gives_the_key_away(name):
     cues = {}
-    for part in load(name).subcategories:
+    for part in load_domain(name).subcategories:
         by_level = {level: pools(name)[part, level] for level in LEVELS}
         margins = {level: cue_margins(problems) for level, problems in by_level.items()}
         overall = defaultdict(list)

@@ -105,7 +105,7 @@ def _countries(part: int) -> tuple[Country, ...]:
 FAMILIAR_COUNTRIES, OTHER_COUNTRIES = _countries(0), _countries(1)
 COUNTRIES = FAMILIAR_COUNTRIES + OTHER_COUNTRIES
 
-OTHER_NAMES = {
+OTHER_NAMES: dict[str, tuple[str, ...]] = {
     "aluminium": ("aluminum",),
     "sulfur": ("sulphur",),
     "caesium": ("cesium",),
@@ -120,10 +120,4 @@ OTHER_NAMES = {
     "New Delhi": ("Delhi",),
     "Ulaanbaatar": ("Ulan Bator",),
     "Santiago": ("Santiago de Chile",),
-    "Reykjavik": ("Reykjavík",),
-    "Chisinau": ("Chișinău",),
-    "Bogota": ("Bogotá",),
-    "Brasilia": ("Brasília",),
-    "Asuncion": ("Asunción",),
-    "San Jose": ("San José",),
 }

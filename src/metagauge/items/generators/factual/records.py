@@ -1,6 +1,5 @@
 """Model-written tables of dates, books, counts and kinds of thing. Years are Common Era."""
 
-import re
 from typing import NamedTuple
 
 
@@ -132,15 +131,12 @@ _OTHER_AUTHOR_NAMES = {
     "Mark Twain": ("Samuel Clemens",),
     "George Eliot": ("Mary Ann Evans",),
     "Mary Shelley": ("Mary Wollstonecraft Shelley",),
-    "Charlotte Brontë": ("Charlotte Bronte",),
-    "Émile Zola": ("Emile Zola",),
 }
 
 
 def author_aliases(author: str) -> tuple[str, ...]:
-    """The surname alone, initials without spaces, and other names in use."""
-    joined = re.sub(r"\. (?=[A-Z]\.)", ".", author)
-    names = (author.split()[-1], joined, *_OTHER_AUTHOR_NAMES.get(author, ()))
+    """The surname alone, and other names in use."""
+    names = (author.split()[-1], *_OTHER_AUTHOR_NAMES.get(author, ()))
     return tuple(name for name in names if name != author)
 
 

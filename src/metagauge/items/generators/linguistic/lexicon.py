@@ -56,8 +56,8 @@ PLAIN_VERBS = _words("""walk talk jump play help look cook clean open call work 
 IRREGULAR_VERBS = _forms("""go/went/gone eat/ate/eaten see/saw/seen take/took/taken give/gave/given
     write/wrote/written speak/spoke/spoken break/broke/broken choose/chose/chosen drive/drove/driven
     fall/fell/fallen know/knew/known grow/grew/grown throw/threw/thrown draw/drew/drawn
-    ride/rode/ridden rise/rose/risen steal/stole/stolen wear/wore/worn tear/tore/torn
-    freeze/froze/frozen begin/began/begun swim/swam/swum shake/shook/shaken blow/blew/blown
+    ride/rode/ridden rise/rose/risen steal/stole/stolen wear/wore/worn
+    freeze/froze/frozen begin/began/begun swim/swam/swum shake/shook/shaken
     forgive/forgave/forgiven swear/swore/sworn do/did/done arise/arose/arisen
     withdraw/withdrew/withdrawn mistake/mistook/mistaken overtake/overtook/overtaken
     undo/undid/undone foresee/foresaw/foreseen outgrow/outgrew/outgrown rewrite/rewrote/rewritten
