@@ -1,11 +1,15 @@
 """From the config's `provider` to its settings and its implementation."""
 
 from metagauge.models.exchange import Provider
+from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.local.settings import LocalSettings
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.settings import ModelSettings
 
 SETTINGS: dict[str, type[ModelSettings]] = {
+    "openai": HostedSettings,
+    "anthropic": HostedSettings,
+    "gemini": HostedSettings,
     "transformers": LocalSettings,
     "simulated": SimulatedSettings,
 }
@@ -13,6 +17,10 @@ SETTINGS: dict[str, type[ModelSettings]] = {
 
 def make_provider(model: ModelSettings) -> Provider:
     """Imports are late, so that a job with nothing to send pays for none of them."""
+    if isinstance(model, HostedSettings):
+        from metagauge.models.providers.hosted.provider import HostedProvider
+
+        return HostedProvider(model)
     if isinstance(model, LocalSettings):
         from metagauge.models.providers.local.provider import LocalProvider
 

@@ -1,0 +1,1 @@
+"""Models behind an HTTP API: OpenAI and compatible servers, Anthropic and Gemini."""
