@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -113,7 +113,9 @@ class Session:
         The first value given for this name and basis is stored, and returned ever after. `basis`
         must cover the replies that the value rests on, none of which may have failed.
         """
-        description = json.dumps({"decision": name, "basis": basis, "repeat": self.repeat})
+        description = json.dumps(
+            {"decision": name, "basis": basis, "repeat": self.repeat, "edition": self.model.edition}
+        )
         key = store_key(description)
         now = json.dumps(value, sort_keys=True)
         stored = self._store.get_decision(key)
@@ -126,15 +128,27 @@ class Session:
         decided: T = json.loads(stored)
         return decided
 
-    @asynccontextmanager
-    async def handover(self, name: str) -> AsyncIterator["Session"]:
+    def handover(self, name: str) -> AbstractAsyncContextManager["Session"]:
         """A session with another configured model. Ask nothing of this one meanwhile."""
+        return self._beside(self._others[name], repeat=0)
+
+    def variant(self, **changes: Any) -> AbstractAsyncContextManager["Session"]:
+        """A session with this model under other settings, such as another temperature."""
+        return self._beside(self.model.model_copy(update=changes), self.repeat)
+
+    @asynccontextmanager
+    async def _beside(self, model: ModelSettings, repeat: int) -> AsyncIterator["Session"]:
         await self._release()  # the other may need the memory
-        async with Session(self._others[name], self._stores, self._send) as other:
+        async with Session(model, self._stores, self._send) as other:
+            other.repeat = repeat
             yield other
-        if other.tally.counts["failed"]:
+        if model.name == self.model.name:
+            self.tally.counts += other.tally.counts
+        else:
             self.tally.counts["failed"] += other.tally.counts["failed"]
-            self.tally.problem = f"{name}: {other.tally.problem}"
+        self.tally.changed_decisions += other.tally.changed_decisions
+        if other.tally.problem:
+            self.tally.problem = f"{model.name}: {other.tally.problem}"
 
     async def _fetch(self, key: str, description: str, request: Request) -> Reply:
         try:

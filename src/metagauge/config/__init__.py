@@ -1,0 +1,1 @@
+"""The keys of `config.yaml`, and reading it."""

@@ -1,0 +1,135 @@
+"""Read and validate a config, reporting all of its mistakes at once."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import ValidationError
+
+from metagauge.config.mistakes import describe, suggestion
+from metagauge.config.schema import Config, General
+from metagauge.errors import UserError
+from metagauge.models.providers.choose import SETTINGS
+from metagauge.models.settings import ModelSettings
+from metagauge.section import Section
+from metagauge.studies.contract import all_studies
+
+CONFIG_FILE = Path("config.yaml")
+T = TypeVar("T", bound=Section)
+
+
+def load_config(path: Path = CONFIG_FILE) -> Config:
+    return parse_config(read_yaml(path), str(path))
+
+
+def parse_config(given: Mapping[str, Any], source: str) -> Config:
+    """The user's whole config. `source` names where it came from, for messages."""
+    mistakes: list[str] = []
+    config = _parse(given, mistakes)
+    if not given.get("models"):
+        mistakes.append("models: is required, as a list with at least one model.")
+    if not mistakes:
+        mistakes += _dangling(config)
+    if mistakes:
+        raise UserError("\n".join(f"{source}: {mistake}" for mistake in mistakes))
+    return config
+
+
+def parse_excerpt(excerpt: str) -> Config:
+    """What `Config.excerpt` wrote."""
+    mistakes: list[str] = []
+    config = _parse(json.loads(excerpt), mistakes)
+    if mistakes:
+        raise ValueError(f"a validated config did not read back: {mistakes}")
+    return config
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.load(path.read_bytes(), _NoRepeatedKeys)
+    except FileNotFoundError:
+        raise UserError(f"{path}: no such file. `metagauge init` writes one.") from None
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UserError(f"{path}{line}: not valid YAML: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise UserError(f"{path}: not readable text. Save it as UTF-8.") from None
+    if not isinstance(content, dict):
+        raise UserError(f"{path}: should hold `key: value` lines, among them `models`.")
+    return content
+
+
+class _NoRepeatedKeys(yaml.SafeLoader):
+    """YAML readers keep the last of two equal keys, which would drop a list of models unseen."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    problem = f"the key `{key.value}` appears twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _parse(given: Mapping[str, Any], mistakes: list[str]) -> Config:
+    known = all_studies()
+    own = ["models", *known]
+    rest = {key: value for key, value in given.items() if key not in own}
+    general = _section(General, rest, "", mistakes, own) or General()
+    for name in general.studies or ():
+        if name not in known:
+            mistakes.append(f"studies: there is no study `{name}`. {suggestion(name, known)}")
+    studies = {}
+    for name, study in known.items():
+        settings = _section(study.settings, given.get(name), name, mistakes)
+        if settings is not None and name in (general.studies or known):
+            studies[name] = settings
+    return Config(general, _models(given.get("models") or [], mistakes), studies)
+
+
+def _models(entries: Any, mistakes: list[str]) -> dict[str, ModelSettings]:
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        mistakes.append("models: should be a list, each entry starting with `- name:`.")
+        return {}
+    models: dict[str, ModelSettings] = {}
+    for number, entry in enumerate(entries):
+        place = f"models[{number}]"
+        provider = entry.get("provider")
+        if not isinstance(provider, str) or provider not in SETTINGS:
+            cause = "is required." if provider is None else "unknown value."
+            mistakes.append(f"{place}.provider: {cause} {suggestion(provider, SETTINGS)}")
+        elif model := _section(SETTINGS[provider], entry, place, mistakes):
+            # Folders that differ only in case are one folder on macOS and Windows.
+            if model.name.lower() in map(str.lower, models):
+                mistakes.append(f"{place}.name: `{model.name}` is the name of an earlier model.")
+            models[model.name] = model
+    return models
+
+
+def _section(
+    kind: type[T], given: Any, place: str, mistakes: list[str], also: Iterable[str] = ()
+) -> T | None:
+    try:
+        return kind.model_validate({} if given is None else given)
+    except ValidationError as error:
+        mistakes += describe(error, kind, place, also)
+        return None
+
+
+def _dangling(config: Config) -> list[str]:
+    """Files and models that a study's section names, and that do not exist."""
+    mistakes = []
+    for study, settings in config.studies.items():
+        for file in (*settings.item_files(), *settings.panel_files()):
+            if not Path(file).exists():
+                mistakes.append(f"{study}: the file {file} does not exist.")
+        for name in settings.other_models():
+            if name not in config.models:
+                mistakes.append(f"{study}: no model is `{name}`. {suggestion(name, config.models)}")
+    return mistakes

@@ -1,0 +1,70 @@
+"""The last lines of a run: what is missing, what is incomplete, and why."""
+
+import json
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from metagauge.config.schema import Config
+from metagauge.pipeline.layout import LOGS, QUERY, USAGE
+from metagauge.pipeline.sources import needed_sources, source_problem
+
+
+def read_status(pattern: str, model: str, study: str, since: float = 0) -> dict[str, Any]:
+    """A job's JSON summary, or nothing if it has not been written since that time."""
+    path = Path(pattern.format(model=model, study=study))
+    fresh = path.exists() and path.stat().st_mtime >= since
+    return dict(json.loads(path.read_text())) if fresh else {}
+
+
+def incomplete(config: Config, since: float = 0) -> list[str]:
+    """A sentence for each model and cause that left requests without a reply."""
+    studies: dict[tuple[str, str], list[str]] = {}
+    for model in config.models:
+        for study in config.studies:
+            asked = read_status(QUERY, model, study, since)
+            replayed = read_status(USAGE, model, study, since).get("counts", {})
+            if asked.get("failed") or replayed.get("failed"):
+                cause = asked.get("problem") or "some replies are no longer in the store."
+                studies.setdefault((model, cause), []).append(study)
+    return [
+        f"{model} is incomplete in {', '.join(names)}: {cause}"
+        for (model, cause), names in studies.items()
+    ]
+
+
+def notices(config: Config, since: float = 0) -> list[str]:
+    return [
+        f"{model}, {study}: {notice}"
+        for model in config.models
+        for study in config.studies
+        for notice in read_status(USAGE, model, study, since).get("notices", [])
+    ]
+
+
+def missing_sources(config: Config) -> list[str]:
+    return [problem for name in needed_sources(config) if (problem := source_problem(name))]
+
+
+@dataclass
+class Closing:
+    """Speaks only of this run's jobs, so that asking for one model ignores the others' trouble."""
+
+    config: Config
+    started: float = field(default_factory=time.time)
+
+    def after_success(self) -> tuple[str, bool]:
+        """The lines, and whether every request has its reply."""
+        unfinished = incomplete(self.config, self.started)
+        lines = [f"Note: {notice}" for notice in notices(self.config, self.started)]
+        lines += [f"Left out: {problem}" for problem in missing_sources(self.config)]
+        lines += [f"Error: {sentence}" for sentence in unfinished]
+        if unfinished:
+            lines.append("Every reply that arrived is kept. The same command asks for the rest.")
+        return "\n".join(lines), not unfinished
+
+    def after_failure(self) -> str:
+        logs = [log for log in LOGS.rglob("*.log") if log.stat().st_mtime >= self.started]
+        texts = dict.fromkeys(log.read_text(encoding="utf-8").strip() for log in sorted(logs))
+        return "\n".join(text for text in texts if text.startswith("Error: "))

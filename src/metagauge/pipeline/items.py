@@ -1,0 +1,52 @@
+"""The items that one model is asked in one study, kept as Parquet."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+import pyarrow.parquet as pq
+
+from metagauge.config.schema import Config
+from metagauge.items.item import Item
+from metagauge.studies.contract import all_studies
+
+SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in ("id", "question", "key", "kind")),
+        *((name, pa.list_(pa.string())) for name in ("options", "aliases")),
+        *((name, pa.string()) for name in ("family", "dataset", "domain", "subcategory")),
+        ("level", pa.int64()),
+        ("details", pa.string()),
+    ]
+)
+
+
+def make_items(config: Config, model: str, study: str) -> list[Item]:
+    items: list[Item] = all_studies()[study].module("protocol").make_items(config.run(model, study))
+    return items
+
+
+def write_items(items: list[Item], path: Path) -> None:
+    rows = (asdict(item) | {"details": json.dumps(dict(item.details))} for item in items)
+    lines = "\n".join(map(json.dumps, rows)).encode()
+    # By way of JSON, because building a table from Python objects imports pandas.
+    table = SCHEMA.empty_table() if not items else _from_json_lines(lines)
+    pq.write_table(table, path, compression="zstd")
+
+
+def read_items(path: Path) -> list[Item]:
+    return [_item(**row) for row in pq.ParquetFile(path).read().to_pylist()]
+
+
+def _from_json_lines(lines: bytes) -> Any:
+    options = pyarrow.json.ParseOptions(explicit_schema=SCHEMA)
+    return pyarrow.json.read_json(pa.BufferReader(lines), parse_options=options)
+
+
+def _item(options: list[str], aliases: list[str], details: str, **plain: Any) -> Item:
+    return Item(
+        options=tuple(options), aliases=tuple(aliases), details=json.loads(details), **plain
+    )

@@ -1,0 +1,45 @@
+"""A study's reanalysis of published data, kept as a folder."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from metagauge.config.schema import Config
+from metagauge.measures.rows import table
+from metagauge.pipeline.sources import source_problem
+from metagauge.sources.fetch import obtain
+from metagauge.studies.contract import all_studies
+from metagauge.studies.findings import Comparison, Published
+
+
+def reanalyse(config: Config, study: str, folder: Path) -> None:
+    """The study is given the folders of those of its sources that could be had, if any could."""
+    definition = all_studies()[study]
+    folders = {name: obtain(name) for name in definition.sources if not source_problem(name)}
+    published = Published(table([], study, "published", ""))
+    if folders:
+        published = definition.module("published").reanalyse(folders, config.analysis(study))
+    (folder / "tables").mkdir(parents=True, exist_ok=True)
+    published.metrics.to_parquet(folder / "metrics.parquet", index=False)
+    for name, frame in published.tables.items():
+        frame.to_parquet(folder / "tables" / f"{name}.parquet", index=False)
+    comparisons = [
+        comparison._replace(agrees=None if comparison.agrees is None else bool(comparison.agrees))
+        for comparison in published.comparisons
+    ]
+    notes = {"comparisons": comparisons, "checks": published.checks, "sizes": dict(published.sizes)}
+    (folder / "notes.json").write_text(json.dumps(notes))
+
+
+def read_published(folder: str | Path, tables: bool = True) -> Published:
+    folder = Path(folder)
+    notes = json.loads((folder / "notes.json").read_text())
+    files = sorted(folder.glob("tables/*.parquet")) if tables else []
+    return Published(
+        pd.read_parquet(folder / "metrics.parquet"),
+        tuple(Comparison(*row) for row in notes["comparisons"]),
+        {path.stem: pd.read_parquet(path) for path in files},
+        tuple((model, finding) for model, finding in notes["checks"]),
+        {model: (family, size) for model, (family, size) in notes["sizes"].items()},
+    )

@@ -1,0 +1,59 @@
+"""Get public data where it can be had, and record why not where it cannot."""
+
+import json
+from pathlib import Path
+
+from metagauge.config.schema import Config
+from metagauge.pipeline.layout import SOURCE
+from metagauge.pipeline.retries import ask_for_retry, retry_count
+from metagauge.sources.fetch import SourceUnavailableError, locate, obtain
+from metagauge.studies.contract import all_studies
+
+
+def item_sources(config: Config, model: str, study: str) -> tuple[str, ...]:
+    return config.studies[study].item_sources(config.run(model, study).size)
+
+
+def needed_sources(config: Config) -> list[str]:
+    names: set[str] = set()
+    for study in config.studies:
+        names.update(all_studies()[study].sources if config.general.published else ())
+        names.update(*(item_sources(config, model, study) for model in config.models))
+    return sorted(names)
+
+
+def try_source(name: str) -> str:
+    """Get a source. Returns why it cannot be had, or nothing if it is there."""
+    try:
+        obtain(name)
+    except SourceUnavailableError as error:
+        return str(error)
+    return ""
+
+
+def record_source(name: str, status: Path) -> None:
+    problem = try_source(name)
+    # A folder that was there and was refused is not news to the next run.
+    status.write_text(json.dumps({"problem": problem, "located": locate(name) is not None}))
+
+
+def source_problem(name: str) -> str:
+    status = Path(SOURCE.format(source=name))
+    return str(json.loads(status.read_text())["problem"]) if status.exists() else ""
+
+
+def source_attempt(name: str) -> int:
+    """A rule parameter that changes once a source that was missing has turned up."""
+    status = Path(SOURCE.format(source=name))
+    if source_problem(name) and not json.loads(status.read_text())["located"] and locate(name):
+        ask_for_retry("_sources", name)
+    return retry_count("_sources", name)
+
+
+def fetch_all(config: Config) -> list[str]:
+    """Try every source again, as the `sources` target does. Returns the problems that remain."""
+    problems = {name: try_source(name) for name in needed_sources(config)}
+    for name, problem in problems.items():
+        if source_problem(name) and not problem:
+            ask_for_retry("_sources", name)
+    return [problem for problem in problems.values() if problem]

@@ -1,0 +1,58 @@
+"""From stored replies to trials. This stage cannot send, so parsing again costs nothing."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from metagauge.config.schema import Config
+from metagauge.items.item import Item
+from metagauge.pipeline.query import conduct
+from metagauge.pipeline.retries import ask_for_retry
+from metagauge.pipeline.trial_files import trials_frame, write_trials
+from metagauge.section import LEVELS
+
+ENOUGH_ERRORS = 10
+"""With fewer, meta-d' is not fitted and the other measures of sensitivity are mostly noise."""
+
+
+def make_trials(
+    config: Config, model: str, study: str, items: list[Item], folder: Path, usage: Path
+) -> None:
+    settings = config.models[model]
+    rows, tally = conduct(config, model, study, items, send=False)
+    trials = trials_frame(
+        rows, study=study, origin=settings.origin, model=model, turn=settings.confidence_turn
+    )
+    write_trials(trials, folder)
+    if tally.counts["failed"]:
+        ask_for_retry(model, study)
+    notices = [
+        *_too_few_errors(trials, settings.levels, items),
+        *_changed_decisions(tally.changed_decisions),
+    ]
+    usage.write_text(json.dumps({"counts": tally.counts, "notices": notices}, sort_keys=True))
+
+
+def _too_few_errors(trials: pd.DataFrame, levels: Iterable[int], items: list[Item]) -> list[str]:
+    graded = trials[trials["correct"].notna()]
+    asked = graded["item_id"].nunique()
+    wrong = graded.loc[~graded["correct"], "item_id"].nunique()
+    if wrong >= ENOUGH_ERRORS or wrong >= asked / 5:
+        return []
+    levelled = any(item.level is not None for item in items) and min(levels) < LEVELS[-1]
+    advice = "Go higher in this model's `levels`, or ask" if levelled else "Ask"
+    return [
+        f"only {wrong} of {asked} items were answered wrongly, too few to measure whether the model"
+        f" knows when it is wrong. {advice} more items."
+    ]
+
+
+def _changed_decisions(changes: list[str]) -> list[str]:
+    if not changes:
+        return []
+    return [
+        f"{len(changes)} stored decisions that later prompts rest on would now be taken otherwise"
+        f" ({changes[0][:200]}). The stored ones were kept."
+    ]
