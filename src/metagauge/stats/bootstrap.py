@@ -75,11 +75,14 @@ def resample(statistic: Statistic, trials: Tally, resampling: Resampling) -> Flo
     return np.concatenate(parts, dtype=float)
 
 
-def interval(value: float, draws: Floats, trials: Tally) -> Estimate:
+def interval(
+    value: float, draws: Floats, trials: Tally, at_least: tuple[float, ...] = ()
+) -> Estimate:
     """Summarise one metric's draws, and count those that are unusable.
 
     Plain percentiles are too narrow in small samples, so the tails are moved out as far as
-    Student's t would move them (Hesterberg's expanded percentile interval).
+    Student's t would move them (Hesterberg's expanded percentile interval). The interval
+    takes in the value, and any bounds from another method that are given as `at_least`.
     """
     usable = draws[np.isfinite(draws)]
     lost = len(draws) - len(usable)
@@ -89,12 +92,13 @@ def interval(value: float, draws: Floats, trials: Tally) -> Estimate:
         notes.append("too little data for an interval")
         return Estimate(value, math.nan, math.nan, trials.n).noted(*notes)
     tail = ndtr(math.sqrt(clusters / (clusters - 1)) * stdtrit(clusters - 1, TAIL))
-    low, high = (float(x) for x in np.quantile(usable, [tail, 1 - tail]))
+    bounds = [*np.quantile(usable, [tail, 1 - tail]).tolist(), value, *at_least]
+    low, high = min(bounds), max(bounds)
     if high - low < 1e-12:
         notes.append("the resamples do not vary, so the interval understates the doubt")
     elif clusters < MIN_CLUSTERS:
         notes.append(f"{counted(clusters, 'independent observation')}: the interval is rough")
-    return Estimate(value, min(low, value), max(high, value), trials.n).noted(*notes)
+    return Estimate(value, low, high, trials.n).noted(*notes)
 
 
 def weighted_mean(counts: Floats, values: ArrayLike, among: ArrayLike = True) -> Floats:

@@ -1,5 +1,6 @@
 """Correction of a family of p-values for multiple testing."""
 
+import gc
 from collections.abc import Sequence
 from typing import Literal
 
@@ -21,7 +22,11 @@ def corrected(p_values: Sequence[Estimate], method: Correction = "holm") -> list
     key, name = _METHODS[method]
     # Both corrections are monotone, so they carry the Monte Carlo bounds along.
     columns = zip(*((p.value, p.ci_low, p.ci_high) for p in tests.values()), strict=True)
-    adjusted = [multipletests(column, method=key)[1].tolist() for column in columns]
+    gc.freeze()  # statsmodels collects garbage in every call, which takes longer than a bootstrap
+    try:
+        adjusted = [multipletests(column, method=key)[1].tolist() for column in columns]
+    finally:
+        gc.unfreeze()
     for (place, p), value, low, high in zip(tests.items(), *adjusted, strict=True):
         note = f"{name} over {counted(len(tests), 'test')}"
         result[place] = Estimate(value, low, high, p.n, note).noted(p.note)

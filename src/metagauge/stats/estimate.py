@@ -42,6 +42,10 @@ class Estimate:
         parts = (part for note in (self.note, *notes) for part in note.split("; ") if part)
         return replace(self, note="; ".join(dict.fromkeys(parts)))
 
+    def clipped(self, low: float, high: float) -> "Estimate":
+        """Keep the interval to the values that the metric can take."""
+        return replace(self, ci_low=max(self.ci_low, low), ci_high=min(self.ci_high, high))
+
     def scaled(self, factor: float, offset: float = 0.0) -> "Estimate":
         """Change units to `offset + factor * value`."""
         low, high = (self.ci_low, self.ci_high) if factor >= 0 else (self.ci_high, self.ci_low)

@@ -27,11 +27,11 @@ class Rearrangements:
     note: str = ""
 
 
-def swaps(pairs: Tally) -> Rearrangements:
+def swaps(pairs: Tally, width: int = 0) -> Rearrangements:
     """Each cluster's two sides change places with probability one half.
 
     A row says how many clusters of each kind were swapped; `pairs.cell_counts` turns that into
-    the number of swapped pairs in each cell.
+    the number of swapped pairs in each cell. `width` warns of wider matrices in the statistic.
     """
     copies = pairs.copies
     several = copies > 1
@@ -41,7 +41,8 @@ def swaps(pairs: Tally) -> Rearrangements:
         swapped[several] = rng.binomial(copies[several, None], 0.5, (int(several.sum()), size))
         return swapped.T
 
-    return Rearrangements(np.zeros_like(copies), draw, pairs.n, max(pairs.kinds.shape), pairs.note)
+    widest = max(width, *pairs.kinds.shape)
+    return Rearrangements(np.zeros_like(copies), draw, pairs.n, widest, pairs.note)
 
 
 def orderings(n: int) -> Rearrangements:

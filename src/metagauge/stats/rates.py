@@ -17,7 +17,7 @@ def wilson(successes: float, n: int, effective_n: float | None = None) -> Estima
     if n == 0:
         return Estimate.undefined("no trials", 0)
     share = float(successes / n)
-    pull = _Z**2 / (effective_n or n)
+    pull = _Z**2 / float(effective_n or n)
     centre = (share + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low = 0.0 if successes == 0 else centre - reach

@@ -78,7 +78,7 @@ def tally(
         if family_count >= MIN_CLUSTERS:
             cluster, cluster_count = family, family_count
         elif family_count < item_count:
-            note = f"{counted(family_count, 'family', 'families')} only: holds for no others"
+            note = f"{counted(family_count, 'family', 'families')}, too few to generalise from"
 
     if cluster is None or cluster_count == len(cell):
         each = np.arange(len(counts))

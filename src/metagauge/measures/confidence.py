@@ -1,0 +1,152 @@
+"""Every metric of stated confidence, from a table of trials.
+
+Only `correct` and `confidence` are needed. `key` (and `form`) bring in the two-class model,
+`stated` the violations, and `family` and `item_id` the clustering.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from metagauge.measures.basic import numbers, rate, tally_trials
+from metagauge.measures.diagnosis import classes, is_constant, warnings, why_undefined
+from metagauge.measures.discretisation import CONCENTRATION, SCALE_USE, concentration, scale_use
+from metagauge.measures.rated import Rated, Scale, proportions
+from metagauge.stats import calibration, discrimination
+from metagauge.stats.bootstrap import Resampling, interval
+from metagauge.stats.estimate import Estimate, Floats
+from metagauge.stats.meta_d import REASONS, fit
+from metagauge.stats.rates import cell_rate, wilson
+from metagauge.stats.ratings import CALIBRATION_BINS, Binning, binned, equal_width_bins
+
+QUARTILES = Binning()
+_MODEL_FREE = ("mean_confidence", "auroc2", "meta_i", "brier", "ece")
+_FITTED = ("d_prime", "meta_d", "m_ratio")
+METRICS = ("accuracy", *_MODEL_FREE, *_FITTED, "confidence_bins", *SCALE_USE, *CONCENTRATION)
+
+_BOOTSTRAP_ALONE = 50  # right and wrong answers from which AUROC2 needs no score interval as well
+
+
+def confidence_metrics(
+    trials: pd.DataFrame,
+    scale: Scale,
+    resampling: Resampling,
+    only: Collection[str] | None = None,
+    binning: Binning = QUARTILES,
+) -> dict[str, Estimate]:
+    """All of `METRICS`, or `only` some. A metric is the same whichever others are asked for."""
+    wanted = set(METRICS if only is None else only)
+    if unknown := wanted.difference(METRICS):
+        raise KeyError(f"no such metrics: {sorted(unknown)}")
+    found = {}
+    if "accuracy" in wanted:
+        found["accuracy"] = rate(trials, "correct")
+    if wanted.intersection(_MODEL_FREE):
+        found |= _model_free(Rated.of([trials], [scale]), wanted, binning, resampling)
+    if wanted.intersection((*_FITTED, "confidence_bins")):
+        found |= _fitted(Rated.of([trials], [scale], by_stimulus=True), binning, resampling)
+    if wanted.intersection(SCALE_USE):
+        found |= scale_use(trials, scale)
+    if wanted.intersection(CONCENTRATION):
+        found |= concentration(trials, scale, resampling)
+    return {name: found[name] for name in METRICS if name in wanted}
+
+
+def reliability(trials: pd.DataFrame, scale: Scale) -> list[tuple[float, Estimate]]:
+    """Mean confidence (0 to 1) and accuracy, in each occupied bin of the ECE."""
+    confidence, correct = proportions(trials, scale), numbers(trials, "correct")
+    rated = tally_trials(trials, confidence, correct == 1, where=~np.isnan(confidence + correct))
+    levels, right = rated.columns
+    bins = equal_width_bins(levels, CALIBRATION_BINS)
+    return [
+        (float(np.average(levels, weights=rated.counts * among)), cell_rate(rated, right, among))
+        for among in (bins == each for each in np.unique(bins))
+    ]
+
+
+def _model_free(
+    rated: Rated, wanted: set[str], binning: Binning, resampling: Resampling
+) -> dict[str, Estimate]:
+    ((table, levels),) = rated.observed
+    measures: dict[str, Callable[[Floats, Floats], Floats]] = {
+        "mean_confidence": lambda t, at: at @ t.sum(axis=(0, 1)) / t.sum(axis=(0, 1, 2)),
+        "auroc2": lambda t, _: discrimination.auroc2(t),
+        "meta_i": lambda t, at: discrimination.information(binned(t, at, binning)),
+        "brier": calibration.brier,
+        "ece": calibration.gaps,  # last, because it has a row for each bin
+    }
+    reasons = {name: why_undefined(name, table) for name in measures if name in wanted}
+    found = {name: Estimate.undefined(why, rated.n) for name, why in reasons.items() if why}
+    names = [name for name, why in reasons.items() if not why]
+    if not names:
+        return found
+
+    (values,), (draws,) = rated.bootstrap([measures[name] for name in names], resampling)
+    for row, name in enumerate(names):
+        value = float(values[row])
+        if name == "ece":
+            estimate = _ece(rated, values[row:], draws[row:])
+        elif name == "meta_i":
+            # A resample has the bias of shuffling twice over: the sample's, and its own.
+            bias = discrimination.shuffled_information(binned(table, levels, binning))
+            estimate = interval(value - bias, draws[row] - 2 * bias, rated.trials)
+        elif name == "auroc2":
+            estimate = _auroc2(rated, value, draws[row])
+        else:
+            estimate = interval(value, draws[row], rated.trials)
+        found[name] = estimate.noted(*warnings(name, table), rated.note)
+    return found
+
+
+def _auroc2(rated: Rated, value: float, draws: Floats) -> Estimate:
+    ((table, _),) = rated.observed
+    scarcer = min(classes(table))
+    if is_constant(table):
+        # Every pair ties. The doubt is in how often another confidence might yet turn up.
+        reach = wilson(0, scarcer).ci_high / 2
+        return Estimate(value, value - reach, value + reach, rated.n, rated.trials.note)
+    if scarcer >= _BOOTSTRAP_ALONE:
+        return interval(value, draws, rated.trials)
+    return interval(value, draws, rated.trials, discrimination.auroc2_score_bounds(table))
+
+
+def _ece(rated: Rated, gaps: Floats, draws: Floats) -> Estimate:
+    ((table, levels),) = rated.observed
+    value = float(np.abs(gaps).sum())
+    below, above = calibration.ece_deviations(table, levels, draws - gaps[:, None])
+    lower, upper = (interval(value, value + side, rated.trials) for side in (below, above))
+    floor = calibration.ece_noise_floor(table, levels)
+    note = f"perfect calibration would score about {floor:.2g} here" if value < 2 * floor else ""
+    return replace(upper, ci_low=lower.ci_low).clipped(0.0, 1.0).noted(note)
+
+
+def _fitted(rated: Rated, binning: Binning, resampling: Resampling) -> dict[str, Estimate]:
+    ((table, levels),) = rated.observed
+    if rated.n == 0:
+        nothing = Estimate.undefined(why_undefined("meta_d", table), 0)
+        return dict.fromkeys((*_FITTED, "confidence_bins"), nothing)
+    merged = binned(table, levels, binning)
+    fits = fit(merged)
+    reasons = {
+        name: why_undefined(name, table) or (REASONS[fits.reason[0]] if np.isnan(value[0]) else "")
+        for name, value in zip(_FITTED, fits, strict=False)
+    }
+    found = {name: Estimate.undefined(why, rated.n) for name, why in reasons.items() if why}
+
+    def measure(table: Floats, levels: Floats) -> Floats:
+        # d' is the same for any bins, and a single one spares the fit.
+        bins = table.sum(2, keepdims=True) if "meta_d" in found else binned(table, levels, binning)
+        return np.array(fit(bins)[: len(_FITTED)])
+
+    if len(found) < len(_FITTED):
+        (values,), (draws,) = rated.bootstrap([measure], resampling)
+        for name, value, drawn in zip(_FITTED, values, draws, strict=True):
+            if name not in found:
+                estimate = interval(float(value), drawn, rated.trials)
+                found[name] = estimate.noted(*warnings(name, table), rated.note)
+    found = {name: estimate.noted(rated.model_note) for name, estimate in found.items()}
+    occupied = int(np.count_nonzero(merged.sum(axis=(0, 1))))
+    found["confidence_bins"] = Estimate.exact(occupied, rated.n, f"of {binning.bins}, for meta-d'")
+    return found

@@ -1,0 +1,13 @@
+"""How often a trial ended in each way."""
+
+import pandas as pd
+
+from metagauge.measures.basic import rate
+from metagauge.stats.estimate import Estimate
+
+STATUSES = ("ok", "unparsed", "out_of_range", "refused", "truncated", "failed")
+
+
+def outcome_rates(trials: pd.DataFrame, column: str = "status") -> dict[str, Estimate]:
+    """`<status>_rate` for each status, among all trials."""
+    return {f"{status}_rate": rate(trials, trials[column].isin([status])) for status in STATUSES}

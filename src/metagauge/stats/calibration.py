@@ -1,0 +1,63 @@
+"""How near confidence is to the chance of being right, on rating tables."""
+
+import numpy as np
+
+from metagauge.stats.estimate import Floats
+from metagauge.stats.ratings import CALIBRATION_BINS, equal_width_bins
+
+_SURE = 2.5  # standard errors from zero, beyond which the sign of a bin's gap is taken as known
+
+
+def brier(table: Floats, levels: Floats) -> Floats:
+    right, wrong = table.sum(axis=1)
+    return np.asarray(((1 - levels) ** 2 @ right + levels**2 @ wrong) / table.sum(axis=(0, 1, 2)))
+
+
+def gaps(table: Floats, levels: Floats) -> Floats:
+    """(bins, draws): accuracy minus confidence in each bin, times the bin's share of trials."""
+    right, wrong = table.sum(axis=1)
+    members = _members(levels)
+    summed = (members * (1 - levels)) @ right - (members * levels) @ wrong
+    return np.asarray(summed / table.sum(axis=(0, 1, 2)))
+
+
+def ece(table: Floats, levels: Floats) -> Floats:
+    return np.asarray(np.abs(gaps(table, levels)).sum(axis=0))
+
+
+def ece_with_influence(table: Floats, levels: Floats) -> tuple[Floats, Floats]:
+    by_bin = gaps(table, levels)
+    value = np.abs(by_bin).sum(axis=0)
+    signs = np.sign(by_bin.round(12))[equal_width_bins(levels, CALIBRATION_BINS)]
+    errors = np.stack([1 - levels, -levels])[:, None, :, None]
+    return value, (signs * errors - value) / table.sum(axis=(0, 1, 2))
+
+
+def ece_deviations(table: Floats, levels: Floats, changes: Floats) -> tuple[Floats, Floats]:
+    """How far below, and above, the observed ECE the truth may lie, in each resample.
+
+    `changes` is the resamples' `gaps` minus those of `table`. Noise in a calibrated bin only ever
+    adds to the ECE, so plain percentiles never reach a true value near zero. Here any gap that
+    could be noise counts against the lower bound in full.
+    """
+    observed, trials = gaps(table, levels), table.sum(axis=(0, 1, 3))
+    spread = changes.std(axis=1, keepdims=True)
+    # A small bin with no errors never varies in a resample, though a calibrated one would.
+    if_calibrated = np.sqrt(_members(levels) @ (trials * levels * (1 - levels))) / trials.sum()
+    noise = np.maximum(spread, if_calibrated[:, None])
+    as_signed = np.where(observed < -1e-12, -changes, changes)
+    as_noise = -np.abs(changes) * noise / np.maximum(spread, 1e-12)
+    below = np.where(np.abs(observed) > _SURE * noise, as_signed, as_noise)
+    return below.sum(axis=0), as_signed.sum(axis=0)
+
+
+def ece_noise_floor(table: Floats, levels: Floats) -> float:
+    """About the ECE that these confidences would show if they were perfectly calibrated."""
+    trials = table.sum(axis=(0, 1, 3))
+    variances = _members(levels) @ (trials * levels * (1 - levels))
+    return float(np.sqrt(2 / np.pi * variances).sum() / trials.sum())
+
+
+def _members(levels: Floats) -> Floats:
+    bins = equal_width_bins(levels, CALIBRATION_BINS)
+    return np.asarray(bins == np.arange(CALIBRATION_BINS)[:, None], dtype=float)

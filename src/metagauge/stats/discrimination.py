@@ -1,0 +1,80 @@
+"""Model-free measures of how well confidence separates right from wrong, on rating tables.
+
+An `influence` is a measure's derivative by each count, from which a test gets a standard error.
+"""
+
+import math
+
+import numpy as np
+from scipy.special import gammaln, ndtri
+
+from metagauge.stats.estimate import TAIL, Floats
+
+
+def auroc2(table: Floats) -> Floats:
+    """The chance that a right answer has more confidence than a wrong one, ties counting half."""
+    right, wrong = table.sum(axis=1)
+    return np.asarray((right * _share_below(wrong)).sum(axis=0) / right.sum(axis=0))
+
+
+def auroc2_with_influence(table: Floats) -> tuple[Floats, Floats]:
+    counts = table.sum(axis=1)
+    placements = np.stack([_share_below(counts[1]), 1 - _share_below(counts[0])])
+    totals = counts.sum(axis=1, keepdims=True)
+    value = (counts[0] * placements[0]).sum(axis=0) / totals[0, 0]
+    return value, ((placements - value) / totals)[:, None]
+
+
+def auroc2_score_bounds(table: Floats) -> tuple[float, float]:
+    """Newcombe's score interval for one table, with the usual allowance for ties.
+
+    It keeps its width when a few errors all fall at one end, as a bootstrap's does not.
+    """
+    right, wrong = table.sum(axis=(1, 2, 3))
+    shares = table.sum(axis=(0, 1, 3)) / (right + wrong)
+    value, truth = auroc2(table)[0], np.linspace(0, 1, 10_001)
+    skew = (1 - truth) / (2 - truth) + truth / (1 + truth)
+    variance = truth * (1 - truth) * (1 + ((right + wrong) / 2 - 1) * skew) / (right * wrong)
+    variance *= 1 - np.sum(shares**3)
+    plausible = np.append(truth[(truth - value) ** 2 <= ndtri(TAIL) ** 2 * variance], value)
+    return float(plausible.min()), float(plausible.max())
+
+
+def information(table: Floats) -> Floats:
+    """The mutual information between correctness and bin, in bits. It is biased upwards."""
+    return information_with_influence(table)[0]
+
+
+def information_with_influence(table: Floats) -> tuple[Floats, Floats]:
+    counts = table.sum(axis=1)
+    by_class, by_bin = counts.sum(axis=1, keepdims=True), counts.sum(axis=0)
+    n = by_bin.sum(axis=0)
+    bits = np.log2(np.where(counts > 0, counts * n / np.maximum(by_class * by_bin, 1), 1.0))
+    value = np.where(by_class.min(axis=(0, 1)) > 0, (counts * bits).sum(axis=(0, 1)) / n, np.nan)
+    return value, ((bits - value) / n)[:, None]
+
+
+def shuffled_information(table: Floats) -> float:
+    """The mean `information` of one table over all shuffles of correctness, computed exactly."""
+    classes, bins = table.sum(axis=(1, 2, 3)), table.sum(axis=(0, 1, 3))
+    n, total = classes.sum(), 0.0
+    for in_class in classes:
+        for in_bin in bins[bins > 0]:
+            # A shuffled count is hypergeometric, and has no mass far from its mean.
+            mean = in_class * in_bin / n
+            reach = 20 + 10 * math.sqrt(mean)
+            lowest = max(1, in_class + in_bin - n, math.floor(mean - reach))
+            count = np.arange(lowest, min(in_class, in_bin, math.ceil(mean + reach)) + 1)
+            ways = _log_choose(in_class, count) + _log_choose(n - in_class, in_bin - count)
+            chance = np.exp(ways - _log_choose(n, in_bin))
+            total += np.sum(chance * count * np.log2(count / mean)) / n
+    return float(total)
+
+
+def _share_below(counts: Floats) -> Floats:
+    through = np.cumsum(counts, axis=0)
+    return np.asarray((through - counts / 2) / through[-1])
+
+
+def _log_choose(n: float, k: Floats) -> Floats:
+    return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))

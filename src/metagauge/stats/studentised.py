@@ -1,0 +1,51 @@
+"""A paired permutation test for any measure on rating tables.
+
+Two scales differ in their ties even at equal sensitivity, so swapping their ratings is not exact.
+Dividing each draw's difference by that draw's own standard error keeps the test valid in large
+samples (Chung and Romano, 2013), and it stays exact where the two sides are exchangeable.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.estimate import Estimate, Floats, Ints
+from metagauge.stats.permutation import permutation_p, swaps
+from metagauge.stats.ratings import Ratings
+from metagauge.stats.tally import Tally
+
+Measure = Callable[[Floats], tuple[Floats, Floats]]
+"""From tables to their values, and the derivative of the value by each count."""
+
+
+def studentised_p(
+    measure: Measure,
+    pairs: Tally,
+    sides: tuple[Ratings, Ratings],
+    codes: tuple[Ints, Ints],
+    levels: int,
+    resampling: Resampling,
+) -> Estimate:
+    """`codes` puts each side's confidence levels on a common axis of length `levels`."""
+    first, second = (
+        (pairs.kinds @ side.places(code[side.level], levels).T).tocsr()
+        for side, code in zip(sides, codes, strict=True)
+    )
+    copies = pairs.copies.astype(float)[:, None]
+    first_total, second_total, moved = first.T @ copies, second.T @ copies, (second - first).T
+
+    def side_of(counts: Floats) -> tuple[Floats, Floats]:
+        value, influence = measure(counts.reshape(2, sides[0].responses, levels, -1))
+        return value, influence.reshape(counts.shape)
+
+    def statistic(rows: Ints) -> Floats:
+        swapped = np.ascontiguousarray(rows.T, dtype=float)
+        change = moved @ swapped
+        (a, on_a), (b, on_b) = side_of(first_total + change), side_of(second_total - change)
+        if_kept, if_swapped = first @ on_a - second @ on_b, second @ on_a - first @ on_b
+        variance = np.einsum("kd,kd,kd->d", copies - swapped, if_kept, if_kept)
+        variance += np.einsum("kd,kd,kd->d", swapped, if_swapped, if_swapped)
+        return np.asarray((a - b) / np.sqrt(variance + 1e-10 / pairs.n))
+
+    return permutation_p(statistic, swaps(pairs, first.shape[1]), resampling)
