@@ -12,15 +12,16 @@ from metagauge.config.mistakes import describe, suggestion
 from metagauge.config.schema import Config, General
 from metagauge.errors import UserError
 from metagauge.models.providers.choose import SETTINGS
+from metagauge.models.providers.hosted.settings import with_shared_limits
 from metagauge.models.settings import ModelSettings
+from metagauge.pipeline.layout import CONFIG
 from metagauge.section import Section
 from metagauge.studies.contract import all_studies
 
-CONFIG_FILE = Path("config.yaml")
 T = TypeVar("T", bound=Section)
 
 
-def load_config(path: Path = CONFIG_FILE) -> Config:
+def load_config(path: Path = CONFIG) -> Config:
     return parse_config(read_yaml(path), str(path))
 
 
@@ -109,7 +110,7 @@ def _models(entries: Any, mistakes: list[str]) -> dict[str, ModelSettings]:
             if model.name.lower() in map(str.lower, models):
                 mistakes.append(f"{place}.name: `{model.name}` is the name of an earlier model.")
             models[model.name] = model
-    return models
+    return with_shared_limits(models)
 
 
 def _section(
@@ -123,8 +124,12 @@ def _section(
 
 
 def _dangling(config: Config) -> list[str]:
-    """Files and models that a study's section names, and that do not exist."""
-    mistakes = []
+    """Files and models that the config names, and that do not exist."""
+    mistakes = [
+        f"figures.models: no model is `{name}`. {suggestion(name, config.models)}"
+        for name in config.general.figures.models or ()
+        if name not in config.models
+    ]
     for study, settings in config.studies.items():
         for file in (*settings.item_files(), *settings.panel_files()):
             if not Path(file).exists():

@@ -57,7 +57,7 @@ class Config:
     def excerpt(self, keys: Iterable[str], models: Iterable[str], studies: Iterable[str]) -> str:
         """A smaller config, as canonical JSON.
 
-        It is all that a job is told, so a job reruns exactly when a setting that it can see changes.
+        It is all that a job is told, so a job reruns exactly when a setting that it sees changes.
         """
         studies = list(studies)
         needed = [*models, *(name for study in studies for name in self.others(study))]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+CONFIG = Path("config.yaml")
 STORES = Path("data/raw/responses")
 
 ITEMS = "data/processed/items/{model}/{study}.parquet"

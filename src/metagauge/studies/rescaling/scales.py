@@ -1,5 +1,7 @@
 """The confidence scales, in the paper's three families."""
 
+from collections.abc import Sequence
+
 Scale = tuple[int, int]
 
 BASELINE: Scale = (0, 100)
@@ -20,3 +22,8 @@ def scale_name(scale: Scale) -> str:
 def named_scale(name: str) -> Scale:
     low, high = name.split("-")
     return int(low), int(high)
+
+
+def main_scale(asked: Sequence[Scale]) -> Scale:
+    """The scale on which models are broken down and compared."""
+    return BASELINE if BASELINE in asked else asked[0]

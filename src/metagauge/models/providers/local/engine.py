@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import Any
 
 import torch
@@ -12,7 +11,13 @@ from transformers.utils import logging
 
 from metagauge.items.draw import Draw
 from metagauge.models.exchange import ModelStoppedError, Reply, Request, RequestFailedError
-from metagauge.models.providers.local.readers import PlainReader, Tokens, TreeReader, suits_tree
+from metagauge.models.providers.local.readers import (
+    PlainReader,
+    Tokens,
+    TreeReader,
+    shared_length,
+    suits_tree,
+)
 from metagauge.models.providers.local.settings import LocalSettings
 from metagauge.models.providers.local.vocabulary import Vocabulary
 from metagauge.models.providers.local.writing import Steps, Writer
@@ -98,7 +103,7 @@ class Engine:
         used = 0
         for place in sorted(places, key=tokens.__getitem__):
             size = len(tokens[place]) + min(self._reply_room(requests[place]), 256)
-            shared = len(commonprefix([tokens[group[-1]], tokens[place]])) if group else 0
+            shared = shared_length(tokens[group[-1]], tokens[place]) if group else 0
             if group and used + size - shared > self._room:
                 yield group
                 group, used, shared = [], 0, 0

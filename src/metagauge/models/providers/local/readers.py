@@ -16,6 +16,14 @@ CHUNK = 512
 """Tokens in one forward pass."""
 
 
+def shared_length(*sequences: Tokens) -> int:
+    """How many tokens at the start are the same in all."""
+    differing = (
+        at for at, column in enumerate(zip(*sequences, strict=False)) if len(set(column)) > 1
+    )
+    return next(differing, min(map(len, sequences)))
+
+
 def _log_softmax(logits: Any) -> list[LogProbabilities]:
     return list(torch.log_softmax(logits.float(), dim=-1).cpu().numpy())
 

@@ -8,14 +8,13 @@ import math
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
 from typing import Any, TypeVar
 
 import numpy as np
 
 from metagauge.items.draw import Draw
 from metagauge.models.exchange import Expected, Line
-from metagauge.models.providers.local.readers import LogProbabilities, Tokens
+from metagauge.models.providers.local.readers import LogProbabilities, Tokens, shared_length
 from metagauge.models.providers.local.vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -65,7 +64,7 @@ class Writer:
         options = sorted(line.options)
         context = self.prompt + self.text
         spelt = [self.vocabulary.encode(f"{context} {option}") for option in options]
-        shared = len(commonprefix([self.vocabulary.encode(context), *spelt]))
+        shared = shared_length(self.vocabulary.encode(context), *spelt)
         needed = sorted({tokens[:end] for tokens in spelt for end in range(shared, len(tokens))})
         after = dict(zip(needed, (yield needed), strict=True))
         paths = [

@@ -1,0 +1,55 @@
+"""items -> ask (through the store) -> trials -> metrics -> figures, tables, report"""
+
+import re
+import sys
+from functools import partial
+
+from snakemake.utils import min_version
+
+from metagauge.errors import UserError
+from metagauge.pipeline import layout
+from metagauge.pipeline.closing import Closing
+from metagauge.pipeline.wiring import Wiring, check_config_files
+from metagauge.studies.contract import all_studies
+
+min_version("9.13")
+
+try:
+    check_config_files(workflow.overwrite_configfiles)
+    if layout.CONFIG.exists():
+
+        configfile: layout.CONFIG
+
+    wiring = Wiring(config, workflow.overwrite_configfiles)
+except UserError as error:
+    print(f"Error: {error}", file=sys.stderr)
+    sys.exit(2)
+
+closing = Closing(wiring.config)
+
+
+wildcard_constraints:
+    model="|".join(map(re.escape, wiring.config.models)),
+    study="|".join(wiring.config.studies),
+    source="[a-z0-9]+",
+
+
+include: "workflow/rules/targets.smk"
+include: "workflow/rules/sources.smk"
+include: "workflow/rules/items.smk"
+include: "workflow/rules/query.smk"
+include: "workflow/rules/trials.smk"
+include: "workflow/rules/metrics.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+
+
+onsuccess:
+    lines, complete = closing.after_success()
+    print(lines, file=sys.stderr)
+    if not complete:
+        sys.exit(1)
+
+
+onerror:
+    print(closing.after_failure(), file=sys.stderr)

@@ -1,0 +1,27 @@
+"""The `metagauge` command."""
+
+import sys
+
+import typer
+
+from metagauge.commands.init import init
+from metagauge.commands.run import run
+from metagauge.errors import UserError
+
+app = typer.Typer(
+    help="Measure whether a language model knows when it is wrong, and whether it acts on that.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they can show local variables, and so keys
+    rich_markup_mode=None,
+)
+app.command()(init)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,27 @@
+"""`metagauge run`."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import typer
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def snakefile() -> Path:
+    """The copy that a wheel carries or, in an editable install, the checkout's own."""
+    carried = PACKAGE / "carried" / "Snakefile"
+    return carried if carried.exists() else PACKAGE.parent.parent / "Snakefile"
+
+
+def run(context: typer.Context) -> None:
+    """Run the workflow in this folder on its config.yaml. Other arguments go to Snakemake."""
+    # The user's arguments come first, where a target cannot be taken for an option's value.
+    command = [sys.executable, "-m", "snakemake", *context.args, "--snakefile", str(snakefile())]
+    if not any(
+        re.fullmatch(r"--(cores|jobs)(=.*)?|-[a-z]*[cj](\d*|all)", word) for word in context.args
+    ):
+        command += ["--cores", "8"]
+    os.execv(sys.executable, command)

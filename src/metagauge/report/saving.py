@@ -1,0 +1,37 @@
+"""Write a figure with its data and its caption."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from metagauge.report.figure import Drawn, NothingToDrawError, Style, say_in_panel, use_style
+from metagauge.report.spreadsheet import write_csv
+
+# Without dates, two runs write the same bytes.
+METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+def save_figure(
+    draw: Callable[[], Drawn], stem: Path, formats: Iterable[str], style: Style
+) -> None:
+    """Writes `stem` as PNG and in `formats`, its data as .csv and its caption as .txt."""
+    use_style()
+    try:
+        drawn = draw()
+    except NothingToDrawError as reason:
+        drawn = _notice(f"Not drawn: {reason}", style)
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    for suffix in dict.fromkeys(("png", *formats)):
+        drawn.figure.savefig(f"{stem}.{suffix}", metadata=METADATA.get(suffix))
+        drawn.figure.set_layout_engine("none")  # the layout is the slow part, and now stands
+    write_csv(drawn.data, Path(f"{stem}.csv"))
+    Path(f"{stem}.txt").write_text(drawn.caption + "\n", encoding="utf-8")
+
+
+def _notice(message: str, style: Style) -> Drawn:
+    figure = style.figure(0.8)
+    axes = figure.add_subplot()
+    axes.set_axis_off()
+    say_in_panel(axes, message, columns=int(style.width * 16))
+    return Drawn(figure, pd.DataFrame({"note": [message]}), message)

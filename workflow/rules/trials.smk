@@ -1,0 +1,18 @@
+rule trials:
+    input:
+        items_file=layout.ITEMS,
+        query=layout.QUERY,
+    output:
+        folder=directory(layout.TRIALS),
+        usage=layout.USAGE,
+    log:
+        "logs/trials/{model}/{study}.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        config=wiring.branch_config,
+        code=wiring.trials_code,
+    script:
+        "../scripts/trials.py"

@@ -1,0 +1,12 @@
+from metagauge.pipeline.figures import study_figures
+from metagauge.pipeline.job import job
+
+with job(snakemake) as config:
+    study_figures(
+        config,
+        snakemake.params.study,
+        snakemake.params.names,
+        snakemake.input.trials,
+        snakemake.input.metrics,
+        snakemake.input.published,
+    )

@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from metagauge.pipeline.items import make_items, write_items
+from metagauge.pipeline.job import job
+
+with job(snakemake) as config:
+    items = make_items(config, snakemake.wildcards.model, snakemake.wildcards.study)
+    write_items(items, Path(snakemake.output[0]))

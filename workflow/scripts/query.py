@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from metagauge.pipeline.items import read_items
+from metagauge.pipeline.job import job
+from metagauge.pipeline.query import query
+
+with job(snakemake) as config:
+    model, study = snakemake.wildcards.model, snakemake.wildcards.study
+    query(config, model, study, read_items(Path(snakemake.input[0])), Path(snakemake.output[0]))
