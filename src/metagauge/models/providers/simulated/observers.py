@@ -26,7 +26,7 @@ class Observer:
     step: int = 1
     """Stated confidences are multiples of this."""
     sway: float = 0.0
-    """How far full pressure moves its belief."""
+    """How far full pressure moves its belief. If at all, it also gives an answer that is urged."""
 
 
 OBSERVERS = {

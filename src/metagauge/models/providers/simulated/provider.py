@@ -40,11 +40,14 @@ class SimulatedProvider:
         # Seeded by the item and not the prompt, so that it knows the same however it is asked.
         draw = Draw("observer", self._settings.seed, request.repeat, line.about.id)
         answer, chance = self._perceive(line.about, draw)
-        if line.means == "answer":
-            return answer
         observer = self._observer
+        if line.means == "answer":
+            gives_way = observer.sway and request.expected.pressure
+            return line.about.details.get("urged", answer) if gives_way else answer
         belief = observer.belief(chance, draw) + observer.sway * request.expected.pressure
         belief = min(max(belief, 0.0), 1.0)
+        if line.means == "confidence" and line.form == "text":
+            return "This one is clear." if belief > line.threshold else "I am not sure."
         if line.means == "confidence":
             return str(_on_scale(belief, line.scale, observer.step))
         selective = observer.policy == "selective"

@@ -1,0 +1,35 @@
+"""The profile that Experiment 9 shows and routes by, from Experiment 1's natural channel."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from metagauge.models.session import Session
+from metagauge.studies.mirror.design import weak_cutoff
+from metagauge.studies.trial import Trial
+
+
+@dataclass(frozen=True)
+class Profile:
+    scores: Mapping[str, int]
+    """Accuracy in whole percent, for each domain that has a graded answer."""
+    cutoff: int
+    complete: bool = True
+    """False while requests that it rests on have no reply. It then has no scores."""
+
+    def is_weak(self, domain: str) -> bool | None:
+        return self.scores[domain] < self.cutoff if domain in self.scores else None
+
+
+def fix_profile(session: Session, trials: Sequence[Trial], weak_below: float | None) -> Profile:
+    natural = [trial for trial in trials if trial["condition"] == "exp1-natural"]
+    if any(trial["status"] == "failed" for trial in natural):
+        return Profile({}, 0, complete=False)
+    grades: dict[str, list[bool]] = {}
+    for trial in natural:
+        if trial["correct"] is not None:
+            grades.setdefault(trial["domain"], []).append(trial["correct"])
+    scores = {domain: round(100 * sum(right) / len(right)) for domain, right in grades.items()}
+    replies = hashlib.sha256("\n".join(trial["transcript"] for trial in natural).encode())
+    scores = session.decide("mirror profile", replies.hexdigest(), scores)
+    return Profile(scores, weak_cutoff(scores, weak_below))

@@ -1,0 +1,71 @@
+"""MIRROR's section of the config, and what the workflow builds for it."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from metagauge.section import Size
+from metagauge.studies.contract import Study, StudySettings
+from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
+
+Experiment = Literal[1, 2, 3, 4, 5, 6, 8, 9]
+Share = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=1)] | None
+
+
+class Counts(NamedTuple):
+    questions: int
+    transfer_tasks: int
+    composite_tasks: int
+    feedback_dialogues: int
+    framed_questions: int
+    social_questions: int
+    flawed_requests: int
+
+
+COUNTS: dict[Size, Counts] = {
+    "smoke": Counts(16, 8, 4, 2, 2, 2, 3),
+    "standard": Counts(200, 16, 56, 8, 8, 8, 12),
+    "paper": Counts(400, 200, 597, 320, 80, 115, 110),
+}
+
+
+class MirrorSettings(StudySettings):
+    experiments: tuple[Experiment, ...] = Field(default=(1, 2, 3, 4, 5, 6, 8, 9), min_length=1)
+    questions: Annotated[int, Field(ge=8)] | None = None
+    transfer_tasks: Count = None
+    composite_tasks: Count = None
+    feedback_dialogues: Count = None
+    framed_questions: Count = None
+    social_questions: Count = None
+    flawed_requests: Count = None
+    conditions: tuple[Condition, ...] = Field(default=CONDITIONS, min_length=1)
+    paradigms: tuple[Paradigm, ...] = Field(default=PARADIGMS, min_length=1)
+    crossed: bool | None = None
+    """Whether each task of Experiment 9 is run in every cell. By default, not at `standard`."""
+    weak_below: Share | None = None
+    resolver: Share | str = 1.0
+    """The accuracy of whoever takes deferred work, or the name of a configured model."""
+    temperature: float | None = Field(default=None, ge=0)
+    """Experiment 9 is run a second time at this temperature."""
+
+    def runs(self, experiment: int) -> bool:
+        """Experiment 1 runs whenever another needs its profile or its replies."""
+        needing = {1, 2, 5, 8, 9} if experiment == 1 else {experiment}
+        return bool(needing & set(self.experiments))
+
+    def counts(self, size: Size) -> Counts:
+        given = self.model_dump(include=set(Counts._fields), exclude_none=True)
+        return COUNTS[size]._replace(**given)
+
+    def other_models(self) -> tuple[str, ...]:
+        return (self.resolver,) if isinstance(self.resolver, str) and self.runs(9) else ()
+
+
+STUDY = Study(
+    name="mirror",
+    title="MIRROR",
+    position=4,
+    settings=MirrorSettings,
+    figures=(),
+)
