@@ -2,39 +2,32 @@
 
 import asyncio
 import json
-from collections import Counter
+import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from metagauge.models.exchange import (
-    Conversation,
-    Expected,
-    ModelStoppedError,
-    Provider,
-    Reply,
-    Request,
-    RequestFailedError,
-)
-from metagauge.models.providers.choose import make_provider
+from metagauge.models.exchange import Conversation, Expected, Reply, Request
+from metagauge.models.providers.hosted.settings import HostedSettings
+from metagauge.models.sender import FAILED, Sender
 from metagauge.models.settings import ModelSettings, store_key
-from metagauge.models.store.replies import ReplyStore
+from metagauge.models.store.replies import ReplyStore, StoreWriteError
+from metagauge.models.tally import KeySet, Tally
+from metagauge.models.watch import Watch
+
+__all__ = ["FAILED", "Session"]
 
 T = TypeVar("T")
 U = TypeVar("U")
-FAILED = Reply("", "failed")
 
+UNITS_PER_CONNECTION = 4
+"""Spare units keep every connection busy while conversations are between turns or ending."""
+LONGEST_STRETCH = 0.005
+"""Seconds of replay after which replies in flight, and Ctrl-C, get their turn."""
 
-@dataclass
-class Tally:
-    """What a session used, each distinct request counted once."""
-
-    counts: Counter[str] = field(default_factory=Counter)
-    problem: str = ""
-    """Why some requests have no reply."""
-    changed_decisions: list[str] = field(default_factory=list)
+log = logging.getLogger(__name__)
 
 
 class Session:
@@ -53,21 +46,20 @@ class Session:
         self._stores = stores
         self._send = send
         self._others = others or {}
-        self._provider: Provider | None = None
-        self._in_flight: dict[str, asyncio.Task[Reply]] = {}
-        self._seen: set[str] = set()
-        self._failed: set[str] = set()
+        self._seen = KeySet()
+        self._watch = Watch(model)
 
     async def __aenter__(self) -> Self:
         self._store = ReplyStore(self._stores / self.model.name, read_only=not self._send)
-        self._store.__enter__()
+        self._sender = Sender(self.model, self._store, self.tally)
         return self
 
     async def __aexit__(self, *error: Any) -> None:
         try:
-            await self._release()
+            await self._sender.release()
         finally:
-            self._store.__exit__(*error)
+            self._store.close()
+            self.tally.damage += self._store.damage
 
     async def ask(self, conversation: Conversation, expected: Expected) -> Reply:
         """The reply, or one whose outcome is `failed`. The same request is sent only once."""
@@ -76,19 +68,9 @@ class Session:
         key = store_key(description)
         reply = self._store.get(key)
         if reply is None:
-            if key not in self._in_flight:
-                self._in_flight[key] = asyncio.create_task(self._fetch(key, description, request))
-            reply = await self._in_flight[key]
-        if key not in self._seen:
-            self._seen.add(key)
-            self.tally.counts.update(
-                {
-                    "requests": 1,
-                    reply.outcome: 1,
-                    "input_tokens": reply.input_tokens,
-                    "output_tokens": reply.output_tokens,
-                }
-            )
+            reply = await self._sender.fetch(key, description, request) if self._send else FAILED
+        if self._seen.add(key):
+            self._count(request, reply)
         return reply
 
     async def each(self, units: Iterable[T], work: Callable[[T], Awaitable[U]]) -> list[U]:
@@ -97,21 +79,32 @@ class Session:
         Keep an item's requests in one unit, and `asyncio.gather` those that branch from one turn:
         a local model then reads what they share only once.
         """
-        results: dict[int, U] = {}
+        results: list[Any] = []
         numbered = enumerate(units)
 
         async def worker() -> None:
+            paused = time.monotonic()
             for number, unit in numbered:
+                results.append(None)
                 results[number] = await work(unit)
+                if time.monotonic() - paused > LONGEST_STRETCH:
+                    await asyncio.sleep(0)
+                    paused = time.monotonic()
 
-        await asyncio.gather(*(worker() for _ in range(self.model.concurrency)))
-        return [results[number] for number in sorted(results)]
+        workers = [asyncio.create_task(worker()) for _ in range(self._width())]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for task in workers:
+                task.cancel()
+        return results
 
     def decide(self, name: str, basis: Conversation | str, value: T) -> T:
         """Fix a JSON value that was read from replies and that later prompts depend on.
 
-        The first value given for this name and basis is stored, and returned ever after. `basis`
-        must cover the replies that the value rests on, none of which may have failed.
+        The first value given for this name and basis is stored, and returned ever after, unless
+        the model has `redo_decisions`. `basis` must cover the replies that the value rests on,
+        none of which may have failed.
         """
         description = json.dumps(
             {"decision": name, "basis": basis, "repeat": self.repeat, "edition": self.model.edition}
@@ -119,10 +112,14 @@ class Session:
         key = store_key(description)
         now = json.dumps(value, sort_keys=True)
         stored = self._store.get_decision(key)
-        if stored is None:
-            if self._send:
-                self._store.put_decision(key, description, now)
+        self.tally.decided = True
+        if stored is None or self.model.redo_decisions:
             stored = now
+            if self._send:
+                try:
+                    self._store.put_decision(key, description, now)
+                except StoreWriteError as error:
+                    self._sender.stop(str(error))
         elif stored != now:
             self.tally.changed_decisions.append(f"{name}: stored {stored}, now read as {now}")
         decided: T = json.loads(stored)
@@ -138,37 +135,38 @@ class Session:
 
     @asynccontextmanager
     async def _beside(self, model: ModelSettings, repeat: int) -> AsyncIterator["Session"]:
-        await self._release()  # the other may need the memory
-        async with Session(model, self._stores, self._send) as other:
-            other.repeat = repeat
+        await self._sender.release()  # the other may need the memory
+        other = self._companion(model)
+        other.repeat = repeat
+        same = model.name == self.model.name
+        if same:
+            other.tally, other._seen = self.tally, self._seen
+        async with other:
+            other._sender.stopped = same and self._sender.stopped
             yield other
-        if model.name == self.model.name:
-            self.tally.counts += other.tally.counts
-        else:
-            self.tally.counts["failed"] += other.tally.counts["failed"]
+        if same:
+            self._store.refresh()
+            return
+        self.tally.counts["failed"] += other.tally.counts["failed"]
         self.tally.changed_decisions += other.tally.changed_decisions
         if other.tally.problem:
             self.tally.problem = f"{model.name}: {other.tally.problem}"
 
-    async def _fetch(self, key: str, description: str, request: Request) -> Reply:
-        try:
-            if not self._send or key in self._failed:
-                return FAILED
-            self._provider = self._provider or make_provider(self.model)
-            reply = await self._provider.complete(request)
-        except (ModelStoppedError, RequestFailedError) as error:
-            self._send = self._send and isinstance(error, RequestFailedError)
-            self._failed.add(key)
-            self.tally.problem = str(error)
-            return FAILED
-        else:
-            self._store.put(key, description, reply)
-            self.tally.counts["sent"] += 1
-            return reply
-        finally:
-            del self._in_flight[key]
+    def _companion(self, model: ModelSettings) -> "Session":
+        return Session(model, self._stores, self._send)
 
-    async def _release(self) -> None:
-        provider, self._provider = self._provider, None
-        if provider is not None:
-            await provider.close()
+    def _width(self) -> int:
+        if not self._send:
+            return 1
+        hosted = isinstance(self.model, HostedSettings)
+        return self.model.concurrency * (UNITS_PER_CONNECTION if hosted else 1)
+
+    def _count(self, request: Request, reply: Reply) -> None:
+        self.tally.count(reply)
+        if reply.outcome == "failed":
+            return
+        self._sender.notice(reply)
+        if warning := self._watch.warning(request, reply):
+            self.tally.warnings.append(warning)
+            if self._send:
+                log.warning(f"{self.model.name}: {warning}")

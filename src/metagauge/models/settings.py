@@ -21,6 +21,8 @@ class ModelSettings(Section):
     repeats: int = Field(default=1, ge=1)
     edition: int = Field(default=1, ge=1)
     """Raising it asks everything afresh. The replies of other editions stay in the store."""
+    redo_decisions: bool = False
+    """Take the stored decisions again from today's grading, and ask the turns that change."""
     concurrency: int = Field(default=8, ge=1, le=1024)
     family: str | None = None
     parameters: float | None = Field(default=None, gt=0)

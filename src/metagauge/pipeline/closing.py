@@ -39,7 +39,10 @@ def notices(config: Config, since: float = 0) -> list[str]:
         f"{model}, {study}: {notice}"
         for model in config.models
         for study in config.studies
-        for notice in read_status(USAGE, model, study, since).get("notices", [])
+        for notice in (
+            *read_status(QUERY, model, study, since).get("damage", []),
+            *read_status(USAGE, model, study, since).get("notices", []),
+        )
     ]
 
 

@@ -1,42 +1,118 @@
 """Run a study's protocol against one model."""
 
 import asyncio
+import contextlib
 import json
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from metagauge.config.schema import Config
+from metagauge.errors import UserError
 from metagauge.items.item import Item
-from metagauge.models.session import Session, Tally
+from metagauge.models.providers.hosted.settings import HostedSettings
+from metagauge.models.rehearsal import Rehearsal
+from metagauge.models.session import Session
+from metagauge.models.tally import Tally
 from metagauge.pipeline.layout import STORES
+from metagauge.pipeline.locks import model_turn
+from metagauge.pipeline.progress import Progress
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.studies.contract import all_studies
 from metagauge.studies.trial import Trial
+
+INTERRUPTED = 130
+
+
+async def every_repeat(
+    session: Session, config: Config, study: str, items: list[Item]
+) -> AsyncIterator[list[Trial]]:
+    run = config.run(session.model.name, study)
+    protocol = all_studies()[study].module("protocol")
+    for repeat in range(run.model.repeats):
+        session.repeat = repeat
+        trials: list[Trial] = await protocol.conduct(session, items, run)
+        for trial in trials:
+            trial["repeat"] = repeat
+        yield trials
+
+
+async def go_through(session: Session, config: Config, study: str, items: list[Item]) -> None:
+    """Run the protocol for its requests alone."""
+    async for trials in every_repeat(session, config, study, items):
+        trials.clear()
 
 
 def conduct(
     config: Config, model: str, study: str, items: list[Item], send: bool
 ) -> tuple[list[Trial], Tally]:
     """Every repeat of the protocol. With `send` off, replies come from the store alone."""
-    run = config.run(model, study)
-    protocol = all_studies()[study].module("protocol")
 
-    async def repeats() -> tuple[list[Trial], Tally]:
-        trials: list[Trial] = []
-        async with Session(run.model, STORES, send, config.others(study)) as session:
-            for repeat in range(run.model.repeats):
-                session.repeat = repeat
-                for trial in await protocol.conduct(session, items, run):
-                    trial["repeat"] = repeat
-                    trials.append(trial)
+    async def collect() -> tuple[list[Trial], Tally]:
+        async with Session(config.models[model], STORES, send, config.others(study)) as session:
+            repeats = every_repeat(session, config, study, items)
+            trials = [trial async for trials in repeats for trial in trials]
         return trials, session.tally
 
-    return asyncio.run(repeats())
+    return asyncio.run(collect())
 
 
 def query(config: Config, model: str, study: str, items: list[Item], status: Path) -> None:
     """Fill the store. A query that ends early still succeeds, and the next run resumes it."""
-    _, tally = conduct(config, model, study, items, send=True)
-    if tally.counts["failed"]:
-        ask_for_retry(model, study)
-    summary = {"failed": tally.counts["failed"], "problem": tally.problem}
-    status.write_text(json.dumps(summary | {"sent": tally.counts["sent"]}))
+    hosted = isinstance(config.models[model], HostedSettings)
+    try:
+        with model_turn(model) if hosted else contextlib.nullcontext():
+            tally = asyncio.run(_fill(config, model, study, items))
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        print(f"{model}, {study}: interrupted. Every reply that arrived is kept.", file=sys.stderr)
+        sys.exit(INTERRUPTED)
+    counts = tally.counts
+    summary = {"failed": counts["failed"], "problem": tally.problem, "sent": counts["sent"]}
+    try:
+        if counts["failed"]:
+            print(f"{model}, {study}: {tally.problem}", file=sys.stderr)
+            ask_for_retry(model, study)
+        status.write_text(json.dumps(summary | {"damage": tally.damage}))
+    except OSError as error:
+        raise UserError(
+            tally.problem or f"{status} cannot be written: {error.strerror}."
+        ) from error
+
+
+async def _fill(config: Config, model: str, study: str, items: list[Item]) -> Tally:
+    settings, others = config.models[model], config.others(study)
+    session = Session(settings, STORES, others=others)
+    rehearsal = Rehearsal(settings, STORES, others=others)
+    priced = isinstance(settings, HostedSettings) and settings.prices is not None
+    progress = Progress(f"{model}, {study}", session.tally, priced)
+
+    async def count_requests() -> int:
+        await go_through(rehearsal, config, study, items)
+        return rehearsal.counts[model]["missing"]
+
+    # The rehearsal opens the store now, so that it does not see what this query adds.
+    async with session, rehearsal:
+        work = asyncio.create_task(go_through(session, config, study, items))
+        beside = [
+            asyncio.create_task(progress.show(count_requests)),
+            asyncio.create_task(_stop_when_told(work)),
+        ]
+        try:
+            await work
+        finally:
+            for task in beside:
+                task.cancel()
+            progress.finish()
+    return session.tally
+
+
+async def _stop_when_told(work: asyncio.Task[None]) -> None:
+    """A scheduler's SIGTERM, or the death of the run, ends a query as Ctrl-C does."""
+    with contextlib.suppress(RuntimeError):  # only the main thread can catch signals
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)
+    parent = os.getppid()
+    while os.getppid() == parent:
+        await asyncio.sleep(0.5)
+    work.cancel()

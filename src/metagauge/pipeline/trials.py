@@ -29,6 +29,8 @@ def make_trials(
     if tally.counts["failed"]:
         ask_for_retry(model, study)
     notices = [
+        *tally.damage,
+        *tally.warnings,
         *_too_few_errors(trials, settings.levels, items),
         *_changed_decisions(tally.changed_decisions),
     ]
@@ -54,5 +56,6 @@ def _changed_decisions(changes: list[str]) -> list[str]:
         return []
     return [
         f"{len(changes)} stored decisions that later prompts rest on would now be taken otherwise"
-        f" ({changes[0][:200]}). The stored ones were kept."
+        f" ({changes[0][:200]}). The stored ones were kept; `redo_decisions: true` on"
+        " this model asks those turns again."
     ]

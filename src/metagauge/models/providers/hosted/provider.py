@@ -44,6 +44,7 @@ class HostedProvider:
         self._cause = ""
         self._reached = False
         self._replies = 0
+        self._down = False
 
     async def complete(self, request: Request) -> Reply:
         settings = self._settings
@@ -63,7 +64,7 @@ class HostedProvider:
 
     async def _retry(self, content: bytes) -> Reply:
         settings = self._settings
-        retries, replies = 0, self._replies
+        retries, replies, at_start = 0, self._replies, self._replies
         await self._turn()
         deadline = time.monotonic() + settings.deadline
         while True:
@@ -72,6 +73,7 @@ class HostedProvider:
             )
             if isinstance(result, Reply):
                 self._replies += 1
+                self._down = False
                 return result
             message = self._redacted(result.message)
             if cause := self._stopping(result, message, retries):
@@ -87,8 +89,10 @@ class HostedProvider:
             # Being told to wait while others get through is queueing, not failing.
             queueing = result.action == "throttle" and result.wait and self._replies > replies
             retries, replies = retries + (not queueing), self._replies
-            if retries > settings.retries:
-                raise RequestFailedError(f"{message} (given up after {settings.retries} `retries`)")
+            if retries > (min(1, settings.retries) if self._down else settings.retries):
+                # If nothing else got through either, the next requests need not try for as long.
+                self._down = self._replies == at_start
+                raise RequestFailedError(f"{message} (given up after its `retries`)")
             if time.monotonic() + wait < deadline:
                 await self._sleep(wait)
                 await self._turn()

@@ -86,6 +86,10 @@ class HostedSettings(ModelSettings):
         return self.api_key_env or (VENDORS[self.provider].api_key_env if self.at_vendor else None)
 
     @property
+    def account(self) -> tuple[str, str | None]:
+        return urlsplit(self.root).netloc, self.key_variable
+
+    @property
     def cap_field(self) -> str:
         return self.max_tokens_field or self._usual_cap_field()
 
@@ -159,6 +163,17 @@ class HostedSettings(ModelSettings):
             if found:
                 raise ValueError(message)
         return self
+
+
+def with_shared_limits(models: dict[str, ModelSettings]) -> dict[str, ModelSettings]:
+    """Give all the models on an account the lowest `requests_per_minute` among them."""
+    hosted = [model for model in models.values() if isinstance(model, HostedSettings)]
+    shared = dict(models)
+    for model in hosted:
+        limits = [other.requests_per_minute for other in hosted if other.account == model.account]
+        if lowest := min(filter(None, limits), default=None):
+            shared[model.name] = model.model_copy(update={"requests_per_minute": lowest})
+    return shared
 
 
 @lru_cache

@@ -1,0 +1,51 @@
+"""What a session used, each distinct request counted once."""
+
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from metagauge.models.exchange import Conversation, Reply
+
+
+class KeySet:
+    """Store keys at eight bytes each, a twentieth of what a set of strings takes."""
+
+    def __init__(self) -> None:
+        self._buckets: defaultdict[str, array[int]] = defaultdict(lambda: array("Q"))
+
+    def add(self, key: str) -> bool:
+        """Whether the key was new."""
+        bucket, digest = self._buckets[key[:2]], int(key[2:18], 16)
+        place = bisect_left(bucket, digest)
+        if place < len(bucket) and bucket[place] == digest:
+            return False
+        bucket.insert(place, digest)
+        return True
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    """`requests`, each outcome, `input_tokens`, `output_tokens` and `sent`."""
+    problem: str = ""
+    """Why some requests have no reply."""
+    changed_decisions: list[str] = field(default_factory=list)
+    decided: bool = False
+    """Whether any prompt depended on what a reply said."""
+    warnings: list[str] = field(default_factory=list)
+    damage: list[str] = field(default_factory=list)
+    """The store's damaged files."""
+    spent: float = 0.0
+    """On the requests that were sent, if the model has prices."""
+
+    def count(self, reply: Reply) -> None:
+        counts = self.counts
+        counts["requests"] += 1
+        counts[reply.outcome] += 1
+        counts["input_tokens"] += reply.input_tokens
+        counts["output_tokens"] += reply.output_tokens
+
+
+def characters(conversation: Conversation) -> int:
+    return sum(len(message.content) for message in conversation)

@@ -1,0 +1,172 @@
+"""What a run has still to send and pay for. Nothing is sent and no file is written."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from metagauge.config.schema import Config
+from metagauge.items.item import Item
+from metagauge.models.providers.hosted.settings import HostedSettings
+from metagauge.models.rehearsal import EXTREMES, TYPICAL, Rehearsal, StandIn
+from metagauge.models.settings import ModelSettings
+from metagauge.models.store.replies import ReplyStore
+from metagauge.pipeline.items import make_items
+from metagauge.pipeline.layout import STORES
+from metagauge.pipeline.query import go_through
+from metagauge.pipeline.sources import item_sources
+from metagauge.sources.fetch import locate
+
+CHARACTERS_PER_TOKEN = 4
+TOKENS_PER_MESSAGE = 4
+ENOUGH_REPLIES = 10
+"""With this many stored, their token counts replace the rules of thumb."""
+
+DESIGN = {"size", "levels", "confidence_turn", "repeats", "temperature"}
+
+Counts = dict[str, Counter[str]]
+
+
+class Span(NamedTuple):
+    low: float = 0
+    high: float = 0
+
+    def plus(self, other: "Span") -> "Span":
+        return Span(self.low + other.low, self.high + other.high)
+
+
+@dataclass(frozen=True)
+class Entry:
+    study: str
+    stored: int
+    to_send: Span
+    input_tokens: Span
+    output_tokens: Span
+
+
+@dataclass(frozen=True)
+class ModelPlan:
+    model: ModelSettings
+    entries: list[Entry]
+    unmeasured: bool
+    """Whether it is a hosted model with too few stored replies to show how much it writes."""
+
+    @property
+    def total(self) -> Entry:
+        def summed(name: str) -> Span:
+            total = Span()
+            for entry in self.entries:
+                total = total.plus(getattr(entry, name))
+            return total
+
+        stored = sum(entry.stored for entry in self.entries)
+        return Entry("all", stored, *map(summed, ("to_send", "input_tokens", "output_tokens")))
+
+    def cost(self, entry: Entry) -> Span | None:
+        if not isinstance(self.model, HostedSettings):
+            return Span()
+        if self.model.prices is None:
+            return None if entry.to_send.high else Span()
+        ends = zip(entry.input_tokens, entry.output_tokens, strict=True)
+        return Span(*(self.model.prices.cost(read, 0, written) for read, written in ends))
+
+    def spent(self) -> float | None:
+        """On everything in the store, at the configured prices."""
+        if not isinstance(self.model, HostedSettings) or self.model.prices is None:
+            return None
+        with ReplyStore(STORES / self.model.name, read_only=True) as store:
+            return self.model.prices.cost(*store.usage())
+
+
+def make_plan(config: Config) -> list[ModelPlan]:
+    outcomes: dict[str, dict[str, list[Counter[str]]]] = defaultdict(dict)
+    for study in config.studies:
+        for asker, rehearsals in _rehearse_study(config, study):
+            for model in {asker, *(name for counts in rehearsals for name in counts)}:
+                # A request that a study hands over is paid for by the model that answers it.
+                label = study if model == asker else f"{study} for {asker}"
+                outcomes[model][label] = [each.get(model, Counter()) for each in rehearsals]
+    return [_model_plan(settings, outcomes[name]) for name, settings in config.models.items()]
+
+
+def absent_sources(config: Config) -> list[str]:
+    """Data sets that are not here yet, so that their items cannot be counted."""
+    pairs = product(config.models, config.studies)
+    needed = {name for model, study in pairs for name in item_sources(config, model, study)}
+    return sorted(name for name in needed if not locate(name))
+
+
+def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Counts]]]:
+    """For each model, the counts under each way that the missing replies could turn out."""
+    alike: dict[str, list[Counter[str]]] = {}
+    for name, model in config.models.items():
+        # Hosted models without a store and with the same design are asked the same.
+        blank = isinstance(model, HostedSettings) and not (STORES / name).exists()
+        blank = blank and not config.others(study)
+        design = model.model_dump_json(include=DESIGN)
+        if blank and design in alike:
+            yield name, [{name: counts} for counts in alike[design]]
+            continue
+        rehearse = partial(_rehearse, config, name, study, make_items(config, name, study))
+        first = asyncio.run(rehearse(TYPICAL))
+        rehearsals: list[Counts] = [first.counts]
+        if first.tally.decided and any(counts["missing"] for counts in first.counts.values()):
+            rehearsals += [asyncio.run(rehearse(stand_in)).counts for stand_in in EXTREMES]
+        if blank:
+            alike[design] = [counts[name] for counts in rehearsals]
+        yield name, rehearsals
+
+
+async def _rehearse(
+    config: Config, model: str, study: str, items: list[Item], stand_in: StandIn
+) -> Rehearsal:
+    async with Rehearsal(config.models[model], STORES, stand_in, config.others(study)) as rehearsal:
+        await go_through(rehearsal, config, study, items)
+    return rehearsal
+
+
+def _model_plan(model: ModelSettings, outcomes: dict[str, list[Counter[str]]]) -> ModelPlan:
+    overall: Counter[str] = sum((rehearsals[0] for rehearsals in outcomes.values()), Counter())
+    entries = []
+    for study, rehearsals in outcomes.items():
+        sample = rehearsals[0] if _is_sample(rehearsals[0]) else overall
+        scale = 1.0
+        if _is_sample(sample):
+            scale = sample["stored_input_tokens"] / _prompt_tokens(sample, "stored")
+        missing = [counts["missing"] for counts in rehearsals]
+        read = [scale * _prompt_tokens(counts, "missing") for counts in rehearsals]
+        written = [_written(model, counts, sample) for counts in rehearsals]
+        entries.append(
+            Entry(
+                study,
+                stored=rehearsals[0]["stored"],
+                to_send=Span(min(missing), max(missing)),
+                input_tokens=Span(min(read), max(read)),
+                output_tokens=Span(min(w.low for w in written), max(w.high for w in written)),
+            )
+        )
+    return ModelPlan(model, entries, isinstance(model, HostedSettings) and not _is_sample(overall))
+
+
+def _is_sample(counts: Counter[str]) -> bool:
+    return counts["stored"] >= ENOUGH_REPLIES and counts["stored_input_tokens"] > 0
+
+
+def _prompt_tokens(counts: Counter[str], kind: str) -> float:
+    characters, messages = counts[f"{kind}_characters"], counts[f"{kind}_messages"]
+    return characters / CHARACTERS_PER_TOKEN + messages * TOKENS_PER_MESSAGE
+
+
+def _written(model: ModelSettings, counts: Counter[str], sample: Counter[str]) -> Span:
+    """Without a sample: from bare answers to every reply reasoning up to the cap."""
+    if _is_sample(sample):
+        expected = counts["missing"] * sample["stored_output_tokens"] / sample["stored"]
+        return Span(expected, expected)
+    bare = counts["missing_reply_characters"] / CHARACTERS_PER_TOKEN
+    if not isinstance(model, HostedSettings):
+        return Span(bare, bare)
+    capped = counts["missing"] * model.max_tokens
+    return Span(min(bare, capped), capped)
