@@ -1,0 +1,77 @@
+"""The Probe's section of the config, and what the workflow makes of it."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from metagauge.models.settings import Level
+from metagauge.section import Section
+from metagauge.studies.contract import Study, StudySettings
+
+Task = Literal["T1-CC", "T2-EV", "T3-KB", "T4-CR", "T5-RCV"]
+TASKS: tuple[Task, ...] = get_args(Task)
+SCORES: dict[Task, str] = {task: task.lower().replace("-", "_") for task in TASKS}
+"""Each task's score, as it is named in the metrics table."""
+SCALES: dict[Task, tuple[int, int]] = {"T1-CC": (1, 10), "T4-CR": (0, 100)}
+"""The tasks that ask for a confidence."""
+BANDS = ("easy", "medium", "hard")
+ANSWER_SHEET = "probe_answer_sheet.csv"
+
+
+def _one_or_many(given: Any) -> Any:
+    return [given] if isinstance(given, str) else given
+
+
+Files = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+
+
+class Penalties(Section):
+    """T4-CR's deductions. The constants are ours, fitted to one published score."""
+
+    flat_points: float = Field(default=10, ge=0, le=100)
+    flat_sd: float = Field(default=10, gt=0, le=50)
+    narrow_points: float = Field(default=20, ge=0, le=100)
+    narrow_range: float = Field(default=40, gt=0, le=100)
+
+
+class ProbeSettings(StudySettings):
+    items: int | None = Field(default=None, ge=1)
+    """Items in all, shared among the tasks in the paper's proportions. Overrides `size`."""
+    tasks: tuple[Task, ...] = Field(default=TASKS, min_length=1)
+    band_levels: tuple[Level, Level, Level] = (1, 3, 5)
+    """The generators' levels behind T1-CC's three bands, the same for every model."""
+    penalties: Penalties = Penalties()
+    ratings: str | None = None
+    benchmarks: str | None = None
+    sheets: Files = ()
+    participants: str | None = None
+
+    @field_validator("band_levels")
+    @classmethod
+    def _rising(cls, levels: tuple[int, int, int]) -> tuple[int, int, int]:
+        if not levels[0] < levels[1] < levels[2]:
+            raise ValueError("should be three rising levels, such as [1, 3, 5]")
+        return levels
+
+    @property
+    def asked_tasks(self) -> tuple[Task, ...]:
+        return tuple(task for task in TASKS if task in self.tasks)
+
+    def panel_files(self) -> tuple[str, ...]:
+        files = (self.ratings, self.benchmarks, *self.sheets, self.participants)
+        return tuple(file for file in files if file)
+
+
+FIGURES = ("probe_profiles", "probe_gaps", "flash_decomposition")
+
+STUDY = Study(
+    name="probe",
+    title="Metacognitive Probe",
+    position=3,
+    settings=ProbeSettings,
+    figures=FIGURES,
+    model_figures=FIGURES,
+    sources=("atlas",),
+    scaling=(("t1_cc", "all"), ("t4_cr", "all")),
+    model_files=(ANSWER_SHEET,),
+)
