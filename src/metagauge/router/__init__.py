@@ -1,0 +1,1 @@
+"""Proceed or escalate: control from outside the model, with a bound on the error rate."""
