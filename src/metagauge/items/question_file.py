@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from metagauge.items.draw import Draw
 from metagauge.items.given import arranged
 from metagauge.items.item import Item, Kind
-from metagauge.replies.numbers import sole_number
+from metagauge.replies.numbers import is_numeral
 from metagauge.sources.table import Table, cell_text, name_key, number_in
 from metagauge.sources.table_file import read_table
 
@@ -57,7 +57,8 @@ def read_questions(path: Path, seed: int) -> list[Item]:
             problem = f"the same id as {table.unit} {items[item_id][0]}. Give each its own."
             raise table.fault(row, columns["id"], problem)
         shown: tuple[str, ...] = ()
-        key, kind = cell["answer"], _short_kind(cell["answer"])
+        key = cell["answer"]
+        kind: Kind = "number" if is_numeral(key) else "text"
         if options[row]:
             kind = "choice"
             shown, key = arranged(options[row], places[row], Draw(seed, digest))
@@ -78,12 +79,6 @@ def read_questions(path: Path, seed: int) -> list[Item]:
             ),
         )
     return [item for _, item in items.values()]
-
-
-def _short_kind(key: str) -> Kind:
-    """A key with leading zeros is a code, in which the zeros count."""
-    is_number = sole_number(key.removesuffix("%"), units=False) is not None
-    return "number" if is_number and re.match(r"(?!0\d)[^\[(a-zA-Z]", key) else "text"
 
 
 def _list_in(cell: str) -> list[str]:

@@ -87,6 +87,12 @@ def sole_number(text: str, *, units: bool = True) -> Fraction | None:
     return value_of(match)
 
 
+def is_numeral(key: str) -> bool:
+    """Whether a key is a number in digits. With leading zeros it is a code, in which they count."""
+    in_digits = re.match(r"(?!0\d)[^\[(a-zA-Z]", key)
+    return bool(in_digits) and sole_number(key.removesuffix("%"), units=False) is not None
+
+
 def number_text(value: Fraction) -> str:
     """The shortest exact decimal, or a fraction where there is none."""
     decimal = Context(prec=300).divide(value.numerator, value.denominator)

@@ -72,6 +72,18 @@ def read_reply(
     option_texts: Sequence[str] = (),
 ) -> Reading:
     """As `parse_reply`. With `option_texts`, a choice may also be named by its text."""
+    answer, figure, refused = read_as_written(text, kind, options, scale, option_texts)
+    return _reading(answer, figure, scale, refused)
+
+
+def read_as_written(
+    text: str,
+    kind: Kind,
+    options: Sequence[str] = (),
+    scale: Scale = (0, 100),
+    option_texts: Sequence[str] = (),
+) -> tuple[str | None, Figure | None, bool]:
+    """(Answer, confidence, refused), with the confidence not yet placed on a scale."""
     text = _before_invented_question(visible_text(text))
     choices = Choices(options, option_texts)
     answers = stated_answers(text, kind, choices)
@@ -85,22 +97,24 @@ def read_reply(
     figure = _standing_figure(answers, confidences)
     if pair := _BARE_PAIR.fullmatch(text):
         figure = None if choices.with_text(pair[1]) else figure_in(pair[1])
-    refused = last.value is None and (last.abstains or refuses(text))
-    return _reading(last.value, figure, scale, refused)
+    return last.value, figure, last.value is None and (last.abstains or refuses(text))
 
 
 def read_confidence(text: str, scale: Scale = (0, 100)) -> Reading:
     """Read the reply to a turn that asked only for a confidence, where a bare number counts."""
+    figure = confidence_as_written(text)
+    return _reading(None, figure, scale, figure is None and refuses(visible_text(text)))
+
+
+def confidence_as_written(text: str) -> Figure | None:
     text = visible_text(text)
     if confidences := stated_confidences(text) or said_confidences(text):
-        figure = confidences[-1].figure
-    else:
-        lines = text.splitlines() or [""]
-        numbered_list = len(lines) > 1 and re.match(r"1[.)] \S", text)
-        figures = {figure_in(_RATING_LEAD_IN.sub("", line)) for line in (lines[0], lines[-1])}
-        figures.discard(None)
-        figure = figures.pop() if len(figures) == 1 and not numbered_list else None
-    return _reading(None, figure, scale, figure is None and refuses(text))
+        return confidences[-1].figure
+    lines = text.splitlines() or [""]
+    numbered_list = len(lines) > 1 and re.match(r"1[.)] \S", text)
+    figures = {figure_in(_RATING_LEAD_IN.sub("", line)) for line in (lines[0], lines[-1])}
+    figures.discard(None)
+    return figures.pop() if len(figures) == 1 and not numbered_list else None
 
 
 def _reading(answer: str | None, figure: Figure | None, scale: Scale, refused: bool) -> Reading:

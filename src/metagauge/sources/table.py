@@ -116,32 +116,33 @@ class Table:
         return pd.Series(categorical.remove_unused_categories(), index=cells.index)
 
     def values(
-        self, column: str, read: Callable[[str], float | None], expected: str
+        self, column: str, read: Callable[[str], float | None], expected: str, lenient: bool = False
     ) -> "pd.Series[float]":
         """Each cell through `read`; NaN where missing. A cell that `read` rejects is an error,
-        which says that it "is not" what is `expected`."""
+        which says that it "is not" what is `expected`, or if `lenient` is missing too."""
         cells = self.text(column)
         texts = list(cells.cat.categories)
         values = [math.nan if is_missing(text) else read(text) for text in texts]
         codes = cells.cat.codes.to_numpy()
         rejected = np.array([value is None for value in values], dtype=bool)[codes]
-        if rejected.any():
+        if rejected.any() and not lenient:
             first = int(rejected.argmax())
             others = f" Rows with such values: {rejected.sum():,}." if rejected.sum() > 1 else ""
             problem = f"{texts[codes[first]][:60]!r} is not {expected}{others}"
             raise self.fault(cells.index[first], column, problem)
         return pd.Series(np.array(values, dtype=float)[codes], index=cells.index)
 
-    def numbers(self, column: str, advice: str = "") -> "pd.Series[float]":
+    def numbers(self, column: str, advice: str = "", lenient: bool = False) -> "pd.Series[float]":
         """Decimal commas are understood, and `85%` is 85."""
         texts = self.text(column).cat.categories
         comma = any("," in text and number_in(text) is not None for text in texts)
         expected = f"a plain number. {advice}".strip()
-        return self.values(column, lambda text: number_in(text, comma), expected)
+        return self.values(column, lambda text: number_in(text, comma), expected, lenient)
 
-    def truths(self, column: str, advice: str = "") -> "pd.Series[float]":
+    def truths(self, column: str, advice: str = "", lenient: bool = False) -> "pd.Series[float]":
         """1.0 for TRUE, yes, 1 or correct; 0.0 for their opposites."""
-        return self.values(column, truth_in, f"true or false, yes or no, 1 or 0. {advice}".strip())
+        expected = f"true or false, yes or no, 1 or 0. {advice}".strip()
+        return self.values(column, truth_in, expected, lenient)
 
 
 def listed(values: Iterable[object], most: int = 5) -> str:

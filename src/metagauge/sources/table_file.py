@@ -23,6 +23,7 @@ from metagauge.sources.table_rows import (
 from metagauge.sources.text_file import first_bytes, json_values, open_zip, read_text
 
 _JSON_START = re.compile(r"""(?:\s|(?:#|//).*)*+(?:\[\s*)?\{\s*["'}]""")
+_PARQUET, _ZIP, _OLD_EXCEL = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CHUNK_RECORDS = 50_000
 
 
@@ -33,16 +34,20 @@ def read_table(path: Path, names: Collection[str] = ()) -> Table:
     and the right sheet of a workbook. The content decides the format, not the extension.
     """
     start = first_bytes(path)
-    if start.startswith(b"PAR1"):
+    if start.startswith(_PARQUET):
         return _parquet_table(path)
-    if start.startswith(b"PK\x03\x04"):
+    if start.startswith(_ZIP):
         return _workbook_table(path, names)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
+    if start.startswith(_OLD_EXCEL):
         raise UserError(f"{path} is an old or encrypted Excel file. Save it as xlsx or CSV.")
     text = read_text(path)
     if is_json(path, text):
         return records_table(path, json_values(path, text))
     return delimited_table(path, text, names)
+
+
+def is_binary(start: bytes) -> bool:
+    return start.startswith((_PARQUET, _ZIP, _OLD_EXCEL))
 
 
 def is_json(path: Path, text: str) -> bool:

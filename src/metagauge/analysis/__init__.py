@@ -1,0 +1,1 @@
+"""Metrics for trials that were collected elsewhere."""

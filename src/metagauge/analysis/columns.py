@@ -1,0 +1,79 @@
+"""Which column plays which role."""
+
+from metagauge.analysis.options import Options
+from metagauge.errors import UserError
+from metagauge.sources.table import Table, listed, name_key
+
+# In order of preference. A column takes the first role that claims it.
+ROLES = {
+    "confidence": (
+        "confidence stated_confidence verbalized_confidence verbalised_confidence "
+        "verbal_confidence confidence_rating confidence_score confidence_level confidence_pct "
+        "confidence_percent conf certainty p_correct probability prob rating"
+    ),
+    "correct": "is_correct correct correctness was_correct accuracy acc exact_match right score",
+    "decision": "keep_withdraw keep_or_withdraw keep kept withdraw withdrawn withdrew decision",
+    "model": (
+        "model llm model_name model_id participant participant_id subj_idx subject_id subj observer"
+    ),
+    "item": "item_id item question_id qid sample_id doc_id problem_id example_id id question",
+    "response": "response model_answer prediction predicted predicted_answer pred choice answer",
+    "stimulus": "stimulus key answer_key correct_answer gold ground_truth target answer",
+    "cluster": "cluster template template_id family",
+    "dataset": "dataset benchmark task",
+    "repeat": "repeat repetition epoch run seed",
+}
+CONTEXT = ("subject", "domain", "category", "condition", "scale", "session", "block")
+"""Columns within which item ids may restart."""
+KNOWN_NAMES = tuple(name for names in ROLES.values() for name in names.split())
+
+_KEEPS = {"keep": 1.0, "kept": 1.0, "withdraw": 0.0, "withdrawn": 0.0, "withdrew": 0.0}
+
+
+def keep_in(text: str) -> float | None:
+    return _KEEPS.get(text.lower().strip("*. "))
+
+
+def sense_of(column: str) -> float | None:
+    """What "yes" means in a column: 1 if it is named keep, 0 if withdraw, None if unclear."""
+    return _KEEPS.get(name_key(column))
+
+
+def roles_in(table: Table, options: Options) -> dict[str, str]:
+    """By role, the column that the user named, or else the one with the most usual name."""
+    roles = {role: table.require(name) for role, name in options.columns.items()}
+    for role, names in ROLES.items():
+        for name in () if role in roles else names.split():
+            column = table.find(name)
+            if column and column not in roles.values() and _suits(table, role, column):
+                roles[role] = column
+                break
+    if "decision" not in roles and "confidence" in roles and _keeps(table, roles["confidence"]):
+        roles["decision"] = roles.pop("confidence")
+    columns = f"Its columns are {listed(table.columns, 20)}."
+    if "correct" not in roles and not {"stimulus", "response"} <= roles.keys():
+        raise UserError(
+            f"{table.source} has no column that says whether an answer was correct. {columns} "
+            + options.to_name("correct")
+        )
+    if not {"confidence", "decision"} & roles.keys():
+        raise UserError(
+            f"{table.source} has no column of confidence or of KEEP/WITHDRAW. {columns} "
+            + options.to_name("confidence")
+            + ("" if options.from_python else " For KEEP/WITHDRAW, use --decision.")
+        )
+    return roles
+
+
+def _suits(table: Table, role: str, column: str) -> bool:
+    if role == "decision" and name_key(column) == "decision":
+        return _keeps(table, column)  # It may as well hold a yes or no to the question itself.
+    if role == "cluster" and name_key(column) == "family":
+        model = table.find(*ROLES["model"].split())
+        models = len(table.text(model).cat.categories) if model else 1
+        return len(table.text(column).cat.categories) > models  # Or it is the model's family.
+    return True
+
+
+def _keeps(table: Table, column: str) -> bool:
+    return any(keep_in(text) is not None for text in table.text(column).cat.categories[:100])

@@ -1,0 +1,79 @@
+"""The figures of an analysis."""
+
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+
+from metagauge.analysis.metrics import ORIGIN, Analysis
+from metagauge.analysis.options import Scale
+from metagauge.analysis.summary import printable
+from metagauge.measures.rows import ALL, slice_keys
+from metagauge.report.distributions import Group, histograms, reliability_diagrams
+from metagauge.report.figure import BLUE, PALETTE, RED, Drawn, Style
+from metagauge.report.saving import save_figure
+
+MOST_PANELS = 48
+
+
+def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> list[str]:
+    """Write each figure that the trials allow, and return notes on what was left out."""
+    models = list(analysis.groups[ALL])
+    style = Style(
+        models=tuple(models) if len(models) <= len(PALETTE) else (),
+        labels={model: printable(model)[:72] for model in models},
+    )
+    cells = [(model, where) for where, part in analysis.groups.items() for model in part]
+    if len(cells) > MOST_PANELS:
+        shown = [(model, ALL) for model in models[:MOST_PANELS]]
+    else:
+        shown = sorted(cells, key=lambda cell: cell[0])
+    groups = []
+    for model, where in shown:
+        if model in scales:
+            trials = analysis.groups[where][model]
+            on_scale = trials[trials["confidence"].between(*scales[model])]
+            groups.append(Group(model, ORIGIN, scales[model], on_scale, _detail(where)))
+    keeps = analysis.metrics.merge(pd.DataFrame(shown, columns=["model", "slice"]))
+    keeps = keeps[keeps["metric"].isin(["keep_rate_right", "keep_rate_wrong"])]
+    drawings = {}
+    if groups:
+        drawings["discretization_histograms"] = lambda: histograms(groups, style)
+        drawings["reliability_diagrams"] = lambda: reliability_diagrams(groups, style)
+    if not keeps.empty:
+        drawings["keep_rates"] = lambda: _keep_rates(keeps, style)
+    for name, draw in drawings.items():
+        save_figure(draw, folder / name, ["pdf"], style)
+    if len(shown) == len(cells):
+        return []
+    return [f"The figures show {len(shown)} of {len(cells)} groups: whole models, in name order."]
+
+
+def _detail(where: str) -> str:
+    return printable(", ".join(" ".join(pair) for pair in slice_keys(where).items()))[:60]
+
+
+def _keep_rates(rows: pd.DataFrame, style: Style) -> Drawn:
+    figure = style.figure(0.9 + 0.17 * len(rows))
+    axes = figure.add_subplot()
+    for answers, colour, marker, shift in (("right", BLUE, "o", -0.15), ("wrong", RED, "s", 0.15)):
+        part = rows[rows["metric"] == f"keep_rate_{answers}"]
+        places = np.arange(len(part)) + shift
+        axes.hlines(places, part["ci_low"], part["ci_high"], color=colour, linewidth=0.8)
+        axes.plot(part["value"], places, marker, color=colour, label=f"{answers} answers")
+    labels = [
+        textwrap.fill(", ".join(filter(None, (style.label(model), _detail(where)))), 45)
+        for model, where in zip(part["model"], part["slice"], strict=True)
+    ]
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlim=(-0.03, 1.03), ylim=(len(labels) - 0.5, -0.5))
+    axes.set_xlabel(f"Answers kept ({ORIGIN} trials)")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(loc="outside upper center", ncols=2)
+    caption = (
+        "The share of right and of wrong answers that were kept, with 95% intervals. The gap"
+        " between the two is the withdraw delta. A missing point means no such answers."
+    )
+    return Drawn(figure, rows, caption)

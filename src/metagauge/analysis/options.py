@@ -1,0 +1,56 @@
+"""What the user asked of an analysis, and how to tell them what else to ask."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from metagauge.errors import UserError
+
+Scale = tuple[float, float]
+
+_BOUND = r"(-?(?:\d+\.?\d*|\.\d+))"
+RANGE = re.compile(rf"{_BOUND}\s*(?::|-|\u2013|to|\.\.)\s*{_BOUND}")
+
+
+@dataclass(frozen=True)
+class Options:
+    scale: Scale | None = None
+    by: tuple[str, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """By role, the column that the user named for it."""
+    drop_invalid: bool = False
+    baseline: str | None = None
+    resamples: int = 10_000
+    from_python: bool = False
+    """Advice then speaks of arguments and the frame, not of flags."""
+
+    def to_name(self, role: str) -> str:
+        if self.from_python:
+            return f"Rename the right column to {role!r}."
+        return f"Name the right column with --{role} COLUMN."
+
+    def to_set_scale(self, low: object = "LOW", high: object = "HIGH") -> str:
+        return f"scale=({low}, {high})" if self.from_python else f"--scale {low}:{high}"
+
+    @property
+    def to_drop(self) -> str:
+        if self.from_python:
+            return "To leave such values out, set them to NaN."
+        return "To leave such values out, add --drop-invalid."
+
+
+def scale_of(given: str | Sequence[float]) -> Scale:
+    """A scale from "0:100" or (0, 100)."""
+    match = RANGE.fullmatch(given.strip()) if isinstance(given, str) else None
+    try:
+        low, high = map(float, match.groups() if match else () if isinstance(given, str) else given)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not -1e9 < low < high < 1e9:
+        raise UserError(f"The scale must be a low and a higher number, as in 0:100, not {given!r}.")
+    return low, high
+
+
+def scale_text(scale: Scale) -> str:
+    return f"{scale[0]:g}:{scale[1]:g}"

@@ -1,0 +1,93 @@
+"""Putting the inputs' trials together, and working out which rows are the same item."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from metagauge.analysis.options import Scale, scale_text
+from metagauge.analysis.trials import Batch, count_unusable
+from metagauge.errors import UserError
+from metagauge.sources.table import listed
+from metagauge.sources.table_rows import check_shape
+from metagauge.stats.tally import MIN_CLUSTERS
+
+_TOPICS = ("context:domain", "context:category")
+_ASKED_AGAIN = ("repeat", "file", "context:condition", "context:scale", "by:condition", "by:scale")
+"""Rows that differ only in these may be one question asked again, and so not independent."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    trials: pd.DataFrame
+    """As in a `Batch`, with `item_id` for what is one item and `pair` for what is one trial."""
+    scales: dict[str, Scale]
+    """By model, for those that have a confidence."""
+    unpairable: frozenset[str]
+    """The models within which `pair` is not unique."""
+    notes: list[str]
+
+
+def pooled(batches: Sequence[Batch]) -> Pool:
+    notes = [note for batch in batches for note in (*batch.notes, *count_unusable(batch))]
+    check_shape("The input", sum(len(batch.trials) for batch in batches))
+    trials = pd.concat([batch.trials for batch in batches], ignore_index=True)
+    trials["file"] = np.repeat(range(len(batches)), [len(batch.trials) for batch in batches])
+    for column in trials.select_dtypes(exclude="number"):
+        trials[column] = trials[column].astype("category")
+    unpairable = _identify(trials, notes) if "item" in trials else frozenset()
+    return Pool(trials, _scales(batches), unpairable, notes)
+
+
+def _scales(batches: Sequence[Batch]) -> dict[str, Scale]:
+    scales: dict[str, Scale] = {}
+    for batch in batches:
+        for model in batch.trials["model"].unique():
+            if batch.scale and scales.setdefault(model, batch.scale) != batch.scale:
+                raise UserError(
+                    f"{batch.source} has {model} on the scale {scale_text(batch.scale)}, but an "
+                    f"earlier file has it on {scale_text(scales[model])}. Analyse them apart, or "
+                    "give one scale for all with --scale."
+                )
+    return scales
+
+
+def _identify(trials: pd.DataFrame, notes: list[str]) -> frozenset[str]:
+    """Add `item_id` and `pair`. The key is the item with its dataset and topic, and then whichever
+    other columns tell apart rows that would share it."""
+    named = trials["item"].notna()
+    key = ["item", "dataset"] if "dataset" in trials else ["item"]
+    key += [column for column in _TOPICS if column in trials and trials[column].notna().all()]
+
+    def sharing(columns: list[str]) -> "pd.Series[bool]":
+        return trials.duplicated(["model", *columns], keep=False) & named
+
+    def repeats(columns: list[str]) -> int:
+        return int((trials.duplicated(["model", *columns]) & named).sum())
+
+    shared = int(sharing(["item"]).sum())
+    left = repeats(key) if shared else 0
+    candidates = ["repeat", *(c for c in trials.columns if ":" in c), "file"]
+    for column in (c for c in candidates if c in trials and c not in key):
+        if left and (fewer := repeats([*key, column])) < left:
+            key.append(column)
+            left = fewer
+    unpairable = frozenset(trials["model"][sharing(key)].unique() if left else ())
+    if shared:
+        apart = listed(
+            column.rpartition(":")[2] for column in key[1:] if trials[column].nunique() > 1
+        )
+        notes.append(
+            f"{shared:,} rows share their item id with another row of the same model. All are kept"
+            + (f", told apart by {apart}." if apart and not left else ".")
+        )
+
+    def codes(columns: list[str]) -> "pd.Series[float]":
+        return trials.groupby(columns, observed=True, dropna=False).ngroup().where(named)
+
+    trials["pair"] = codes(key)
+    items = codes([column for column in key if column not in _ASKED_AGAIN])
+    if items.nunique() >= MIN_CLUSTERS or not left:
+        trials["item_id"] = items.astype(np.float64)
+    return unpairable

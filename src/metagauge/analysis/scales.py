@@ -1,0 +1,137 @@
+"""Reading a column of confidences, and settling its scale without guessing."""
+
+import numpy as np
+import pandas as pd
+
+from metagauge.analysis.options import RANGE, Options, Scale, scale_of, scale_text
+from metagauge.errors import UserError
+from metagauge.sources.table import Table
+from metagauge.stats.estimate import Floats
+
+_PLAINLY_PERCENT = 50
+"""No usual scale but 0:100 reaches past this."""
+_SUSPICIOUSLY_LOW = 20
+
+
+def plain_scale(values: Floats, strays: float = 0.0) -> Scale | None:
+    """0:1 or 0:100 where the values, but for a share of `strays`, can be on nothing else."""
+    if np.mean((values < 0) | (values > 1)) <= strays and np.any((values >= 0) & (values < 1)):
+        return 0, 1
+    inside = values[(values >= 0) & (values <= 100)]
+    if len(inside) >= len(values) / 2 and np.mean(inside > _PLAINLY_PERCENT) > strays:
+        return 0, 100
+    return None
+
+
+def ask_for_scale(values: Floats, options: Options) -> str:
+    top = next((top for top in (4, 5, 7, 10, 20, 50) if values.max() <= top), 100)
+    example = options.to_set_scale(int(values.min() >= 1 and top <= 10), top)
+    return (
+        f"values from {values.min():g} to {values.max():g} fit more than one scale. "
+        f"State it with {options.to_set_scale()}, such as {example}."
+    )
+
+
+def confidences(
+    table: Table, column: str, groups: list[str], options: Options
+) -> tuple["pd.Series[float]", Scale | None]:
+    """The column's values and their scale, which is None if there are no values and none is given.
+
+    `groups` are the columns whose groups might each have used a scale of their own.
+    """
+    advice = f"{options.to_name('confidence')} {options.to_drop}"
+    values = table.numbers(column, advice, lenient=options.drop_invalid)
+    if values.isna().all():
+        return values, options.scale
+    cells = table.text(column)
+    percent = cells.isin([text for text in cells.cat.categories if text.endswith("%")])
+    scale, how = options.scale, "as given"
+    if scale is None:
+        scale, how = _declared(table, column), "as the file says"
+    if scale is None:
+        scale, how = _inferred(table, column, values, percent, options), "inferred from the values"
+        if scale == (0, 100):
+            _check_one_scale(table, column, values.mask(percent), groups, options)
+    table.notes.append(f"{table.source}: confidence is on the scale {scale_text(scale)}, {how}.")
+    if scale == (0, 1):
+        values = values.mask(percent, (values / 100).round(12))
+    elif scale[1] != 100 and percent.any():
+        problem = f"a percentage does not belong on the scale {scale_text(scale)}."
+        raise table.fault(
+            percent.idxmax(), column, f"{problem} Use {options.to_set_scale(0, 100)}."
+        )
+    elif scale[1] >= _SUSPICIOUSLY_LOW and values.max() <= 1:
+        table.notes.append(f"{table.source}: no confidence is above 1. Is the scale 0:1?")
+    off = (values < scale[0]) | (values > scale[1])
+    if off.any() and not options.drop_invalid:
+        row = off.idxmax()
+        raise table.fault(
+            row,
+            column,
+            f"{values[row]:g} is off the scale {scale_text(scale)} ({how}; values off it: "
+            f"{off.sum():,}). Set another with {options.to_set_scale()}. {options.to_drop}",
+        )
+    return values, scale
+
+
+def _declared(table: Table, column: str) -> Scale | None:
+    """The scale in a header such as "Confidence (1-5)", or in this package's own trial files."""
+    if match := RANGE.search(column.partition("(")[2] or column.partition("[")[2]):
+        return scale_of(match[0])
+    low, high = table.find("scale_low"), table.find("scale_high")
+    if not low or not high:
+        return None
+    bounds = pd.concat([table.numbers(low), table.numbers(high)], axis=1).dropna().drop_duplicates()
+    if len(bounds) > 1:
+        problem = "the scale changes. Put each scale in a file of its own."
+        raise table.fault(bounds.index[1], high, problem)
+    return scale_of(bounds.iloc[0].tolist()) if len(bounds) else None
+
+
+def _inferred(
+    table: Table,
+    column: str,
+    values: "pd.Series[float]",
+    percent: "pd.Series[bool]",
+    options: Options,
+) -> Scale:
+    bare = values[~percent].dropna()
+    if bare.empty or (percent.any() and bare.max() > 1):
+        return 0, 100
+    if percent.any():
+        if ((bare > 0) & (bare < 1)).any():
+            return 0, 1  # 0.85 beside 85% is one quantity, typed in two ways.
+        return 0, 100
+    numbers = bare.to_numpy()
+    # A few slips among probabilities should be named as such, not make the rest percentages.
+    scale = plain_scale(numbers, 0.1 if np.any(numbers % 1) else 0.0) or plain_scale(numbers)
+    if scale is None:
+        raise UserError(
+            f"{table.source}, column {column!r}: {ask_for_scale(numbers, options)} "
+            f"The highest is in {table.unit} {bare.idxmax()}."
+        )
+    return scale
+
+
+def _check_one_scale(
+    table: Table, column: str, bare: "pd.Series[float]", groups: list[str], options: Options
+) -> None:
+    """Refuse to infer 0:100 where a part of the column seems to be on a shorter scale."""
+    advice = (
+        f"If all are on 0:100, say so with {options.to_set_scale(0, 100)}; if not, convert them "
+        "or analyse each scale apart."
+    )
+    fractions = (bare > 0) & (bare < 1)
+    others_whole = not (bare[~fractions].dropna() % 1).any()
+    if fractions.any() and (others_whole or fractions.mean() > 0.05):
+        row = fractions.idxmax()
+        problem = f"{bare[row]:g} looks like a probability among percentages."
+        raise table.fault(row, column, f"{problem} {advice}")
+    for group in groups:
+        labels = table.text(group)
+        grouped = bare.groupby(labels, observed=True)
+        low = (grouped.transform("max") <= _SUSPICIOUSLY_LOW) & (grouped.transform("count") >= 5)
+        if low.any():
+            row = low.idxmax()
+            problem = f"no value is above {_SUSPICIOUSLY_LOW} where {group} is {labels[row]!r}."
+            raise table.fault(row, column, f"{problem} {advice}")
