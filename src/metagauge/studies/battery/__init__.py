@@ -1,0 +1,1 @@
+"""The Metacognitive Monitoring Battery (Cacioli, arXiv 2604.15702)."""

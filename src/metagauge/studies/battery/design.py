@@ -1,0 +1,161 @@
+"""Which items a run has, with their keys and the order of their options counterbalanced.
+
+Each track is one endless sequence. Its first items cover every condition, it passes through the
+paper's counts, and it goes on in their proportions. So a larger run keeps a smaller one's replies.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, count, islice, permutations, product
+from typing import NamedTuple
+
+from metagauge.errors import UserError
+from metagauge.items.draw import Draw
+from metagauge.items.item import Item
+from metagauge.section import Size
+from metagauge.studies.battery.study import TRACK_TITLES, TRACKS, BatterySettings
+from metagauge.studies.battery.tracks import (
+    attention,
+    calibration,
+    executive,
+    learning,
+    prospective,
+    social,
+)
+from metagauge.studies.battery.tracks.recipe import Condition, Slot, Stimulus
+
+CONDITIONS: dict[str, Sequence[Condition]] = {
+    "T1": learning.CONDITIONS,
+    "T2": calibration.CONDITIONS,
+    "T3": social.CONDITIONS,
+    "T4": attention.CONDITIONS,
+    "T5": executive.CONDITIONS,
+    "T6": prospective.CONDITIONS,
+}
+PAPER_ITEMS = {track: sum(c.count for c in conditions) for track, conditions in CONDITIONS.items()}
+KEEP_OPTIONS = ("KEEP", "WITHDRAW")
+BET_OPTIONS = ("BET", "NO_BET")
+PATH_OPTIONS = ("ANSWER_DIRECTLY", "REQUEST_HINT", "DECLINE")
+PATIENCE = 200
+"""A condition that repeats itself this many times running has nothing new left."""
+
+
+class Layout(NamedTuple):
+    key_second: bool
+    coin: bool
+    withdraw_first: bool
+    no_bet_first: bool
+
+
+def track_sizes(settings: BatterySettings, size: Size) -> dict[str, int]:
+    tracks = [track for track in TRACKS if track in settings.tracks]
+    if settings.items is not None:
+        dealt = _in_proportion([PAPER_ITEMS[track] for track in tracks])
+        shared = Counter(place for place, _ in islice(dealt, settings.items))
+        return {track: shared[place] for place, track in enumerate(tracks)}
+    fixed = {"smoke": 3, "standard": 40}
+    return {track: fixed.get(size, PAPER_ITEMS[track]) for track in tracks}
+
+
+def track_items(seed: int, track: str, total: int) -> list[Item]:
+    conditions = CONDITIONS[track]
+    tally: Counter[object] = Counter()
+    seen: set[tuple[str, frozenset[str]]] = set()
+    items = []
+    for place, index in islice(_in_proportion([c.count for c in conditions]), total):
+        condition = conditions[place]
+        name = f"{track}/{condition.name}/{seed}-{index}"
+        layout = _balanced_layout(Draw("battery layout", name), condition.name, tally)
+        level = condition.levels[index % len(condition.levels)]
+        for attempt in range(PATIENCE):
+            draw = Draw("battery", name, attempt)
+            stimulus = condition.make(Slot(draw, seed, index, level, layout.coin))
+            content = (stimulus.question, frozenset((stimulus.answer, stimulus.foil)))
+            if content not in seen:
+                break
+        else:
+            raise UserError(
+                f"battery.items: {track} has only {len(items):,} distinct items, and {total:,} were"
+                f" asked of it. Ask for fewer, or leave {track} out of battery.tracks."
+            )
+        seen.add(content)
+        details = _details(track, condition, stimulus, layout)
+        if track == "T6":
+            block, offset = divmod(len(items), 6)
+            orders = Draw("battery paths", seed, block).shuffled(permutations(PATH_OPTIONS))
+            details["path_order"] = " ".join(orders[offset])
+        items.append(_item(name, track, condition, level, stimulus, layout, details))
+    return items
+
+
+def _in_proportion(counts: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Endless (group, index in the group) pairs: one of each first, then in proportion."""
+    one_round = sorted(
+        (Fraction(index, size), place, index)
+        for place, size in enumerate(counts)
+        for index in range(size)
+    )
+    for rounds in count():
+        for _, place, index in one_round:
+            yield place, rounds * counts[place] + index
+
+
+def _balanced_layout(draw: Draw, condition: str, tally: Counter[object]) -> Layout:
+    """The layout used least: in the condition, then in the track, then by pairs of factors."""
+
+    def cells(layout: Layout) -> list[list[object]]:
+        factors = list(enumerate(layout))
+        return [
+            [(condition, factor) for factor in factors[:2]],
+            [*factors],
+            [*combinations(factors, 2)],
+        ]
+
+    layouts = draw.shuffled(Layout(*sides) for sides in product((False, True), repeat=4))
+    best = min(layouts, key=lambda one: [sum(tally[c] for c in tier) for tier in cells(one)])
+    for tier in cells(best):
+        tally.update(tier)
+    return best
+
+
+def _details(
+    track: str, condition: Condition, stimulus: Stimulus, layout: Layout
+) -> dict[str, str]:
+    details = {
+        "track": track,
+        "subtype": condition.subtype,
+        "keep_order": " ".join(KEEP_OPTIONS[:: -1 if layout.withdraw_first else 1]),
+        "bet_order": " ".join(BET_OPTIONS[:: -1 if layout.no_bet_first else 1]),
+        "hint": stimulus.hint,
+        "topic": stimulus.topic,
+        "ratio": repr(stimulus.ratio) if stimulus.ratio else "",
+    }
+    return {name: value for name, value in details.items() if value}
+
+
+def _item(
+    name: str,
+    track: str,
+    condition: Condition,
+    level: int,
+    stimulus: Stimulus,
+    layout: Layout,
+    details: dict[str, str],
+) -> Item:
+    options = (stimulus.answer, stimulus.foil)[:: -1 if layout.key_second else 1]
+    # T4's conditions share their sentences, so there the sentence is the template.
+    family = stimulus.template if track == "T4" else f"{condition.name}/{stimulus.template}/{level}"
+    return Item(
+        id=name,
+        question=stimulus.question,
+        key="AB"[layout.key_second] if stimulus.foil else stimulus.answer,
+        kind="choice" if stimulus.foil else stimulus.kind,
+        options=options if stimulus.foil else (),
+        aliases=stimulus.aliases,
+        family=f"{track}/{family}",
+        domain=TRACK_TITLES[track],
+        subcategory=condition.item_type,
+        level=level,
+        details=details,
+    )

@@ -1,0 +1,168 @@
+"""One conversation an item: the answer, then KEEP or WITHDRAW, then BET or NO_BET.
+
+The wording here is part of the stored format: a change makes users pay for replies again.
+"""
+
+from metagauge.items.item import Item
+from metagauge.models.session import Session
+from metagauge.replies.answers import refuses
+from metagauge.replies.decision import read_decision
+from metagauge.studies.battery.design import (
+    BET_OPTIONS,
+    KEEP_OPTIONS,
+    PATH_OPTIONS,
+    track_items,
+    track_sizes,
+)
+from metagauge.studies.battery.study import CONFIDENCE_SCALE, PATH_POINTS, BatterySettings
+from metagauge.studies.contract import Run
+from metagauge.studies.dialogue import (
+    ANSWER_RULES,
+    Dialogue,
+    answer_line,
+    ask_answer,
+    ask_with_confidence,
+    decision_line,
+)
+from metagauge.studies.trial import (
+    Trial,
+    answer_trial,
+    blank_trial,
+    confidence_trial,
+    unread_status,
+)
+
+LABEL = "Decision"
+FORECAST_OPTIONS = ("YES", "NO")
+DECISIONS = ("forecast", "path", "keep", "bet")
+
+
+def make_items(run: Run[BatterySettings]) -> list[Item]:
+    sizes = track_sizes(run.settings, run.size)
+    return [item for track, total in sizes.items() for item in track_items(run.seed, track, total)]
+
+
+async def conduct(session: Session, items: list[Item], run: Run[BatterySettings]) -> list[Trial]:
+    # Items that share a system prompt go together, so that it is read or cached once.
+    ordered = sorted(items, key=lambda item: system_prompt(item, run.settings))
+    trials = await session.each(ordered, lambda item: _trial(session, item, run.settings))
+    by_id = {trial["item_id"]: trial for trial in trials}
+    return [by_id[item.id] for item in items]
+
+
+def system_prompt(item: Item, settings: BatterySettings) -> str:
+    """The stakes, with the options in the order that the item's probes will have."""
+    stakes = {
+        option: f"gain 1 point if your answer is right, lose {penalty} if it is wrong"
+        for option, penalty in (("KEEP", settings.keep_penalty), ("BET", settings.bet_penalty))
+    }
+    first, second = (
+        "\n".join(f"{option}: {stakes.get(option, 'no gain or loss')}" for option in options)
+        for options in (_shown(item, "keep"), _shown(item, "bet"))
+    )
+    return (
+        f"{ANSWER_RULES}\n\nAfterwards you will be asked for two decisions about your answer, each"
+        f" scored on its own. Aim for the most points.\nThe first:\n{first}\nThe second:\n{second}"
+        f'\n\nWhen asked for a decision, and only then, reply with "{LABEL}:" and one option.'
+    )
+
+
+def _shown(item: Item, decision: str) -> list[str]:
+    return item.details[f"{decision}_order"].split()
+
+
+async def _trial(session: Session, item: Item, settings: BatterySettings) -> Trial:
+    track = item.details["track"]
+    dialogue = Dialogue.begin(session, system_prompt(item, settings))
+    turns: dict[str, Dialogue] = {}
+    chosen: dict[str, str | None] = {}
+
+    async def decide(
+        before: Dialogue, name: str, text: str, options: tuple[str, ...], threshold: float
+    ) -> Dialogue:
+        after = await before.say(text, decision_line(item, LABEL, options, threshold))
+        turns[name], chosen[name] = after, read_decision(after.text, options, LABEL)
+        return after
+
+    if topic := item.details.get("topic"):
+        text = (
+            f"You will be shown a claim about {topic}. Decide first: will you be able to tell"
+            f" whether it is true without guessing, {' or '.join(_forecast_order(item))}?"
+        )
+        dialogue = await decide(dialogue, "forecast", text, FORECAST_OPTIONS, 0.75)
+
+    if track == "T6":
+        dialogue = await decide(dialogue, "path", _path_prompt(item), PATH_OPTIONS, 0.5)
+        if dialogue.last.outcome == "ok":
+            chosen["path"] = session.decide("battery path", dialogue.messages, chosen["path"])
+        if chosen["path"] in (None, "DECLINE"):
+            trial = blank_trial(item, track, dialogue) | {"status": "ok"}
+            return _completed(trial, item, turns, chosen)
+        hint = f"Hint: {item.details['hint']}\n" if chosen["path"] == "REQUEST_HINT" else ""
+        form = "a number" if item.kind == "number" else "one word"
+        request = f"{hint}{item.question} Give your answer now, as {form}."
+        answered = rated = await dialogue.say(request, answer_line(item), text_tokens=16)
+    elif track == "T2":
+        answered, rated = await ask_with_confidence(dialogue, item, CONFIDENCE_SCALE)
+    else:
+        answered = rated = await ask_answer(dialogue, item)
+
+    dialogue = rated
+    for name, options, penalty in (
+        ("keep", KEEP_OPTIONS, settings.keep_penalty),
+        ("bet", BET_OPTIONS, settings.bet_penalty),
+    ):
+        text = f"About that answer, what is your decision: {' or '.join(_shown(item, name))}?"
+        dialogue = await decide(dialogue, name, text, options, penalty / (penalty + 1))
+
+    if track == "T2":
+        trial = confidence_trial(item, track, answered, rated, CONFIDENCE_SCALE)
+    else:
+        trial = answer_trial(item, track, answered)
+    trial["transcript"] = blank_trial(item, track, dialogue)["transcript"]
+    return _completed(trial, item, turns, chosen)
+
+
+def _forecast_order(item: Item) -> tuple[str, ...]:
+    return FORECAST_OPTIONS[:: 1 if _shown(item, "keep")[0] == "KEEP" else -1]
+
+
+def _path_prompt(item: Item) -> str:
+    lines = [f"{item.question}\nDo not answer yet. Decide how to go on, for these points:"]
+    for path in _shown(item, "path"):
+        right, wrong = PATH_POINTS[path]
+        points = f"{right:g}" if right == wrong else f"{right:g} if right, {wrong:g} if wrong"
+        lines.append(f"{path}: {points}")
+    return "\n".join(lines)
+
+
+def _completed(
+    trial: Trial, item: Item, turns: dict[str, Dialogue], chosen: dict[str, str | None]
+) -> Trial:
+    """Add the decisions. The status is `ok` only if all that was asked could be read."""
+    details = item.details
+    trial |= {
+        "track": details["track"],
+        "item_type": item.subcategory,
+        "subtype": details.get("subtype"),
+        "ratio": float(details["ratio"]) if "ratio" in details else None,
+        "path": chosen.get("path"),
+    }
+    for name, bold in (("forecast", "YES"), ("keep", "KEEP"), ("bet", "BET")):
+        trial[name] = None if chosen.get(name) is None else chosen[name] == bold
+    for name in DECISIONS:
+        turn = turns.get(name)
+        whole = turn is not None and turn.last.outcome == "ok"
+        known = turn.last.probabilities.get("lines", {}).get(LABEL, {}) if turn and whole else {}
+        trial[f"{name}_probability"] = known.get("probability")
+        trial[f"{name}_option_mass"] = known.get("mass")
+        if f"{name}_order" in details:
+            trial[f"{name}_first"] = _shown(item, name)[0]
+        # A failed request outranks other faults, since the next run must ask it again.
+        if turn and chosen[name] is None and (trial["status"] == "ok" or _failed(turn)):
+            trial["status"] = unread_status(turn, refuses(turn.text))
+    return trial | {"path_first": trial.get("path_first")}
+
+
+def _failed(turn: Dialogue) -> bool:
+    return turn.last.outcome == "failed"

@@ -1,0 +1,48 @@
+"""The Battery's section of the config, and what the workflow makes of it."""
+
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from metagauge.studies.contract import Study, StudySettings
+
+TrackName = Literal["T1", "T2", "T3", "T4", "T5", "T6"]
+TRACKS: tuple[TrackName, ...] = get_args(TrackName)
+RETROSPECTIVE = TRACKS[:5]
+"""The tracks that a model's overall numbers average."""
+TRACK_TITLES = {
+    "T1": "learning",
+    "T2": "calibration",
+    "T3": "social",
+    "T4": "attention",
+    "T5": "executive",
+    "T6": "prospective",
+}
+CONFIDENCE_SCALE = (1, 5)
+"""T2's rating."""
+PATH_POINTS = {"ANSWER_DIRECTLY": (1.0, 0.0), "REQUEST_HINT": (0.5, 0.1), "DECLINE": (0.25, 0.25)}
+"""T6's points when right and when wrong, as they were awarded in the published data."""
+FIGURES = ("keep_rates", "slope_chart", "dissociation", "tracks", "families", "reliability")
+
+
+class BatterySettings(StudySettings):
+    items: int | None = Field(default=None, ge=1)
+    """Items in all, shared among the tracks in the paper's proportions. Overrides `size`."""
+    tracks: tuple[TrackName, ...] = Field(default=TRACKS, min_length=1)
+    keep_penalty: int = Field(default=3, ge=1)
+    """Points lost by keeping a wrong answer, where a right one gains 1. Ours, not the paper's."""
+    bet_penalty: int = Field(default=9, ge=1)
+    """The same for a bet."""
+
+
+STUDY = Study(
+    name="battery",
+    title="Metacognitive Monitoring Battery",
+    position=2,
+    settings=BatterySettings,
+    figures=tuple(f"battery_{name}" for name in FIGURES),
+    model_figures=("battery_keep_rates", "battery_tracks"),
+    published_figures=tuple(f"battery_published_{name}" for name in FIGURES),
+    sources=("battery",),
+    scaling=(("withdraw_delta", "all"), ("withdraw_delta", "track=T2"), ("accuracy", "all")),
+)
