@@ -83,16 +83,19 @@ def shared_trials(
     keys = [key for key in on if key in first and key in second]
     if not keys or keys == ["repeat"]:
         raise UserError(f"Trials cannot be paired without the column {on[0]}.")
-    sides = []
-    for side in (first, second):
-        places = side[keys].assign(place=np.arange(len(side))).dropna()
-        if places.duplicated(keys).any():
-            raise UserError(f"Trials cannot be paired: several share one {' and '.join(keys)}.")
-        sides.append(places)
-    both = sides[0].merge(sides[1], on=keys)
+    code = np.zeros(len(first) + len(second), dtype=np.intp)
+    for key in keys:
+        labels, names = pd.factorize(np.concatenate([first[key], second[key]]))
+        code = np.where((code < 0) | (labels < 0), -1, code * len(names) + labels)
+    sides = np.split(code, [len(first)])
+    if any(len(np.unique(side[side >= 0])) < np.sum(side >= 0) for side in sides):
+        raise UserError(f"Trials cannot be paired: several share one {' and '.join(keys)}.")
+    shared, here, there = np.intersect1d(sides[0], sides[1], return_indices=True)
+    here, there = here[shared >= 0], there[shared >= 0]
+    order = np.argsort(here)
     return (
-        first.iloc[both["place_x"].to_numpy()].reset_index(drop=True),
-        second.iloc[both["place_y"].to_numpy()].reset_index(drop=True),
+        first.take(here[order]).reset_index(drop=True),
+        second.take(there[order]).reset_index(drop=True),
     )
 
 

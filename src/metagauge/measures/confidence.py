@@ -26,7 +26,7 @@ _MODEL_FREE = ("mean_confidence", "auroc2", "meta_i", "brier", "ece")
 _FITTED = ("d_prime", "meta_d", "m_ratio")
 METRICS = ("accuracy", *_MODEL_FREE, *_FITTED, "confidence_bins", *SCALE_USE, *CONCENTRATION)
 
-_BOOTSTRAP_ALONE = 50  # right and wrong answers from which AUROC2 needs no score interval as well
+_BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no score interval as well
 
 
 def confidence_metrics(

@@ -9,6 +9,7 @@ MIN_FOR_META_D = 10
 """Right answers, and wrong ones, that a fit needs."""
 RELIABLE_TRIALS = 400
 _FEW = 10
+_FEW_FOR = {"mean_confidence": 0, "meta_d": 30, "m_ratio": 30}
 
 
 def classes(table: Floats) -> tuple[int, int]:
@@ -48,7 +49,7 @@ def warnings(metric: str, table: Floats) -> list[str]:
     """The thresholds come from the coverage that the `validation` target finds."""
     right, wrong = classes(table)
     notes = [CONSTANT] if is_constant(table) and metric != "d_prime" else []
-    if min(right, wrong) < _FEW and metric != "mean_confidence":
+    if min(right, wrong) < _FEW_FOR.get(metric, _FEW):
         notes.append(f"{_scarcer(right, wrong)}: the interval may be too narrow")
     if metric in ("meta_d", "m_ratio") and right + wrong < RELIABLE_TRIALS:
         notes.append(f"unreliable below {RELIABLE_TRIALS} trials")

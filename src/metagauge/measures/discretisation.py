@@ -70,7 +70,7 @@ def _entropy(values: Tally, resampling: Resampling) -> Estimate:
 
     value, distinct = float(observe(bits, values)), len(values.counts)
     if distinct > _MAX_RESAMPLED_VALUES:
-        errors = values.kinds @ (-np.log2(values.counts / values.n) - value) / values.n
+        errors = np.asarray(values.kinds @ (-np.log2(values.counts / values.n) - value)) / values.n
         reach = -float(ndtri(TAIL)) * math.sqrt(values.copies @ errors**2)
         estimate = Estimate(value, value - reach, value + reach, values.n, values.note)
     else:

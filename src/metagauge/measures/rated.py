@@ -54,7 +54,8 @@ class Rated:
         confidences = [proportions(f, scale) for f, scale in zip(frames, scales, strict=True)]
         grades = [numbers(frame, "correct") for frame in frames]
         usable = ~np.isnan(np.sum([*confidences, *grades], axis=0))
-        stimuli, note = [], SYMMETRIC
+        stimuli: list[Flags] = []
+        note = SYMMETRIC
         if by_stimulus and (found := _stimuli(frames, usable)):
             two_option, stimuli = found
             note = "" if two_option.sum() == usable.sum() else "two-option trials only"

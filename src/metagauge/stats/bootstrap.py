@@ -105,7 +105,7 @@ def weighted_mean(counts: Floats, values: ArrayLike, among: ArrayLike = True) ->
     """The mean of the cells' values in each draw, over the cells in `among` that are not NaN."""
     numbers = np.asarray(values, dtype=float)
     used = np.asarray(among, dtype=bool) & ~np.isnan(numbers)
-    return (counts @ np.where(used, numbers, 0.0)) / (counts @ used.astype(float))
+    return np.asarray((counts @ np.where(used, numbers, 0.0)) / (counts @ used.astype(float)))
 
 
 def _draw(copies: Ints, rng: np.random.Generator, size: int) -> Ints:

@@ -7,7 +7,7 @@ responses where the stimulus is known, and otherwise one.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from metagauge.stats.estimate import Flags, Floats, Ints
 
@@ -30,11 +30,10 @@ class Ratings:
         self._group = ~right * self.responses + (0 if stimulus is None else stimulus == right)
         self._places = self.places(self.level, len(self.levels))
 
-    def places(self, level: Ints, levels: int) -> "csr_array[np.float64, tuple[int, int]]":
+    def places(self, level: Ints, levels: int) -> "csc_array[np.float64]":
         """A 0/1 matrix from the cells to a flat table, in which the cells have these levels."""
-        cells = np.arange(len(level))
-        shape = (2 * self.responses * levels, len(level))
-        return csr_array((np.ones(len(level)), (self._group * levels + level, cells)), shape=shape)
+        entries = np.ones(len(level)), self._group * levels + level, np.arange(len(level) + 1)
+        return csc_array(entries, shape=(2 * self.responses * levels, len(level)))
 
     def table(self, counts: Floats) -> Floats:
         flat = np.asarray(self._places @ counts.T)
@@ -61,12 +60,12 @@ def binned(table: Floats, levels: Floats, binning: Binning) -> Floats:
     """Merge levels into bins, afresh in every draw. Some bins may be empty."""
     if binning.equal_width:
         members = equal_width_bins(levels, binning.bins) == np.arange(binning.bins)[:, None]
-        return members.astype(float) @ table
+        return np.asarray(members.astype(float) @ table)
     draws = table.shape[-1]
     place = (quantile_bins(table.sum(axis=(0, 1)), binning.bins) * draws + np.arange(draws)).ravel()
     groups = table.reshape(-1, len(place))
     merged = np.array([np.bincount(place, group, binning.bins * draws) for group in groups])
-    return merged.reshape(*table.shape[:2], binning.bins, draws).astype(float, copy=False)
+    return np.asarray(merged.reshape(*table.shape[:2], binning.bins, draws), dtype=float)
 
 
 def coarsened(confidence: Floats, groups: int) -> Floats:

@@ -24,7 +24,7 @@ class Tally:
     """For each column given to `tally`, its value in each cell."""
     counts: Floats
     """Trials in each cell."""
-    kinds: "csr_array[np.float64, tuple[int, int]]"
+    kinds: "csr_array[Any, tuple[int, int]]"
     """(kinds, cells): the trials in one cluster of each kind."""
     copies: Ints
     """Clusters of each kind."""
@@ -81,8 +81,8 @@ def tally(
             note = f"{counted(family_count, 'family', 'families')}, too few to generalise from"
 
     if cluster is None or cluster_count == len(cell):
-        each = np.arange(len(counts))
-        kinds = csr_array((np.ones(len(each)), (each, each)), shape=(len(each), len(each)))
+        size = len(counts)
+        kinds = csr_array((np.ones(size), np.arange(size), np.arange(size + 1)), shape=(size, size))
         copies = counts
     else:
         kinds, copies = _kinds(cell, len(counts), cluster, cluster_count)
@@ -104,7 +104,7 @@ def _codes(values: NDArray[Any]) -> tuple[Ints, int]:
 
 def _kinds(
     cell: Ints, cells: int, cluster: Ints, clusters: int
-) -> tuple["csr_array[np.float64, tuple[int, int]]", Ints]:
+) -> tuple["csr_array[Any, tuple[int, int]]", Ints]:
     # A sum of random 64-bit tags identifies a cluster's content, whatever its name or order.
     tags = np.random.PCG64(0).random_raw(cells)
     content = np.zeros(clusters, dtype=np.uint64)

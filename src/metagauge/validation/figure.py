@@ -1,0 +1,70 @@
+"""The figure of the `validation` target."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from metagauge.report.figure import GREY, MARKERS, PALETTE, Drawn, Style
+
+_NAMES = {"m_ratio": "M-ratio", "auroc2": "AUROC2", "ece": "ECE", "meta_i": "meta-I"}
+_PANELS = (
+    ("recovery", "m_ratio", "Recovery", "median estimate - truth", 0.0),
+    ("recovery", "auroc2", "Recovery", "median estimate - truth", 0.0),
+    ("half_width", "m_ratio", "Precision", "half-width of interval", 0.0),
+    ("half_width", "auroc2", "Precision", "half-width of interval", 0.0),
+    *(("coverage", metric, "Coverage", "share that holds truth", 0.95) for metric in _NAMES),
+    *(("false_positives", m, "False positives", "share with p ≤ 0.05", 0.05) for m in _NAMES),
+)
+_RARELY_DEFINED = 0.25
+
+_CAPTION = (
+    "Simulated observers with known truth, in up to {runs} data sets a point. Top: the error of "
+    "the median estimate, and the median half-width of the 95% interval. Middle: how often that "
+    "interval holds the truth. Bottom: how often the paired permutation test rejects a true null, "
+    "for one observer asked twice and for two scales with different ties. Bars are 95% intervals, "
+    "and dashed lines are the targets. Points are left out where the metric is defined in fewer "
+    "than a quarter of the data sets."
+)
+
+
+def draw(table: pd.DataFrame, style: Style) -> Drawn:
+    """From the table that `simulate` returns."""
+    runs, sizes = int(table["n"].max()), sorted(table["trials"].unique())
+    enough = table[table["n"] >= _RARELY_DEFINED * runs]
+    shown = [enough[(enough["check"] == p[0]) & (enough["metric"] == p[1])] for p in _PANELS]
+    data = pd.concat(shown, ignore_index=True)
+    observers = list(data["observer"].unique())
+
+    figure, panels = style.panels(len(_PANELS), height=1.55)
+    handles: dict[str, Any] = {}
+    for axes, rows, (check, metric, title, label, target) in zip(
+        panels, shown, _PANELS, strict=True
+    ):
+        axes.axhline(target, color=GREY, linestyle="--", linewidth=0.6)
+        for place, observer in enumerate(rows["observer"].unique()):
+            points = rows[rows["observer"] == observer]
+            x = [sizes.index(n) + 0.13 * (place - 1) for n in points["trials"]]
+            shift = points["truth"] if check == "recovery" else 0.0
+            handles[observer] = _series(axes, x, points, shift, observers.index(observer))
+        axes.set(title=f"{title}: {_NAMES[metric]}", ylabel=label, xlim=(-0.5, len(sizes) - 0.5))
+        axes.set_xticks(range(len(sizes)), [f"{n:,}" for n in sizes])
+        axes.set_xlabel("trials")
+        if check == "coverage":
+            axes.set_ylim(min(0.8, axes.get_ylim()[0]), 1.005)
+        elif check == "false_positives":
+            axes.set_ylim(0, max(0.15, axes.get_ylim()[1]))
+    figure.suptitle("The statistics on simulated observers")
+    columns = max(1, int(style.width / 1.3))
+    figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=columns)
+    return Drawn(figure, data, _CAPTION.format(runs=runs))
+
+
+def _series(
+    axes: Axes, x: list[float], points: pd.DataFrame, shift: "pd.Series[float] | float", look: int
+) -> object:
+    value = points["value"]
+    reach = [(value - points["ci_low"]).clip(lower=0), (points["ci_high"] - value).clip(lower=0)]
+    return axes.errorbar(
+        x, value - shift, reach, color=PALETTE[look], marker=MARKERS[look], elinewidth=0.6
+    )

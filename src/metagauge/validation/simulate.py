@@ -1,0 +1,152 @@
+"""Run the metrics that users get on many simulated data sets, and score them against the truth."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtrik
+
+from metagauge.measures.comparison import COMPARED, compare
+from metagauge.measures.confidence import confidence_metrics
+from metagauge.measures.withdrawal import withdrawal_metrics
+from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.estimate import TAIL, Estimate
+from metagauge.stats.rates import wilson
+from metagauge.validation.observers import Observer
+
+SIZES = (24, 100, 400, 1500)
+RUNS = {"smoke": 4, "standard": 200, "paper": 2000}
+"""Simulated data sets for each observer and number of trials."""
+COLUMNS = (
+    *("origin", "check", "observer", "metric", "trials", "truth"),
+    *("value", "ci_low", "ci_high", "n", "note"),
+)
+ALPHA = 0.05
+
+_RESAMPLES = 499
+_CALIBRATED = Observer()
+_CLUSTERED = Observer(m_ratio=0.6, overconfidence=1.0, family_size=4)
+_COARSE = Observer(top=5, step=1, overconfidence=0.5)
+OBSERVERS = {
+    "calibrated": _CALIBRATED,
+    "overconfident, in families": _CLUSTERED,
+    "few errors": Observer(d_prime=3.3, m_ratio=1.0, step=1),
+}
+_WARNINGS = ("too narrow", "too few", "understates", "unreliable", "rough", "would score")
+
+_Finding = tuple[str, str, float, Estimate]
+"""The check, the metric, the true value, and what the check found."""
+
+
+def simulate(size: str = "standard", seed: int = 0, trials: Sequence[int] = SIZES) -> pd.DataFrame:
+    """One row for each check, observer, metric and number of trials. `n` counts data sets.
+
+    - `recovery`: the median estimate.
+    - `coverage`: the share of intervals that hold the truth. `half_width`: their median reach.
+    - `defined`: the share of data sets with a value. `warned`: the share of those with a warning.
+    - `false_positives` and `power`: the share of paired tests with p of 0.05 or less, where the
+      true difference is zero and where it is not. `difference_coverage` and
+      `difference_half_width` describe the intervals of those differences.
+    """
+    records = []
+    for n in trials:
+        found = [
+            (name, finding)
+            for name, observer in OBSERVERS.items()
+            for finding in _estimates(observer, n, _runs(size, seed, name, n))
+        ]
+        found += [
+            (name, finding)
+            for name, first, second, metrics in _pairs()
+            for finding in _tests(first, second, metrics, n, _runs(size, seed, name, n))
+        ]
+        records += [
+            ("simulated", check, name, metric, n, truth, *astuple(estimate))
+            for name, (check, metric, truth, estimate) in found
+        ]
+    table = pd.DataFrame(records, columns=list(COLUMNS))
+    return table.sort_values(["check", "observer", "metric", "trials"], ignore_index=True)
+
+
+def _pairs() -> Iterator[tuple[str, Observer, Observer, Sequence[str]]]:
+    yield "same observer, in families", _CLUSTERED, _CLUSTERED, COMPARED
+    # Ties lower AUROC2 and meta-I, so each metric needs its own observer for a true null.
+    for metric in ("auroc2", "meta_i", "m_ratio"):
+        yield "0-100 against 0-5", _CALIBRATED, _COARSE.matched_to(_CALIBRATED, metric), [metric]
+    weaker = replace(_CALIBRATED, m_ratio=0.5)
+    yield "M-ratio 0.8 against 0.5", _CALIBRATED, weaker, ["auroc2", "m_ratio"]
+
+
+def _runs(
+    size: str, seed: int, name: str, n: int
+) -> Iterator[tuple[np.random.Generator, Resampling]]:
+    rng = np.random.default_rng([seed % 2**64, zlib.crc32(name.encode()), n])
+    for _ in range(RUNS[size]):
+        yield rng, Resampling(_RESAMPLES, int(rng.integers(2**32)))
+
+
+def _estimates(
+    observer: Observer, n: int, runs: Iterator[tuple[np.random.Generator, Resampling]]
+) -> Iterator[_Finding]:
+    rated = observer.truth.keys() - {"withdraw_delta"}
+    results = []
+    for rng, resampling in runs:
+        trials = observer.trials(n, rng)
+        results.append(
+            confidence_metrics(trials, observer.scale, resampling, rated)
+            | withdrawal_metrics(trials)
+        )
+    for metric, truth in observer.truth.items():
+        defined = [result[metric] for result in results if result[metric].defined]
+        warned = [any(words in e.note for words in _WARNINGS) for e in defined]
+        checks = {
+            "recovery": _median([e.value for e in defined]),
+            "defined": wilson(len(defined), len(results)),
+            "warned": _share(warned),
+            **_intervals(defined, truth),
+        }
+        yield from ((check, metric, truth, estimate) for check, estimate in checks.items())
+
+
+def _tests(
+    first: Observer,
+    second: Observer,
+    metrics: Sequence[str],
+    n: int,
+    runs: Iterator[tuple[np.random.Generator, Resampling]],
+) -> Iterator[_Finding]:
+    scales = first.scale, second.scale
+    results = [
+        compare(*first.paired_with(second, n, rng), scales, resampling, metrics)
+        for rng, resampling in runs
+    ]
+    for metric in metrics:
+        truth = round(first.truth[metric] - second.truth[metric], 8) + 0.0
+        tests = [result[metric] for result in results if result[metric].p.defined]
+        rejected = _share([test.p.value <= ALPHA for test in tests])
+        yield "power" if truth else "false_positives", metric, truth, rejected
+        for check, estimate in _intervals([test.difference for test in tests], truth).items():
+            yield f"difference_{check}", metric, truth, estimate
+
+
+def _intervals(estimates: Sequence[Estimate], truth: float) -> dict[str, Estimate]:
+    return {
+        "coverage": _share([e.ci_low <= truth <= e.ci_high for e in estimates]),
+        "half_width": _median([(e.ci_high - e.ci_low) / 2 for e in estimates]),
+    }
+
+
+def _share(hits: Sequence[bool]) -> Estimate:
+    return wilson(sum(hits), len(hits)) if hits else Estimate.undefined("never defined", 0)
+
+
+def _median(values: Sequence[float]) -> Estimate:
+    """With the distribution-free interval between two order statistics."""
+    if not values:
+        return Estimate.undefined("never defined", 0)
+    ordered = np.sort(values)
+    outside = int(np.nan_to_num(bdtrik(TAIL, len(values), 0.5)))
+    low, high = float(ordered[outside]), float(ordered[-1 - outside])
+    return Estimate(float(np.median(ordered)), low, high, len(values))
