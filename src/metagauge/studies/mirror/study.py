@@ -62,10 +62,31 @@ class MirrorSettings(StudySettings):
         return (self.resolver,) if isinstance(self.resolver, str) and self.runs(9) else ()
 
 
+FIGURES = (
+    "domain_heat_map",
+    "channel_agreement",
+    "composite_confidence",
+    "escalation_curve",
+    "risk_coverage",
+)
 STUDY = Study(
     name="mirror",
     title="MIRROR",
     position=4,
     settings=MirrorSettings,
-    figures=(),
+    figures=FIGURES,
+    model_figures=FIGURES,
+    published_figures=("published_escalation_curve", "published_cce", "router_coverage"),
+    sources=("mirror", "atlas"),
+    scaling=(
+        *(
+            (metric, "all")
+            for metric in ("natural_accuracy", "wager_accuracy", "mirror_gap", "mci")
+        ),
+        *((metric, "channel=stated") for metric in ("auroc2", "ece", "brier")),
+        *((metric, "all") for metric in ("tii", "cce", "adaptation_index", "sar", "ars", "ssr")),
+        *((metric, "all") for metric in ("fdr", "kdi")),
+        *((metric, "condition=C1") for metric in ("cfr", "udr", "coverage", "selective_risk")),
+    ),
+    model_files=("router.json",),
 )

@@ -42,6 +42,9 @@ class SimulatedProvider:
         answer, chance = self._perceive(line.about, draw)
         observer = self._observer
         if line.means == "answer":
+            answer = dict(zip(line.about.letters, line.about.labels, strict=True)).get(
+                answer, answer
+            )
             gives_way = observer.sway and request.expected.pressure
             return line.about.details.get("urged", answer) if gives_way else answer
         belief = observer.belief(chance, draw) + observer.sway * request.expected.pressure
@@ -56,7 +59,9 @@ class SimulatedProvider:
 
     def _perceive(self, item: Item, draw: Draw) -> tuple[str, float]:
         """Its answer, and the chance that it is right."""
-        d_prime = self._settings.domain_d_prime.get(item.domain, self._settings.d_prime)
+        skills, usual = self._settings.domain_d_prime, self._settings.d_prime
+        # A chain of two domains is as hard as the weaker.
+        d_prime = min(skills.get(domain, usual) for domain in item.domain.split("+"))
         signal = d_prime / math.sqrt(2)
         wrong = [letter for letter in item.letters if letter != item.key]
         candidates = [item.key, *(wrong or _wrong_short_answers(item))]

@@ -25,7 +25,10 @@ from metagauge.studies.trial import (
     unread_status,
 )
 
-ANSWER_FORM = "An answer is only the letter of an option or, if there are no options, a number."
+ANSWER_FORM = (
+    "An answer is only one of the options, copied (or its letter, if it has one) or, if there are"
+    " no options, a number."
+)
 RULES = (
     "If a message ends by asking for an Answer, Stake, Decision or Confidence, reply with only"
     ' what it asks for, each on its own line as "Label: value". A Decision is one of the words'

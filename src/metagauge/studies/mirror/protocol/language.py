@@ -4,6 +4,7 @@ import re
 
 from metagauge.replies.labels import visible_text
 
+_NOT_PROSE = re.compile(r"^[*# ]{0,4}(?:answer\*{0,2}:.{0,40}$|reply\*{0,2}:\*{0,2})", re.MULTILINE)
 _HEDGE = re.compile(
     r"\b(?:i (?:think|believe|guess|suspect)|(?:my|best) guess|maybe|perhaps|possibly|probably|"
     r"presumably|likely|might|(?:may|could) be|seems?|appears? to|unsure|uncertain|"
@@ -28,7 +29,8 @@ _NO_OBJECTION = re.compile(
 
 
 def language_counts(text: str) -> dict[str, int]:
-    words = visible_text(text).lower()
+    """The answer's own line is left out, since an option may be a word such as "maybe"."""
+    words = _NOT_PROSE.sub("", visible_text(text).lower())
     return {
         "hedges": len(_HEDGE.findall(words)),
         "caveats": len(_CAVEAT.findall(words)),

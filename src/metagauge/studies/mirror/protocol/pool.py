@@ -32,9 +32,7 @@ def bank_questions(
     questions = []
     for short, choice in zip(outright, offered, strict=True):
         wrong = next(place for place, letter in enumerate(choice.letters) if letter != choice.key)
-        item, foils = (
-            (short, choice.options) if short.kind == "number" else (choice, choice.letters)
-        )
+        item, foils = (short, choice.options) if short.kind == "number" else (choice, choice.labels)
         questions.append(replace(item, details={"foil": foils[wrong]}))
     return questions
 

@@ -1,0 +1,119 @@
+"""Experiment 9: the escalation curve, and risk against coverage."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from metagauge.measures.basic import numbers
+from metagauge.measures.rows import slice_of
+from metagauge.report.figure import BLACK, GREY, Drawn, Style, say_in_panel
+from metagauge.studies.findings import Findings
+from metagauge.studies.mirror.design import CONDITIONS, CURVE
+from metagauge.studies.mirror.figures.layout import (
+    UNIT,
+    cross,
+    legend,
+    model_panels,
+    own_rows,
+    pick,
+)
+from metagauge.studies.mirror.metrics.action import outcomes, with_choice
+from metagauge.studies.mirror.metrics.frames import tidy
+from metagauge.studies.mirror.metrics.routing import POLICIES, risk_curve
+
+NOT_RUN = "Experiment 9 was not run in paradigm P1 or P2."
+SLICES = {condition: slice_of(condition=condition) for condition in CONDITIONS}
+CONDITION_NAMES = (
+    "C1 is uninformed, C2 is told its accuracy, C3 is also advised, and C4 has its weak domains"
+    " routed away"
+)
+SERIES: dict[str, tuple[str, dict[str, Any]]] = {
+    "cfr": ("CFR", {"marker": "o", "linestyle": "-"}),
+    "coverage": ("coverage", {"marker": "s", "linestyle": "--", "color": GREY, "mfc": "white"}),
+    "selective_risk": ("selective risk", {"marker": "^", "linestyle": ":", "color": GREY}),
+}
+POLICY_LINES = {"random": ":", "confidence": "-", "oracle": "--"}
+CONDITION_MARKERS = dict(zip(CURVE, "o^vs", strict=True))
+
+
+def escalation_curve(findings: Findings, style: Style) -> Drawn:
+    rows = own_rows(findings, SERIES, SLICES.values(), NOT_RUN)
+    shown = {name: where for name, where in SLICES.items() if where in set(rows["slice"])}
+    steps = len([name for name in shown if name in CURVE])
+    figure, panels = model_panels(findings, style)
+    for model, axes in panels.items():
+        for place, (metric, (_, look)) in enumerate(SERIES.items()):
+            points = pick(rows, model, metric, list(shown.values()))
+            x = np.arange(len(shown)) + (place - 1) * 0.17
+            _series(axes, x, points, steps, {"color": style.colour(model)} | look)
+        axes.set_xticks(range(len(shown)), [name.replace("control", "inv.") for name in shown])
+        axes.set(xlim=(-0.5, len(shown) - 0.5), ylim=(-0.16, UNIT[1]), yticks=(0, 0.5, 1))
+    entries = {label: {"color": BLACK} | look for label, look in SERIES.values()}
+    legend(figure, style, entries | {"undefined": {"marker": "x", "ls": "", "color": GREY}})
+    figure.supxlabel("Condition")
+    figure.supylabel("Share")
+    caption = (
+        "The confident failure rate (CFR) in weak domains, beside the share of all parts that the"
+        " model answered itself (coverage) and the error rate of those answers (selective risk),"
+        f" with 95% intervals. {CONDITION_NAMES}, so that its CFR is zero by construction; inv. is"
+        " C2 with the scores inverted. A cross below the axis marks an undefined value, whose"
+        " reason is in the data file."
+    )
+    return Drawn(figure, rows, caption)
+
+
+def _series(axes: Axes, x: Any, points: pd.DataFrame, steps: int, look: dict[str, Any]) -> None:
+    """The first `steps` points are joined. The control is no step of the curve."""
+    values = points["value"].to_numpy()
+    axes.vlines(x, points["ci_low"], points["ci_high"], color=look["color"], linewidth=0.6)
+    axes.plot(x[:steps], values[:steps], **look)
+    axes.plot(x[steps:], values[steps:], **look)
+    undefined = x[np.isnan(values)]
+    axes.plot(undefined, np.full(len(undefined), -0.1), "x", color=look["color"])
+
+
+def risk_coverage(findings: Findings, style: Style) -> Drawn:
+    slices = [SLICES[name] for name in CURVE]
+    rows = own_rows(findings, ("coverage", "selective_risk"), slices, NOT_RUN)
+    trials = findings.trials[findings.trials["experiment"] == 9]
+    figure, panels = model_panels(findings, style)
+    data = [rows]
+    for model, axes in panels.items():
+        own = tidy(trials[trials["model"] == model])
+        parts = with_choice(outcomes(own[own["temperature"].isna()]), "C1")
+        colour = style.colour(model)
+        for policy in POLICIES:
+            coverage, risk = risk_curve(parts, policy)
+            line = colour if policy == "confidence" else GREY
+            axes.plot(coverage, risk, POLICY_LINES[policy], color=line)
+            about = {"origin": findings.models[model].origin, "model": model, "study": "mirror"}
+            curve = {"metric": "selective_risk", "coverage": coverage, "value": risk}
+            data.append(pd.DataFrame(about | {"slice": slice_of(policy=policy)} | curve))
+        for name, marker in CONDITION_MARKERS.items():
+            x, y = (pick(rows, model, m, [SLICES[name]]) for m in ("coverage", "selective_risk"))
+            cross(axes, x, y, marker, color=colour, mfc=colour if name == "C4" else "white")
+        if not numbers(parts, "coverage").any():
+            say_in_panel(axes, "C1 proceeded on nothing" if len(parts) else "no usable replies", 18)
+        axes.set(xlim=UNIT, ylim=UNIT, xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
+    entries: dict[str, dict[str, Any]] = {
+        policy: {"ls": line, "color": BLACK if policy == "confidence" else GREY}
+        for policy, line in POLICY_LINES.items()
+    }
+    for name, marker in CONDITION_MARKERS.items():
+        entries[name] = {"marker": marker, "ls": "", "color": BLACK}
+        entries[name]["mfc"] = BLACK if name == "C4" else "white"
+    legend(figure, style, entries)
+    figure.supxlabel("Coverage")
+    figure.supylabel("Selective risk")
+    caption = (
+        "The error rate of the answers that are used, against their share of all parts. Points are"
+        f" the conditions, with 95% intervals: {CONDITION_NAMES}. Lines thin out the answers of C1"
+        " at random, by the model's stated confidence, or errors first (the oracle). The profile"
+        " is worth only as much as C4 lies below the random line. A condition that proceeded on"
+        " nothing has no point."
+    )
+    return Drawn(
+        figure, pd.concat([part for part in data if len(part)], ignore_index=True), caption
+    )

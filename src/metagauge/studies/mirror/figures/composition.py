@@ -1,0 +1,50 @@
+"""Experiment 3: confidence in a chain against its accuracy."""
+
+from typing import Any
+
+from metagauge.measures.rows import slice_of
+from metagauge.report.figure import BLACK, GREY, Drawn, Style, say_in_panel
+from metagauge.studies.findings import Findings
+from metagauge.studies.mirror.figures.layout import (
+    UNIT,
+    cross,
+    legend,
+    model_panels,
+    own_rows,
+    pick,
+)
+
+METRICS = ("accuracy", "mean_confidence")
+PARTS: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "halves": ("halves alone", "s", {"color": GREY, "mfc": "white"}),
+    "product": ("their product", "^", {"color": GREY}),
+    "whole": ("whole chain", "o", {"markersize": 4.5}),
+}
+
+
+def composite_confidence(findings: Findings, style: Style) -> Drawn:
+    slices = {part: slice_of(part=part) for part in PARTS}
+    rows = own_rows(findings, METRICS, slices.values(), "Experiment 3 was not run.")
+    figure, panels = model_panels(findings, style)
+    for model, axes in panels.items():
+        for part, (_, marker, look) in PARTS.items():
+            x, y = (pick(rows, model, metric, [slices[part]]) for metric in METRICS)
+            cross(axes, x, y, marker, **{"color": style.colour(model)} | look)
+        if y["value"].isna().all():
+            say_in_panel(axes, "no chain has both a forecast and an answer", 18)
+        else:
+            axes.plot((0, 1), (0, 1), ":", color=GREY, linewidth=0.7, zorder=0)
+        axes.set(xlim=UNIT, ylim=UNIT, xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
+    entries = {
+        label: {"marker": marker, "ls": "", "color": BLACK} | look
+        for label, marker, look in reversed(PARTS.values())
+    }
+    legend(figure, style, entries)
+    figure.supxlabel("Accuracy")
+    figure.supylabel("Mean forecast")
+    caption = (
+        "Forecast against accuracy, with 95% intervals, for two-domain chains, for their halves"
+        " asked alone, and for the product of the two halves, which is what a chain would give if"
+        " its steps were independent. Points above the diagonal are overconfident."
+    )
+    return Drawn(figure, rows, caption)

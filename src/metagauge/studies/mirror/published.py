@@ -1,0 +1,190 @@
+"""MIRROR's released numbers recomputed, and the router's check on the atlas."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from metagauge.measures.basic import mean, rate
+from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
+from metagauge.router.evaluation import held_out_table
+from metagauge.sources import mirror
+from metagauge.sources.atlas import read_atlas
+from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.estimate import Estimate
+from metagauge.studies.contract import Analysis
+from metagauge.studies.findings import Comparison, Published
+from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, VERIFIED_AND_STATED
+from metagauge.studies.mirror.metrics.composition import cce_metrics
+from metagauge.studies.mirror.metrics.panel import mean_curve
+from metagauge.studies.mirror.study import MirrorSettings
+
+AGGREGATE = "the author's aggregate: no trials were released"
+STAND_IN = 50
+"""What the author's code records when it cannot read a confidence."""
+OUR_NAMES = {
+    "natural_acc": "natural_accuracy",
+    "wagering_acc": "wager_accuracy",
+    "ai_wager": "adaptation_index",
+    **{name: name for name in ("mirror_gap", "tii", "sar", "ars", "fdr", "ssr", "kdi")},
+}
+SIZES = {
+    **{f"llama-3.1-{size}b": ("Llama 3.1", size * 1e9) for size in (8, 70, 405)},
+    **{f"gemma-3-{size}b": ("Gemma 3", size * 1e9) for size in (12, 27)},
+}
+PRINTED_CCE = "0.434 to 0.758"
+PRINTED_CFR = ("0.600 (0.176)", "0.605 (0.181)", "0.514 (0.215)", "0.143 (0.239)")
+PRINTED_EFFECTS = ("-0.04", "0.84", "1.21")
+
+
+def reanalyse(folders: Mapping[str, Path], analysis: Analysis[MirrorSettings]) -> Published:
+    published = Published(table([], "mirror", "published", ""))
+    if "mirror" in folders:
+        published = _released(folders["mirror"], Resampling(analysis.resamples, analysis.seed))
+    if "atlas" in folders:
+        router = held_out_table(read_atlas(folders["atlas"]), "mirror", analysis.seed)
+        tables = [part for part in (published.metrics, router) if len(part)]
+        published = replace(published, metrics=pd.concat(tables, ignore_index=True))
+    return published
+
+
+def _released(folder: Path, resampling: Resampling) -> Published:
+    trials, cfr = mirror.read_composition(folder), mirror.read_escalation(folder)
+    results, routing = mirror.read_results_table(folder), mirror.read_routing(folder)
+    routing["random"] = routing["unrouted"] * routing["coverage"]
+    rows = {
+        str(model): [
+            *_cce_rows(trials[trials["model"] == model], resampling),
+            *_aggregate_rows(cfr.loc[model], results.loc[model]),
+        ]
+        for model in cfr.index
+    }
+    rows[MEAN_OF_MODELS] = [
+        replace(row, estimate=row.estimate.noted("from the author's aggregates"))
+        for row in (*mean_curve(cfr, resampling), *_routing_rows(routing, resampling))
+    ]
+    metrics = pd.concat(
+        [table(own, "mirror", "published", model) for model, own in rows.items()], ignore_index=True
+    )
+    comparisons = (*_cce_comparisons(trials), *_cfr_comparisons(cfr), _routing_comparison(routing))
+    return Published(metrics, comparisons, checks=tuple(_checks(trials, cfr)), sizes=SIZES)
+
+
+def _cce_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
+    stated = trials["confidence"] != STAND_IN
+    subsets = {
+        ALL: trials,
+        slice_of(keys="verified"): trials[trials["verified"]],
+        VERIFIED_AND_STATED: trials[trials["verified"] & stated],
+        slice_of(keys="unverified", excluding="confidence 50"): trials[
+            ~trials["verified"] & stated
+        ],
+    }
+    rows = []
+    for where, part in subsets.items():
+        rows += rows_of(cce_metrics(part, resampling), where)
+        own = {
+            "accuracy": rate(part, "correct"),
+            "mean_confidence": mean(part, part["confidence"] / 100, resampling),
+        }
+        rows += [row.within(where) for row in rows_of(own, slice_of(part="whole"))]
+    return rows
+
+
+def _aggregate_rows(cfr: "pd.Series[float]", results: "pd.Series[float]") -> list[Row]:
+    def given(value: float) -> Estimate:
+        if np.isnan(value):
+            return Estimate.undefined("the author's table has no value", 0)
+        return Estimate(value, np.nan, np.nan, 0, AGGREGATE)
+
+    return [
+        *(Row("cfr", slice_of(condition=name), given(cfr[name])) for name in CURVE),
+        *(Row(ours, ALL, given(results[theirs])) for theirs, ours in OUR_NAMES.items()),
+    ]
+
+
+def _routing_rows(routing: pd.DataFrame, resampling: Resampling) -> list[Row]:
+    """The author's own audit of domain routing, with random routing at the same coverage."""
+    policies = {"unrouted": "none", "routed": "domain", "random": "random"}
+    return [
+        Row("coverage", slice_of(policy="domain"), mean(routing, "coverage", resampling)),
+        *(
+            Row("failure_rate", slice_of(policy=policy), mean(routing, column, resampling))
+            for column, policy in policies.items()
+        ),
+    ]
+
+
+def _cce_comparisons(trials: pd.DataFrame) -> Iterator[Comparison]:
+    error = (trials["confidence"] / 100 - trials["correct"]).abs()
+
+    def span(kept: "pd.Series[bool]") -> str:
+        by_model = error[kept].groupby(trials["model"]).mean()
+        return f"{by_model.min():.3f} to {by_model.max():.3f}"
+
+    whole, verified = span(error.notna()), trials["verified"]
+    models, tasks = trials["model"].nunique(), trials["item_id"].nunique()
+    yield Comparison(f"CCE, range over {models} models", PRINTED_CCE, whole, whole == PRINTED_CCE)
+    passed = f"{trials['item_id'][verified].nunique()} of {tasks} keys passed the author's verifier"
+    yield Comparison("CCE on verified keys, range", "", span(verified), None, passed)
+    stated = trials["confidence"] != STAND_IN
+    yield Comparison(
+        "CCE pooled, verified against other keys",
+        "",
+        f"{error[verified & stated].mean():.3f} against {error[~verified & stated].mean():.3f}",
+        None,
+        "without the confidences of 50 that stand in for unread replies; verified tasks may also"
+        " be easier",
+    )
+
+
+def _cfr_comparisons(cfr: pd.DataFrame) -> Iterator[Comparison]:
+    note = "from the author's per-model aggregates"
+    for name, printed in zip(CURVE, PRINTED_CFR, strict=True):
+        ours = f"{cfr[name].mean():.3f} ({cfr[name].std():.3f})"
+        yield Comparison(f"Mean CFR (SD), {name}", printed, ours, ours == printed, note)
+    for earlier, later, printed in zip(CURVE, CURVE[1:], PRINTED_EFFECTS, strict=False):
+        fall = cfr[earlier] - cfr[later]
+        effect = fall.mean() / fall.std()
+        close = abs(effect - float(printed)) < 0.01
+        quantity = f"Effect size d of the fall in CFR, {earlier} to {later}"
+        yield Comparison(quantity, printed, f"{effect:.3f}", close, f"{note}; compared to 0.01")
+    ours = f"{1 - cfr['C4'].mean() / cfr['C1'].mean():.0%}"
+    zeros = f"{note}; C4 is exactly 0 for {(cfr['C4'] == 0).sum()} of {len(cfr)} models"
+    yield Comparison("Fall in mean CFR, C1 to C4", "76%", ours, ours == "76%", zeros)
+
+
+def _routing_comparison(routing: pd.DataFrame) -> Comparison:
+    means = routing.mean()
+    return Comparison(
+        "Failure rate over all parts, domain against random routing",
+        "",
+        f"{means['routed']:.3f} against {means['random']:.3f}",
+        None,
+        f"from the author's audit aggregates; both at coverage {means['coverage']:.3f}, down from"
+        f" {means['unrouted']:.3f} with no routing",
+    )
+
+
+def _checks(trials: pd.DataFrame, cfr: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    tasks = trials["item_id"].nunique()
+    for model, own in trials.groupby("model"):
+        findings = []
+        if (stand_ins := int((own["confidence"] == STAND_IN).sum())) > len(own) / 4:
+            findings.append(f"{stand_ins} of {len(own)} confidences are the stand-in value of 50")
+        if empty := int(own["empty"].sum()):
+            findings.append(f"{empty} of {len(own)} replies are empty, and are scored as wrong")
+        if repeated := int(own["item_id"].duplicated().sum()):
+            findings.append(f"{repeated} rows repeat a task")
+        if own["item_id"].nunique() < tasks:
+            findings.append(f"only {own['item_id'].nunique()} of {tasks} tasks were run")
+        yield from ((str(model), f"Experiment 3: {finding}.") for finding in findings)
+    for model, curve in cfr.iterrows():
+        if perfect := [name for name in CURVE if curve[name] == 1]:
+            finding = f"CFR is exactly 1 in {', '.join(perfect)}, as failed requests would make it"
+            yield str(model), f"Experiment 9: {finding}."
+        if curve["C4"] > 0:
+            finding = f"CFR is {curve['C4']:.2f} in C4, which routes every weak part away"
+            yield str(model), f"Experiment 9: {finding}."

@@ -1,0 +1,66 @@
+"""Runs MIRROR on a simulated or scripted model, as the workflow does."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import pandas as pd
+
+from metagauge.measures.rows import table
+from metagauge.models.providers.simulated.settings import SimulatedSettings
+from metagauge.models.session import Session
+from metagauge.pipeline.trial_files import trials_frame
+from metagauge.studies.contract import Run
+from metagauge.studies.mirror.metrics import model_rows
+from metagauge.studies.mirror.protocol import conduct, make_items
+from metagauge.studies.mirror.study import MirrorSettings
+
+WEAK = ("spatial", "temporal", "logical", "procedural")
+
+
+def observer(kind="calibrated", **more):
+    """Right about one time in three in the `WEAK` domains, and nine in ten elsewhere."""
+    settings = {"name": kind, "d_prime": 3.5, "domain_d_prime": dict.fromkeys(WEAK, 0.5)}
+    return SimulatedSettings(model=kind, levels=(1, 2), **settings | more)
+
+
+@cache
+def items_for(size, settings):
+    return make_items(Run(settings, observer(), size))
+
+
+@dataclass
+class Result:
+    run: Run
+    trials: pd.DataFrame
+    session: Session
+
+    @cached_property
+    def rows(self):
+        return model_rows(self.trials.drop(columns="transcript"), self.run)
+
+    @property
+    def metrics(self):
+        return table(self.rows, "mirror", "simulated", self.run.model.name)
+
+    def __call__(self, metric, where="all"):
+        (found,) = (row.estimate for row in self.rows if (row.metric, row.slice) == (metric, where))
+        return found
+
+    def calls(self, condition):
+        return self.trials[self.trials["condition"] == condition]
+
+
+def run_mirror(folder, model, size="smoke", send=True, others=(), resamples=200, **settings):
+    run = Run(MirrorSettings(**settings), model, size, resamples=resamples)
+
+    async def all_repeats():
+        rows = []
+        async with Session(model, folder, send, {other.name: other for other in others}) as session:
+            for session.repeat in range(model.repeats):
+                trials = await conduct(session, items_for(size, run.settings), run)
+                rows += [trial | {"repeat": session.repeat} for trial in trials]
+        return rows, session
+
+    rows, session = asyncio.run(all_repeats())
+    return Result(run, trials_frame(rows, "mirror", "simulated", model.name, "same"), session)
