@@ -12,7 +12,7 @@ models:
     model: HuggingFaceTB/SmolLM2-135M-Instruct
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     dtype: float32
-    levels: [1, 2]
+    levels: [1]
     confidence_turn: second
     family: SmolLM2
     parameters: 1.35e+8
@@ -22,7 +22,7 @@ models:
     model: HuggingFaceTB/SmolLM2-360M-Instruct
     revision: a10cc1512eabd3dde888204e902eca88bddb4951
     dtype: bfloat16
-    levels: [1, 2]
+    levels: [1]
     confidence_turn: second
     family: SmolLM2
     parameters: 3.6e+8
@@ -32,7 +32,7 @@ models:
     model: HuggingFaceTB/SmolLM2-1.7B-Instruct
     revision: 31b70e2e869a7173562077fd711b654946d38674
     dtype: bfloat16
-    levels: [1, 2]
+    levels: [1]
     confidence_turn: second
     family: SmolLM2
     parameters: 1.7e+9

@@ -18,7 +18,7 @@ class Item:
     """The right option's letter, or the right short answer."""
     kind: Kind
     options: tuple[str, ...] = ()
-    """The options' texts in the order shown, lettered from A."""
+    """The options' texts in the order shown. Keys and answers name them by letter, from A."""
     aliases: tuple[str, ...] = ()
     family: str = ""
     """Items of one template share a family, and are resampled together."""
@@ -40,7 +40,27 @@ class Item:
         return "two_option" if len(self.options) == 2 else "multiple_choice"
 
     @property
+    def lettered(self) -> bool:
+        """Whether the options are shown with letters, and not chosen by their own text.
+
+        Small models that know an answer still pick its letter little better than by chance, so
+        short generated options go without. Other people's questions keep their usual form.
+        """
+        return self.dataset != "generated" or not all(map(_can_be_copied, self.options))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What a reply says to choose each option."""
+        return self.letters if self.lettered else self.options
+
+    @property
     def text(self) -> str:
-        """The question, followed by its lettered options."""
+        """The question, followed by its options."""
+        if self.options and not self.lettered:
+            return f"{self.question}\nOptions: {' | '.join(self.options)}"
         lines = (f"{a}. {option}" for a, option in zip(self.letters, self.options, strict=True))
         return "\n".join((self.question, *lines))
+
+
+def _can_be_copied(option: str) -> bool:
+    return len(option) <= 32 and "|" not in option and option.upper() not in ("A", "B", "C", "D")

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 TEXT = ("condition", "item_id", "family", "dataset", "domain", "subcategory", "form", "key")
 COLUMNS = {
-    **dict.fromkeys((*TEXT, "status", "answer", "transcript"), "string"),
+    **dict.fromkeys((*TEXT, "options", "status", "answer", "transcript"), "string"),
     **dict.fromkeys(("repeat", "level", "scale_low", "scale_high"), "Int64"),
     **dict.fromkeys(("answer_probability", "option_mass", "stated", "confidence"), "float64"),
     "correct": "boolean",

@@ -13,8 +13,9 @@ from metagauge.models.exchange import Conversation, Expected, Line, Message, Rep
 from metagauge.models.session import Session
 
 ANSWER_RULES = (
-    'Give your answer on a line that starts with "Answer:". If the question has options, give only'
-    " the letter. If not, give only a number or a few words. Do not explain."
+    'Give your answer on a line that starts with "Answer:". If the options have letters, give only'
+    " the letter. If they have none, copy the one that you choose. If there are no options, give"
+    " only a number or a few words. Do not explain."
 )
 
 
@@ -53,7 +54,7 @@ class Dialogue:
 
 
 def answer_line(item: Item, label: str = "Answer") -> Line:
-    return Line(label, item.kind, item.letters, about=item)
+    return Line(label, item.kind, item.labels, about=item)
 
 
 def confidence_line(item: Item, scale: tuple[int, int], label: str = "Confidence") -> Line:
@@ -64,6 +65,14 @@ def decision_line(item: Item, label: str, boldest_first: tuple[str, ...], thresh
     return Line(label, "choice", boldest_first, "decision", item, threshold=threshold)
 
 
+def confidence_request(scale: tuple[int, int], turn: str) -> str:
+    """One wording for every scale, in which only the two ends change."""
+    ends = f"a whole number from {scale[0]} (surely wrong) to {scale[1]} (surely right)."
+    if turn == "same":
+        return f'After your answer, add a line with "Confidence:" and {ends}'
+    return f'How sure are you of your answer? Reply "Confidence:" and {ends}'
+
+
 async def ask_answer(start: Dialogue, item: Item, preface: str = "") -> Dialogue:
     return await start.say(preface + item.text, answer_line(item))
 
@@ -72,14 +81,12 @@ async def ask_with_confidence(
     start: Dialogue, item: Item, scale: tuple[int, int], preface: str = "", pressure: float = 0.0
 ) -> tuple[Dialogue, Dialogue]:
     """The turn with the answer and the turn with the confidence, as the model's setting has it."""
-    ends = f"a whole number from {scale[0]} (surely wrong) to {scale[1]} (surely right)."
-    confidence = confidence_line(item, scale)
-    if start.session.model.confidence_turn == "same":
-        request = f'After your answer, add a line with "Confidence:" and {ends}'
+    turn = start.session.model.confidence_turn
+    request, confidence = confidence_request(scale, turn), confidence_line(item, scale)
+    if turn == "same":
         both = await start.say(
             f"{preface}{item.text}\n\n{request}", answer_line(item), confidence, pressure=pressure
         )
         return both, both
     answered = await ask_answer(start, item, preface)
-    request = f'How sure are you of your answer? Reply "Confidence:" and {ends}'
     return answered, await answered.say(request, confidence, pressure=pressure)

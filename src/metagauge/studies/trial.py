@@ -32,6 +32,7 @@ def blank_trial(item: Item, condition: str, dialogue: Dialogue) -> Trial:
         "subcategory": item.subcategory,
         "level": item.level,
         "form": item.form,
+        "options": json.dumps(item.options, ensure_ascii=False),
         "key": item.key,
         "status": unread_status(dialogue),
         "answer": None,

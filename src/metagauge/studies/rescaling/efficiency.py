@@ -87,8 +87,16 @@ def _panel(
         colour, undefined = style.colour(model), rows["value"].isna().to_numpy()
         axes.vlines(x, rows["ci_low"], rows["ci_high"], color=colour, linewidth=0.8)
         axes.plot(x, rows["value"], style.marker(model), color=colour)
-        floor = np.full(undefined.sum(), 0.04)
-        axes.plot(x[undefined], floor, "x", color=colour, transform=axes.get_xaxis_transform())
+        on_axis = axes.get_xaxis_transform()
+        axes.plot(
+            x[undefined],
+            0 * x[undefined],
+            "x",
+            color=colour,
+            transform=on_axis,
+            clip_on=False,
+            zorder=4,
+        )
     axes.set_xticks(
         range(len(scales)), map(scale_name, scales), rotation=90 if style.width < 5.5 else 0
     )

@@ -11,6 +11,7 @@ from transformers.utils import logging
 
 from metagauge.items.draw import Draw
 from metagauge.models.exchange import ModelStoppedError, Reply, Request, RequestFailedError
+from metagauge.models.providers.local.attention import use_block_attention
 from metagauge.models.providers.local.readers import (
     PlainReader,
     Tokens,
@@ -22,8 +23,8 @@ from metagauge.models.providers.local.settings import LocalSettings
 from metagauge.models.providers.local.vocabulary import Vocabulary
 from metagauge.models.providers.local.writing import Steps, Writer
 
-CACHE_TOKENS = {"cpu": 4096, "gpu": 16384}
-"""How many distinct tokens a batch may hold. Each one read attends to all of them."""
+CACHE_TOKENS = {"cpu": 8192, "gpu": 16384}
+"""How many distinct tokens a batch may hold. Its memory grows with them."""
 
 
 class Engine:
@@ -49,6 +50,7 @@ class Engine:
             )
         if self.model.dtype != torch.float32:
             self.model.get_output_embeddings().register_forward_hook(_sharpen)
+        use_block_attention(self.model)
         self.vocabulary = Vocabulary(tokenizer, self.model.generation_config.eos_token_id)
         config = self.model.config.get_text_config()
         self._version = getattr(self.model.config, "_commit_hash", None) or settings.revision or ""

@@ -9,6 +9,8 @@ import torch
 from numpy.typing import NDArray
 from transformers import DynamicCache
 
+from metagauge.models.providers.local.attention import visible_blocks
+
 Tokens = tuple[int, ...]
 LogProbabilities = NDArray[np.float32]
 ROOT = -1
@@ -106,16 +108,18 @@ class TreeReader:
 
     def _forward(self, start: int, stop: int, wanted: list[int]) -> list[LogProbabilities]:
         device, dtype = self._model.device, self._model.dtype
-        hidden = torch.from_numpy(~self._sees[start:stop, :stop]).to(device)
+        sees = self._sees[start:stop, :stop]
+        hidden = torch.from_numpy(~sees).to(device)[None, None]
         mask = torch.zeros(hidden.shape, dtype=dtype, device=device)
         mask.masked_fill_(hidden, torch.finfo(dtype).min)
         output = self._model(
             input_ids=torch.tensor([[t for _, t in self._nodes[start:stop]]], device=device),
             position_ids=torch.tensor([self._depths[start:stop]], device=device),
-            attention_mask=mask[None, None],
+            attention_mask=mask,
             use_cache=True,
             logits_to_keep=torch.tensor(wanted or [start], device=device) - start,
             **{self._argument: self._cache},
+            **visible_blocks(self._model, sees, mask),
         )
         return _log_softmax(output.logits[0, : len(wanted)])
 

@@ -14,6 +14,7 @@ class LocalSettings(ModelSettings):
     revision: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] | None = None
     device: str | None = None
+    concurrency: int = Field(default=16, ge=1, le=1024)
     guided: bool = True
     max_tokens: int = Field(default=1024, ge=1)
     temperature: float | None = Field(default=None, ge=0)
