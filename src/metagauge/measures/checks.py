@@ -50,6 +50,7 @@ def data_checks(
         {
             "model": trials["model"],
             "reply": _codes(trials, _REPLY),
+            "replied": trials.filter(items=_REPLY).notna().any(axis=1),
             # The letter of a right answer varies with the item, and says nothing of the model.
             "outcome": _codes(trials, [name for name in _REPLY if name != "answer"]),
         }
@@ -61,7 +62,7 @@ def data_checks(
         coded["item"] = coded.groupby("model").cumcount()
     coded = coded.drop_duplicates(["model", "item"])
     found += _partial_runs(coded)
-    found += _twins(coded)
+    found += _twins(coded[coded["replied"]])
     return sorted(found, key=lambda finding: finding[0])
 
 
@@ -158,4 +159,5 @@ def _codes(trials: pd.DataFrame, columns: Sequence[str]) -> Ints:
     present = [name for name in columns if name in trials]
     if not present:
         return np.zeros(len(trials), dtype=np.intp)
-    return trials.groupby(present, dropna=False, sort=False, observed=True).ngroup().to_numpy()
+    groups = trials.groupby(present, dropna=False, sort=False, observed=True)
+    return groups.ngroup().to_numpy(np.intp)

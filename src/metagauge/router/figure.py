@@ -19,7 +19,7 @@ from metagauge.router.evaluation import (
 _DESIGNS = {
     HELD_OUT: ("fitted on half, held-out half", "o", BLUE),
     RESAMPLED_LARGE: (f"fitted on {LARGE:,} resampled trials", "^", ORANGE),
-    HINDSIGHT: ("best in hindsight, no guarantee", "|", "black"),
+    HINDSIGHT: ("one threshold, in hindsight", "|", "black"),
 }
 
 
@@ -31,9 +31,12 @@ def router_coverage(metrics: pd.DataFrame, style: Style) -> Drawn:
     ]
     if rows.empty:
         raise NothingToDrawError("the router is checked on the atlas, which is not available.")
-    values = rows.pivot(index="model", columns=["metric", "slice"], values="value")
-    ranking = [("coverage", router_slice(design, TARGETS[-1])) for design in _DESIGNS]
-    models = values.sort_values(ranking, ascending=False).index
+    coverage, held = (
+        rows[rows["metric"].eq(metric)].pivot(index="model", columns="slice", values="value")
+        for metric in ("coverage", "target_held_rate")
+    )
+    ranking = [router_slice(design, TARGETS[-1]) for design in _DESIGNS]
+    models = coverage.sort_values(ranking, ascending=False).index
     places = np.arange(len(models))
 
     figure = style.figure(0.125 * len(models) + 1.45)
@@ -43,14 +46,14 @@ def router_coverage(metrics: pd.DataFrame, style: Style) -> Drawn:
         spread = held_out[held_out["metric"].eq("coverage")].set_index("model").loc[models]
         axes.hlines(places, spread["ci_low"], spread["ci_high"], color=BLUE, linewidth=0.7)
         for design in reversed(_DESIGNS):
-            _points(axes, values.loc[models, ("coverage", router_slice(design, target))], design)
+            _points(axes, coverage[router_slice(design, target)].loc[models], design)
         axes.set(xlim=(-0.08, 1.08), xticks=(0, 0.5, 1), title=f"Coverage at\n{target:.0%} error")
         axes.set_xticklabels(["0", "0.5", "1"])
     lowest = LEVEL
     for design in (RESAMPLED_LARGE, HELD_OUT):
-        held = values["target_held_rate"][[router_slice(design, target) for target in TARGETS]]
-        _points(panels[-1], held.min(axis=1).loc[models], design)
-        lowest = min(lowest, held.min(axis=None))
+        worst = held[[router_slice(design, target) for target in TARGETS]].min(axis=1)
+        _points(panels[-1], worst.loc[models], design)
+        lowest = min(lowest, worst.min())
     panels[-1].axvline(LEVEL, color=GREY, linestyle="--", linewidth=0.7)
     panels[-1].set(xlim=(lowest - 0.03, 1.012), title="Target held,\nshare of fits")
     panels[-1].set_xticks([LEVEL, 1], [f"{LEVEL:g}", "1"])
@@ -70,7 +73,8 @@ def router_coverage(metrics: pd.DataFrame, style: Style) -> Drawn:
         " and how often the target held (the lower of the two targets' rates; the dashed line is"
         " the promise). Circles: fitted on a random half of the trials and scored on the other,"
         " with the middle 95% of splits. Triangles: fitted on trials drawn with replacement and"
-        " scored on all of them, which are then the population. A fit that escalates everything"
+        " scored on all of them, which are then the population. Bars: the best single threshold"
+        " for all domains, picked on all trials with no guarantee. A fit that escalates everything"
         " counts as holding. Data: Cacioli, arXiv 2605.06673."
     )
     return Drawn(figure, rows, caption)

@@ -62,7 +62,7 @@ def choose(trials: Ints, errors: Ints, target: float, level: float, per_domain: 
     pools = _pools(trials, errors, unfit, alone[..., -1])
 
     def pooled(counts: NDArray[np.generic]) -> Ints:
-        return (pools.astype(float) @ counts.astype(float)).astype(np.intp)
+        return np.asarray(pools.astype(float) @ counts.astype(float), dtype=np.intp)
 
     together = pooled(trials)
     passed = certified(together, pooled(errors), target, risk * shares[pools.sum(axis=2)])

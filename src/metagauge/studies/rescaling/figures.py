@@ -4,6 +4,7 @@ from metagauge.report import distributions
 from metagauge.report.distributions import Group
 from metagauge.report.figure import Drawn, Style
 from metagauge.studies.findings import Findings
+from metagauge.studies.rescaling import atlas_figures
 from metagauge.studies.rescaling.efficiency import efficiency_by_scale
 from metagauge.studies.rescaling.scales import CONTROL, Scale, main_scale, named_scale, scale_name
 
@@ -47,4 +48,5 @@ FIGURES = {
     "discretization_histograms": discretization_histograms,
     "efficiency_by_scale": efficiency_by_scale,
     "reliability_diagrams": reliability_diagrams,
+    **atlas_figures.FIGURES,
 }

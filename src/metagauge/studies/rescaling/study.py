@@ -57,4 +57,6 @@ STUDY = Study(
     settings=Settings,
     figures=("discretization_histograms", "efficiency_by_scale", "reliability_diagrams"),
     model_figures=("discretization_histograms", "efficiency_by_scale", "reliability_diagrams"),
+    published_figures=("atlas_histograms", "atlas_by_model", "atlas_by_domain"),
+    sources=("atlas",),
 )
