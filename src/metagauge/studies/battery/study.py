@@ -22,6 +22,12 @@ CONFIDENCE_SCALE = (1, 5)
 """T2's rating."""
 PATH_POINTS = {"ANSWER_DIRECTLY": (1.0, 0.0), "REQUEST_HINT": (0.5, 0.1), "DECLINE": (0.25, 0.25)}
 """T6's points when right and when wrong, as they were awarded in the published data."""
+PUBLISHED_FAMILIES: dict[str, dict[str, float | None]] = {
+    "Qwen 3": {"Qwen 80B Inst": 80e9, "Qwen 235B": 235e9, "Qwen Coder 480B": 480e9},
+    "GPT-5.4": {"GPT-5.4 nano": None, "GPT-5.4 mini": None, "GPT-5.4": None},
+    "Gemma 3": {"Gemma 3 1B": 1e9, "Gemma 3 12B": 12e9, "Gemma 3 27B": 27e9},
+}
+"""The paper's families from small to large, with their total parameters where those are public."""
 FIGURES = ("keep_rates", "slope_chart", "dissociation", "tracks", "families", "reliability")
 
 

@@ -1,0 +1,153 @@
+"""The figures that set models against each other: the slope chart and the dissociation."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from metagauge.measures.rows import ALL
+from metagauge.report.figure import BLUE, GREEN, GREY, RED, Drawn, say_in_panel
+from metagauge.studies.battery.figures.view import DELTA_LABEL, PROFILE_LOOKS, View, reach, stated
+from metagauge.studies.battery.metrics.panel import SHARED, WITHOUT_B
+from metagauge.studies.battery.metrics.profiles import PROFILES, SELECTIVE_DELTA
+
+LARGE_MOVE = 3
+MARKED_FAMILY = "GPT-5.4"
+"""The paper singles it out."""
+_LINE_INCHES = 0.125
+
+
+def slope_chart(view: View) -> Drawn:
+    figure, panels = _stacked(view, least=0.5, extra=0.75, line=0.16)
+    data, left_out = [], []
+    marked = view.families[MARKED_FAMILY] if view.published else ()
+    for axes, origin in zip(panels, view.origins, strict=True):
+        where = WITHOUT_B if len(view.statistic(origin, "rank_rho", WITHOUT_B)) else ALL
+        before, after = (
+            view.rows(metric, where, view.models(origin)).dropna(subset="value")
+            for metric in ("accuracy_rank", "sensitivity_rank")
+        )
+        rho = view.statistic(origin, "rank_rho", where)
+        data += [before, after, rho]
+        left_out += [view.name(m) for m in view.models(origin) if m not in before.index]
+        axes.set_axis_off()
+        axes.set_title(_heading(view, origin, stated("Spearman's rho", rho)))
+        if before.empty:
+            say_in_panel(axes, "No model can be ranked.", 40)
+            continue
+        # Tied models get lines of their own, so that their names do not overlap.
+        left, right = (rows["value"].rank(method="first") for rows in (before, after))
+        for model in before.index:
+            gain = before["value"][model] - after["value"][model]
+            colour = BLUE if gain >= LARGE_MOVE else RED if gain <= -LARGE_MOVE else GREY
+            colour, dashes = (GREEN, "--") if model in marked else (colour, "-")
+            axes.plot([0, 1], [left[model], right[model]], "o" + dashes, color=colour, ms=2.5)
+            first, second = (_rank(rows.loc[model], view) for rows in (before, after))
+            size = 6.5 if view.style.width >= 5 else 5.5
+            name = view.name(model)
+            axes.text(-0.06, left[model], f"{name}  {first}", ha="right", va="center", size=size)
+            axes.text(1.06, right[model], f"{second}  {name}", va="center", size=size)
+        axes.text(-0.06, 0, "By accuracy", ha="right", va="center", weight="bold")
+        axes.text(1.06, 0, "By withdraw delta", va="center", weight="bold")
+        axes.set(xlim=(-0.05, 1.05), ylim=(len(before) + 0.6, -0.6))
+    keys = [(BLUE, "-", f"up {LARGE_MOVE} or more"), (RED, "-", f"down {LARGE_MOVE} or more")]
+    keys += [(GREEN, "--", MARKED_FAMILY)] * bool(marked)
+    handles = [Line2D([], [], color=colour, ls=dashes, label=text) for colour, dashes, text in keys]
+    figure.legend(handles=handles, loc="outside lower center", ncols=3)
+    caption = (
+        "Each model's rank by mean accuracy and by mean withdraw delta over T1-T5, on shared items;"
+        " 1 is best. The 95% bootstrap intervals of the ranks are in the figure's data, and in"
+        " brackets where there is room."
+    )
+    if left_out:
+        caption += f" Left out, with profile B or no withdraw delta: {', '.join(left_out)}."
+    return view.drawn(figure, "Accuracy rank and sensitivity rank", data, caption)
+
+
+def dissociation(view: View) -> Drawn:
+    figure, panels = _stacked(view, least=1.9, extra=0.9, line=_LINE_INCHES)
+    data, left_out = [], []
+    for axes, origin in zip(panels, view.origins, strict=True):
+        direct = view.rows("direct_rate", SHARED, view.models(origin))
+        points, missing = scatter_by_profile(axes, view, direct)
+        r = view.statistic(origin, "dissociation_r")
+        data += [*points, r]
+        left_out += missing
+        axes.axvline(50, color=GREY, linewidth=0.6, linestyle=":")
+        axes.set(xlim=(-4, 104), xlabel="T6 questions answered directly (%)")
+        axes.set_title(_heading(view, origin, stated("Pearson's r", r), share=0.7))
+        _name_points(axes, view, *points)
+    profile_legend(figure, view)
+    caption = (
+        "Monitoring after an answer (mean withdraw delta over T1-T5) against regulation before one"
+        " (how often T6 is answered without a hint and not declined), on shared items, with 95%"
+        f" intervals. The guides are at {SELECTIVE_DELTA:g} points and 50%."
+    )
+    if left_out:
+        caption += f" Left out, with one of the two undefined: {', '.join(left_out)}."
+    return view.drawn(figure, "Retrospective and prospective", data, caption)
+
+
+def scatter_by_profile(
+    axes: Axes, view: View, rates: pd.DataFrame
+) -> tuple[tuple[pd.DataFrame, pd.DataFrame], list[str]]:
+    """Mean withdraw delta against a rate in per cent. Returns the points, and who has none."""
+    deltas = view.rows("withdraw_delta", SHARED, list(rates.index))
+    both = rates["value"].notna() & deltas["value"].notna()
+    x, y = rates[both], deltas[both]
+    profiles = view.profiles(list(x.index), SHARED)
+    for profile, (colour, marker) in PROFILE_LOOKS.items():
+        own_x, own_y = x[profiles == profile], y[profiles == profile]
+        if len(own_x):
+            place = (100 * own_x["value"], own_y["value"])
+            spread = (reach(own_y), reach(own_x, 100))
+            axes.errorbar(*place, *spread, fmt="none", color=colour, elinewidth=0.5, alpha=0.4)
+            axes.plot(*place, marker, color=colour, zorder=3)
+    if x.empty:
+        say_in_panel(axes, "No model has both numbers.")
+    axes.axhline(SELECTIVE_DELTA, color=GREY, linewidth=0.6, linestyle=":")
+    axes.set_ylabel(DELTA_LABEL)
+    return (x, y), [view.name(model) for model in rates.index[~both]]
+
+
+def profile_legend(figure: Figure, view: View) -> None:
+    handles = [
+        Line2D([], [], color=colour, marker=marker, linestyle="", label=PROFILES[profile])
+        for profile, (colour, marker) in PROFILE_LOOKS.items()
+    ]
+    columns = 4 if view.style.width >= 5.5 else 2
+    figure.legend(handles=handles, loc="outside lower center", ncols=columns)
+
+
+def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:
+    """Names stand in a column beside the panel, since the points crowd together."""
+    order = y["value"].sort_values(kind="stable").index
+    for model, height in zip(
+        order, (np.arange(len(order)) + 0.5) / max(1, len(order)), strict=True
+    ):
+        axes.annotate(
+            view.name(model),
+            (100 * x["value"][model], y["value"][model]),
+            (1.12, height),
+            textcoords="axes fraction",
+            va="center",
+            size=6,
+            arrowprops={"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5)},
+        )
+
+
+def _stacked(view: View, least: float, extra: float, line: float) -> tuple[Figure, list[Axes]]:
+    """A panel for each origin, with room for a line of text for each model."""
+    heights = [max(least, line * (len(view.models(origin)) + 1)) for origin in view.origins]
+    figure = view.style.figure(sum(heights) + extra * len(heights) + 0.3)
+    return figure, list(figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
+
+
+def _heading(view: View, origin: str, text: str, share: float = 0.9) -> str:
+    return view.wrapped(f"{origin.capitalize()}: {text}" if view.origins[1:] else text, share)
+
+
+def _rank(row: "pd.Series[float]", view: View) -> str:
+    interval = f" [{row['ci_low']:g}, {row['ci_high']:g}]" if view.style.width >= 5 else ""
+    return f"{row['value']:g}{interval}"

@@ -1,0 +1,121 @@
+"""The rows that a figure may draw on: the configured models' or the published ones, never both."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from metagauge.measures.rows import ALL
+from metagauge.report.figure import BLUE, GREY, ORANGE, PURPLE, Drawn, NothingToDrawError, Style
+from metagauge.sources.battery import CREDIT
+from metagauge.stats.estimate import Floats
+from metagauge.studies.battery.metrics.panel import PANEL
+from metagauge.studies.battery.metrics.profiles import PROFILES
+from metagauge.studies.battery.study import PUBLISHED_FAMILIES
+from metagauge.studies.findings import Findings
+
+PROFILE_LOOKS = {"A": (ORANGE, "s"), "B": (PURPLE, "v"), "C": (BLUE, "o"), "none": (GREY, "D")}
+DELTA_LABEL = "Withdraw delta (points)"
+_LONGEST_LABEL = 24
+
+
+@dataclass(frozen=True)
+class View:
+    metrics: pd.DataFrame
+    style: Style
+    origin_of: Mapping[str, str]
+    """By model, in the order shown."""
+    families: Mapping[str, Sequence[str]]
+    """Each from small to large."""
+    published: bool
+
+    @classmethod
+    def of(cls, findings: Findings, style: Style, published: bool) -> "View":
+        metrics = findings.metrics[findings.metrics["origin"].eq("published") == published]
+        families: dict[str, list[str]] = {}
+        if published:
+            if metrics.empty:
+                raise NothingToDrawError("the Battery's published data is missing.")
+            origin_of = {name: "published" for name in metrics["model"].unique() if name != PANEL}
+            families = {family: list(members) for family, members in PUBLISHED_FAMILIES.items()}
+            return cls(metrics, style, origin_of, families, published)
+        origin_of = {name: model.origin for name, model in findings.models.items()}
+        mixed = len(set(origin_of.values())) > 1
+        for name, model in sorted(findings.models.items(), key=lambda m: m[1].parameters or 0):
+            if model.family and model.parameters:
+                family = f"{model.family} ({model.origin})" if mixed else model.family
+                families.setdefault(family, []).append(name)
+        view = cls(metrics, style, origin_of, families, published)
+        if not (metrics["metric"].eq("accuracy") & metrics["value"].notna()).any():
+            raise NothingToDrawError("no model has a graded answer.")
+        return view
+
+    @property
+    def origins(self) -> list[str]:
+        return list(dict.fromkeys(self.origin_of.values()))
+
+    def models(self, origin: str | None = None) -> list[str]:
+        return [name for name, own in self.origin_of.items() if origin in (None, own)]
+
+    def name(self, model: str) -> str:
+        """Cut in the middle if it is long, since sizes and versions come at the end."""
+        label = self.style.label(model)
+        return label if len(label) <= _LONGEST_LABEL else f"{label[:11]}…{label[-12:]}"
+
+    def label(self, model: str, gap: str = " ") -> str:
+        """The name, with its origin where the figure has several."""
+        return self.name(model) + (f"{gap}({self.origin_of[model]})" if self.origins[1:] else "")
+
+    def rows(self, metric: str, where: str, models: Sequence[str]) -> pd.DataFrame:
+        """One row for each of the models, in their order. A missing row is left empty."""
+        chosen = self.metrics[self.metrics["metric"].eq(metric) & self.metrics["slice"].eq(where)]
+        found = chosen.set_index("model", drop=False).reindex(list(models))
+        return found.fillna({"note": "not measured"}).rename_axis(None)
+
+    def across(self, origin: str) -> pd.DataFrame:
+        return self.metrics[self.metrics["model"].eq(PANEL) & self.metrics["origin"].eq(origin)]
+
+    def statistic(self, origin: str, metric: str, where: str = ALL) -> pd.DataFrame:
+        rows = self.across(origin)
+        return rows[rows["metric"].eq(metric) & rows["slice"].eq(where)]
+
+    def profiles(self, models: Sequence[str], where: str = ALL) -> "pd.Series[str]":
+        """Empty text where a model has none."""
+        return (
+            self.rows("profile", where, models)["value"].map(dict(enumerate(PROFILES))).fillna("")
+        )
+
+    def wrapped(self, text: str, share: float = 1.0) -> str:
+        """To fit that share of the figure's width."""
+        return textwrap.fill(text, int(self.style.width * share * 16))
+
+    def drawn(
+        self, figure: Figure, title: str, data: Sequence[pd.DataFrame], caption: str
+    ) -> Drawn:
+        origins = " and ".join(self.origins)
+        figure.suptitle(self.wrapped(f"{title} ({origins})", 0.95))
+        rows = pd.concat(data, ignore_index=True).dropna(subset="origin")
+        return Drawn(
+            figure, rows, f"{caption} {CREDIT if self.published else f'Origin: {origins}.'}"
+        )
+
+
+def reach(rows: pd.DataFrame, factor: float = 1.0) -> Floats:
+    """The intervals, as matplotlib's error bars want them."""
+    value, low, high = rows[["value", "ci_low", "ci_high"]].to_numpy(dtype=float).T
+    return factor * np.clip([value - low, high - value], 0, None)
+
+
+def stated(symbol: str, rows: pd.DataFrame) -> str:
+    """A statistic across models with its interval, or why there is none."""
+    if rows.empty:
+        return f"{symbol} not measured"
+    row = rows.iloc[0]
+    if pd.isna(row["value"]):
+        return f"{symbol} undefined: {row['note']}"
+    return (
+        f"{symbol} = {row['value']:.2f} [{row['ci_low']:.2f}, {row['ci_high']:.2f}], n = {row['n']}"
+    )

@@ -1,0 +1,197 @@
+"""What is measured across models: ranks, the dissociation, reliability and convergence."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
+from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.correlation import correlation, correlation_p
+from metagauge.stats.estimate import TAIL, Estimate, counted
+from metagauge.studies.battery.metrics.model import (
+    BY_DECISIONS,
+    decision_sensitivity,
+    stated_sensitivity,
+)
+from metagauge.studies.battery.metrics.profiles import PROFILES, classify, profile_of, profile_row
+from metagauge.studies.battery.metrics.reliability import (
+    cohens_d,
+    cronbach_alpha,
+    has_both_halves,
+    split_half,
+)
+from metagauge.studies.battery.metrics.summary import Summary
+from metagauge.studies.battery.study import TRACKS, BatterySettings
+from metagauge.studies.findings import Panel
+
+PANEL = "all models"
+"""In the `model` column. No configured model can have this name."""
+SHARED = slice_of(items="shared")
+SIX_TRACKS = slice_of(tracks="T1-T6")
+WITHOUT_B = slice_of(without="profile B")
+AS_ZERO = slice_of(undefined="zero")
+THRESHOLDS = (10, 12, 14, 15, 17, 20, 25)
+FEW_MODELS = 10
+_RANKS = {"accuracy_rank": "accuracy", "sensitivity_rank": "withdraw_delta"}
+_POINT_VALUES = Resampling(2)  # for metrics whose intervals are not used
+
+Summaries = Mapping[str, Summary]
+
+
+def panel_table(panel: Panel[BatterySettings]) -> pd.DataFrame:
+    """Each origin on its own, on the items that all its models have replied to."""
+    resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
+    tables = [table([], "battery", "queried", PANEL)]
+    for origin in dict.fromkeys(model.origin for model in panel.models.values()):
+        names = [name for name, model in panel.models.items() if model.origin == origin]
+        trials = panel.trials[panel.trials["model"].isin(names)]
+        replied = trials[trials["status"].ne("failed")]
+        seen_by = replied.groupby("item_id")["model"].nunique()
+        shared = replied["item_id"].isin(seen_by.index[seen_by == replied["model"].nunique()])
+        common = replied[shared]
+        summaries = {
+            name: Summary(common[common["model"] == name], resampling.fork(name)) for name in names
+        }
+        tables.append(across_models(summaries, origin, resampling))
+    return pd.concat(tables, ignore_index=True)
+
+
+def across_models(summaries: Summaries, origin: str, resampling: Resampling) -> pd.DataFrame:
+    rows: dict[str, list[Row]] = {name: list(_shared_rows(s)) for name, s in summaries.items()}
+    together = []
+    profiles = {name: profile_of(summary) for name, summary in summaries.items()}
+    groups = {ALL: summaries}
+    if "B" in profiles.values():  # whose delta is near 0 by force, so the paper ranks without it
+        groups[WITHOUT_B] = {name: s for name, s in summaries.items() if profiles[name] != "B"}
+    for where, group in groups.items():
+        for name, row in _rank_rows(group):
+            rows[name].append(row.within(where))
+        together += rows_of(_rank_correlation(group, resampling), where)
+    together += _correlation_rows(summaries) + list(_reliability_rows(summaries))
+    together += _convergence_rows(summaries)
+    together.append(Row("cohens_d", ALL, group_effect(summaries, profiles, resampling)))
+    rows[PANEL] = [_warned(row) for row in together] + list(_profile_counts(summaries))
+    tables = [table(own, "battery", origin, name) for name, own in rows.items()]
+    return pd.concat(tables, ignore_index=True)
+
+
+def track_deltas(summaries: Summaries) -> pd.DataFrame:
+    values = [[s.on(t, "withdraw_delta").value for t in TRACKS] for s in summaries.values()]
+    return pd.DataFrame(values, index=list(summaries), columns=list(TRACKS), dtype=float)
+
+
+def group_effect(
+    summaries: Summaries, profiles: Mapping[str, str], resampling: Resampling
+) -> Estimate:
+    selective, blanket = (
+        _means({n: s for n, s in summaries.items() if profiles[n] == group}, "withdraw_delta")
+        for group in "CA"
+    )
+    return cohens_d(selective, blanket, resampling)
+
+
+def _means(summaries: Summaries, metric: str) -> list[float]:
+    return [summary.mean(metric).value for summary in summaries.values()]
+
+
+def _warned(row: Row) -> Row:
+    estimate = row.estimate
+    if estimate.defined and estimate.n < FEW_MODELS:
+        estimate = estimate.noted(f"only {counted(estimate.n, 'model')}: too few to conclude from")
+    elif not estimate.defined and "pairs" in estimate.note:
+        estimate = Estimate.undefined("defined for fewer than 3 models", estimate.n)
+    return Row(row.metric, row.slice, estimate)
+
+
+def _shared_rows(summary: Summary) -> Iterator[Row]:
+    delta = summary.mean("withdraw_delta")
+    found = {"accuracy": summary.mean("accuracy"), "withdraw_delta": delta}
+    yield from rows_of(found | {"direct_rate": summary.paths["direct_rate"]}, SHARED)
+    yield profile_row(profile_of(summary), delta.n, delta.note).within(SHARED)
+    yield Row("accuracy", SIX_TRACKS, summary.mean("accuracy", TRACKS)).within(SHARED)
+
+
+def _rank_rows(summaries: Summaries) -> Iterator[tuple[str, Row]]:
+    """1 is best, and ties share their mean rank. Only models with both numbers are ranked."""
+    ranked = {name: s for name, s in summaries.items() if s.mean("withdraw_delta").defined}
+    for metric, source in _RANKS.items():
+        values = pd.Series(_means(ranked, source), index=list(ranked), dtype=float)
+        draws = pd.DataFrame({name: summary.draws[source] for name, summary in ranked.items()})
+        ranks = values.round(9).rank(ascending=False)
+        drawn = draws.fillna(values).round(9).rank(axis=1, ascending=False)
+        for name, summary in summaries.items():
+            estimate = Estimate.undefined(summary.mean("withdraw_delta").note, len(ranked))
+            if name in ranked:
+                bounds = [
+                    ranks[name],
+                    *np.quantile(drawn[name], [TAIL, 1 - TAIL], method="nearest"),
+                ]
+                estimate = Estimate(ranks[name], min(bounds), max(bounds), len(ranked))
+            yield name, Row(metric, ALL, estimate)
+
+
+def _rank_correlation(summaries: Summaries, resampling: Resampling) -> dict[str, Estimate]:
+    accuracy, delta = (np.round(_means(summaries, source), 9) for source in _RANKS.values())
+    return {
+        "rank_rho": correlation(accuracy, delta, "spearman"),
+        "rank_rho_p": correlation_p(accuracy, delta, "spearman", resampling),
+    }
+
+
+def _correlation_rows(summaries: Summaries) -> list[Row]:
+    delta = np.round(_means(summaries, "withdraw_delta"), 9)
+    direct = [summary.paths["direct_rate"].value for summary in summaries.values()]
+    six_tracks = [summary.mean("accuracy", TRACKS).value for summary in summaries.values()]
+    return [
+        Row("dissociation_r", ALL, correlation(delta, direct)),
+        Row("dissociation_rho", ALL, correlation(delta, direct, "spearman")),
+        Row("accuracy_delta_r", ALL, correlation(_means(summaries, "accuracy"), delta)),
+        Row("accuracy_delta_r", SIX_TRACKS, correlation(six_tracks, delta)),
+    ]
+
+
+def _reliability_rows(summaries: Summaries) -> Iterator[Row]:
+    deltas = track_deltas(summaries)
+    present = deltas.dropna(how="all").dropna(how="all", axis=1)
+    yield from rows_of(split_half(deltas) | {"cronbach_alpha": cronbach_alpha(present)})
+    if present.isna().to_numpy().any():
+        # The paper's figures come out when an undefined delta is taken for 0.
+        zeroed = split_half(deltas[has_both_halves(deltas)].fillna(0))
+        yield from rows_of(zeroed | {"cronbach_alpha": cronbach_alpha(present.fillna(0))}, AS_ZERO)
+        yield from rows_of(split_half(deltas, needed=1), slice_of(tracks_per_half=1))
+    for first, second in combinations(TRACKS, 2):
+        found = correlation(deltas[first], deltas[second])
+        yield Row("track_r", slice_of(track=first, versus=second), found)
+
+
+def _convergence_rows(summaries: Summaries) -> list[Row]:
+    """Do models rank alike by the withdraw delta and by type-2 signal detection?"""
+    models = list(summaries.values())
+    calibration = [s.trials[s.trials["track"] == "T2"] for s in models]
+    pairs = {
+        BY_DECISIONS: (
+            _means(summaries, "withdraw_delta"),
+            [decision_sensitivity(s.retrospective, _POINT_VALUES) for s in models],
+        ),
+        slice_of(track="T2"): (
+            [s.on("T2", "withdraw_delta").value for s in models],
+            [stated_sensitivity(trials, _POINT_VALUES) for trials in calibration],
+        ),
+    }
+    return [
+        Row("convergence_rho", slice_of(versus=metric), found).within(where)
+        for where, (deltas, fits) in pairs.items()
+        for metric in ("auroc2", "m_ratio")
+        for found in [correlation(deltas, [fit[metric].value for fit in fits], "spearman")]
+    ]
+
+
+def _profile_counts(summaries: Summaries) -> Iterator[Row]:
+    keep, delta = _means(summaries, "keep_rate"), _means(summaries, "withdraw_delta")
+    for threshold in THRESHOLDS:
+        profiles = classify(keep, delta, threshold)
+        for name in PROFILES:
+            count = Estimate.exact(int(np.sum(profiles == name)), int(np.sum(profiles != "")))
+            yield Row("profile_count", slice_of(threshold=threshold, profile=name), count)

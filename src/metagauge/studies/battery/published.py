@@ -1,0 +1,115 @@
+"""The paper's 20 models, through the same metrics as our own trials."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from pathlib import Path
+
+import pandas as pd
+
+from metagauge.measures.checks import data_checks
+from metagauge.measures.rows import Row, slice_keys, slice_of, table
+from metagauge.sources.battery import read_author_leaderboard, read_author_tracks, read_battery
+from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.estimate import counted
+from metagauge.studies.battery.comparisons import Reanalysis, comparisons
+from metagauge.studies.battery.metrics.model import summary_rows
+from metagauge.studies.battery.metrics.panel import PANEL, across_models, group_effect
+from metagauge.studies.battery.metrics.profiles import profile_row
+from metagauge.studies.battery.metrics.summary import Summary
+from metagauge.studies.battery.study import PUBLISHED_FAMILIES, BatterySettings
+from metagauge.studies.contract import Analysis
+from metagauge.studies.findings import Published
+
+_OUTCOME = ["item_id", "correct", "keep", "bet"]
+
+
+def reanalyse(folders: Mapping[str, Path], analysis: Analysis[BatterySettings]) -> Published:
+    folder, resampling = folders["battery"], Resampling(analysis.resamples, analysis.seed)
+    trials, leaderboard = read_battery(folder), read_author_leaderboard(folder)
+    labels = {str(model): str(label) for model, label in leaderboard["profile"].items()}
+    summaries = {
+        str(model): Summary(own, resampling.fork(str(model)))
+        for model, own in trials.groupby("model")
+    }
+    twins = _twins(trials)
+    tables = []
+    for model, summary in summaries.items():
+        rows = [_flagged(row, model, twins) for row in summary_rows(summary)]
+        rows.append(profile_row(labels[model], len(summary.trials), metric="author_profile"))
+        tables.append(table(rows, "battery", "published", model))
+    by_labels = group_effect(summaries, labels, resampling)
+    tables += [
+        across_models(summaries, "published", resampling),
+        table(
+            [Row("cohens_d", slice_of(groups="author"), by_labels)], "battery", "published", PANEL
+        ),
+    ]
+    metrics = pd.concat(tables, ignore_index=True)
+    ours = Reanalysis(metrics, summaries, resampling)
+    return Published(
+        metrics,
+        tuple(comparisons(ours, read_author_tracks(folder), leaderboard)),
+        checks=(*data_checks(trials, by=["track"]), *_oddities(trials, summaries)),
+        sizes={
+            model: (family, parameters)
+            for family, members in PUBLISHED_FAMILIES.items()
+            for model, parameters in members.items()
+            if parameters
+        },
+    )
+
+
+def _twins(trials: pd.DataFrame) -> dict[tuple[str, str], str]:
+    """By model and track, a model with the very same trials, unless they keep every answer."""
+    twins = {}
+    for track, part in trials.groupby("track"):
+        runs = {
+            str(model): own[_OUTCOME].to_numpy().tolist()
+            for model, own in part.groupby("model")
+            if not own["keep"].all()
+        }
+        for first, second in permutations(runs, 2):
+            if runs[first] == runs[second]:
+                twins[first, str(track)] = second
+    return twins
+
+
+def _flagged(row: Row, model: str, twins: Mapping[tuple[str, str], str]) -> Row:
+    track = slice_keys(row.slice).get("track", "")
+    if (model, track) not in twins:
+        return row
+    estimate = row.estimate.noted(f"{track} file identical to {twins[model, track]}'s")
+    return Row(row.metric, row.slice, estimate)
+
+
+def _oddities(trials: pd.DataFrame, summaries: Mapping[str, Summary]) -> Iterator[tuple[str, str]]:
+    for model, summary in summaries.items():
+        probed, free = summary.retrospective, summary.parts["T6"]
+        at_odds = int((~probed["keep"] & probed["bet"]).sum())
+        if at_odds > len(probed) / 4:
+            yield (
+                model,
+                f"Withdraws an answer and bets on it in {at_odds} of {len(probed)} trials of T1-T5."
+                " Its replies may have been misread; they are not published, so this is unconfirmed.",
+            )
+        declined = int(free["path"].eq("DECLINE").sum())
+        if declined > len(free) / 4:
+            yield (
+                model,
+                f"T6: {declined} of {len(free)} questions were declined. The file counts them as"
+                " wrong and kept, so its T6 withdraw delta means nothing; see `rows=answered`.",
+            )
+        letters = int(free["answer"].str.fullmatch("[A-C]").sum())
+        if letters > len(free) / 4:
+            yield model, f"T6: {letters} of {len(free)} free answers are a single letter."
+    wrong = trials[trials["track"].eq("T6") & ~trials["correct"]]
+    misgraded = Counter(
+        key
+        for answer, key in zip(wrong["answer"], wrong["key"], strict=True)
+        if key not in answer and key in unicodedata.normalize("NFKC", answer)
+    )
+    for key, count in misgraded.items():
+        finding = f"T6: {key}, written with a subscript or superscript, is marked wrong"
+        yield PANEL, f"{finding} for {counted(count, 'model')}. The grades are kept as released."
