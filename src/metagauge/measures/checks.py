@@ -160,4 +160,4 @@ def _codes(trials: pd.DataFrame, columns: Sequence[str]) -> Ints:
     if not present:
         return np.zeros(len(trials), dtype=np.intp)
     groups = trials.groupby(present, dropna=False, sort=False, observed=True)
-    return groups.ngroup().to_numpy(np.intp)
+    return np.asarray(groups.ngroup(), dtype=np.intp)
