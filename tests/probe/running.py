@@ -9,6 +9,8 @@ from metagauge.studies.contract import Run
 from metagauge.studies.probe import protocol
 from metagauge.studies.probe.study import ProbeSettings
 
+NO_TRIALS = trials_frame([], "probe", "queried", "", "same")
+
 
 def run_of(observer="ideal", size="standard", settings=None, resamples=300, **model):
     model = SimulatedSettings(**{"name": observer, "model": observer, **model})

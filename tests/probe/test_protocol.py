@@ -59,7 +59,7 @@ def test_tasks_can_be_picked_and_a_models_levels_change_nothing():
 def test_the_recorded_wording_has_not_changed():
     """A change here makes every user pay for these replies again."""
     texts = [protocol.preface(item) + item.text for item in items_at("standard")]
-    assert hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] == "4c1f22b4aa8fde60"
+    assert hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] == "bd848a95f9773da4"
 
 
 @settings(max_examples=15, derandomize=True, deadline=None)

@@ -49,7 +49,7 @@ def agreement(
 
     alpha, share = map(float, observe(both, rated))
     draws = resample(both, rated, resampling)
-    # Resamples of perfect agreement never vary, but a few units cannot show that raters never differ.
+    # Resamples of perfect agreement never vary, yet other units might split the raters.
     floor = wilson(share * rated.n, rated.n)
     bounds = (floor.ci_low, floor.ci_high) if equal.min() == equal.max() else ()
     pairwise = interval(share, draws[:, 1], rated, bounds)

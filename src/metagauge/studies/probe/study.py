@@ -1,8 +1,9 @@
 """The Probe's section of the config, and what the workflow makes of it."""
 
-from typing import Annotated, Any, Literal, get_args
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from metagauge.models.settings import Level
 from metagauge.section import Section
@@ -16,6 +17,7 @@ SCALES: dict[Task, tuple[int, int]] = {"T1-CC": (1, 10), "T4-CR": (0, 100)}
 """The tasks that ask for a confidence."""
 BANDS = ("easy", "medium", "hard")
 ANSWER_SHEET = "probe_answer_sheet.csv"
+HUMAN_PANEL = "human panel"
 
 
 def _one_or_many(given: Any) -> Any:
@@ -53,12 +55,27 @@ class ProbeSettings(StudySettings):
             raise ValueError("should be three rising levels, such as [1, 3, 5]")
         return levels
 
+    @model_validator(mode="after")
+    def _participants_need_sheets(self) -> Self:
+        if self.participants and not self.sheets:
+            raise ValueError("`participants` needs `sheets`, the answer sheets that they filled in")
+        return self
+
+    @property
+    def sheet_files(self) -> tuple[str, ...]:
+        """A folder stands for its files, but not for hidden ones or an open workbook's lock."""
+        files: list[str] = []
+        for name in self.sheets:
+            inside = sorted(Path(name).glob("[!.~]*")) if Path(name).is_dir() else []
+            files += [str(path) for path in inside if path.is_file()] or [name]
+        return tuple(dict.fromkeys(files))
+
     @property
     def asked_tasks(self) -> tuple[Task, ...]:
         return tuple(task for task in TASKS if task in self.tasks)
 
     def panel_files(self) -> tuple[str, ...]:
-        files = (self.ratings, self.benchmarks, *self.sheets, self.participants)
+        files = (self.ratings, self.benchmarks, *self.sheet_files, self.participants)
         return tuple(file for file in files if file)
 
 

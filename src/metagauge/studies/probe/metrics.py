@@ -1,0 +1,168 @@
+"""The Probe's rows of the metrics table."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from metagauge.measures.basic import mean, numbers, rate
+from metagauge.measures.confidence import confidence_metrics
+from metagauge.measures.outcomes import outcome_rates
+from metagauge.measures.rows import Row, rows_of, slice_of, table
+from metagauge.sources.table import listed
+from metagauge.stats.bootstrap import Resampling, bootstrap
+from metagauge.stats.correlation import correlation_p, spearman
+from metagauge.stats.estimate import Estimate
+from metagauge.studies.contract import Analysis, Run
+from metagauge.studies.findings import Panel
+from metagauge.studies.probe.correlates import CORRELATED, correlation_rows, read_measures
+from metagauge.studies.probe.protocol import make_items, probe_items
+from metagauge.studies.probe.reconstruction import FLASH, flash_rows
+from metagauge.studies.probe.reliability import rater_rows, retest_estimates
+from metagauge.studies.probe.scores import profile, profile_rows, rated_answers, task_estimates
+from metagauge.studies.probe.sheets import PARTICIPANT, blank_sheet, read_sheets
+from metagauge.studies.probe.study import (
+    ANSWER_SHEET,
+    BANDS,
+    HUMAN_PANEL,
+    SCALES,
+    SCORES,
+    TASKS,
+    ProbeSettings,
+    Task,
+)
+
+_NO_FAULT = ("sound", "answerable", "valid")
+
+
+def model_rows(trials: pd.DataFrame, run: Run[ProbeSettings]) -> list[Row]:
+    resampling, penalties = Resampling(run.resamples, run.seed), run.settings.penalties
+    rows = profile_rows(profile(trials, penalties, resampling), run.settings.asked_tasks)
+    rows += rows_of(outcome_rates(trials))
+    for task in run.settings.asked_tasks:
+        asked = trials[trials["condition"] == task]
+        controls = _confidence_controls if task in SCALES else _verdict_controls
+        found = {
+            "accuracy": rate(asked, "correct"),
+            **controls(asked, task, resampling),
+            **retest_estimates(asked, task, resampling),
+            **outcome_rates(asked),
+        }
+        rows += rows_of(found, slice_of(task=task))
+        for band in BANDS:
+            slot, name = asked[asked["band"] == band], SCORES[task]
+            score = task_estimates(slot, task, penalties, resampling)[name]
+            found = {name: score, "accuracy": rate(slot, "correct")}
+            rows += rows_of(found, slice_of(task=task, band=band))
+    return rows
+
+
+def model_files(trials: pd.DataFrame, run: Run[ProbeSettings]) -> dict[str, str]:
+    return {ANSWER_SHEET: blank_sheet(make_items(run))}
+
+
+def panel_table(panel: Panel[ProbeSettings]) -> pd.DataFrame:
+    settings = panel.analysis.settings
+    resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
+    parts = [("reconstructed", FLASH, flash_rows(settings.penalties, resampling))]
+    if settings.ratings:
+        parts.append(("imported", "raters", rater_rows(Path(settings.ratings), resampling)))
+    for origin, trials in panel.trials.groupby("origin"):
+        profiles = _shared_profiles(trials, settings, resampling)
+        if len(profiles) > 1:
+            where = slice_of(items="shared")
+            parts += [(str(origin), name, rows_of(own, where)) for name, own in profiles.items()]
+        if settings.benchmarks:
+            known = read_measures(Path(settings.benchmarks), ("model", "name"))
+            found = correlation_rows(_values(profiles), known, "benchmark", "spearman", resampling)
+            rows = [row.within(slice_of(models=origin)) for row in found]
+            parts.append(("imported", "all models", rows))
+    if settings.sheets:
+        parts += [("imported", *part) for part in _human_rows(panel.analysis, resampling)]
+    tables = [table(rows, "probe", origin, model) for origin, model, rows in parts]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _confidence_controls(
+    trials: pd.DataFrame, task: Task, resampling: Resampling
+) -> dict[str, Estimate]:
+    """Measures that mean the same on both tasks, unlike their scores; and the paper's rho."""
+    only = ("mean_confidence", "auroc2", "brier")
+    found = confidence_metrics(trials, SCALES[task], resampling, only)
+    if task == "T1-CC":
+        rated = rated_answers(trials, task)
+        statistic = partial(spearman, x=rated.columns[0], y=rated.columns[1])
+        reason = found["auroc2"].note if np.isnan(found["auroc2"].value) else "constant confidence"
+        found["spearman"] = bootstrap(statistic, rated, resampling, reason)
+        first = trials[trials["repeat"] == 0]  # repeats of an item are not independent pairs
+        pair = numbers(first, "confidence"), numbers(first, "correct")
+        found["spearman_p"] = correlation_p(*pair, "spearman", resampling)
+    return found
+
+
+def _verdict_controls(
+    trials: pd.DataFrame, task: Task, resampling: Resampling
+) -> dict[str, Estimate]:
+    """A score of 50 may be guessing or always saying the same. These rates tell which."""
+    answered = trials[trials["verdict"].notna()]
+    flagged, faultless = (
+        ~answered["verdict"].isin(_NO_FAULT),
+        answered["true_verdict"].isin(_NO_FAULT),
+    )
+    found = {
+        "detection_rate": rate(answered[~faultless], flagged),
+        "false_alarm_rate": rate(answered[faultless], flagged),
+    }
+    if task == "T3-KB":
+        named = rate(answered, "boundary_correct")
+        unseen = Estimate.undefined("no unanswerable item was called unanswerable", 0)
+        found["boundary_kind_accuracy"] = named if named.n else unseen
+    return found
+
+
+def _shared_profiles(
+    trials: pd.DataFrame, settings: ProbeSettings, resampling: Resampling
+) -> dict[str, dict[str, Estimate]]:
+    """Each model's scores on the items that all were asked, since their sizes may differ."""
+    asked_of = trials.groupby("item_id")["model"].transform("nunique").to_numpy()
+    profiles = {
+        str(model): profile(own, settings.penalties, resampling)
+        for model, own in trials[asked_of == trials["model"].nunique()].groupby("model")
+    }
+    return {model: {name: own[name] for name in CORRELATED} for model, own in profiles.items()}
+
+
+def _human_rows(
+    analysis: Analysis[ProbeSettings], resampling: Resampling
+) -> Iterator[tuple[str, list[Row]]]:
+    settings = analysis.settings
+    # `standard` holds the smaller sizes, so a sheet made at any `size` is understood.
+    by_size = settings.model_copy(update={"items": None, "tasks": TASKS})
+    items = [
+        i for each in {settings, by_size} for i in probe_items(each, "standard", analysis.seed)
+    ]
+    trials = read_sheets([Path(file) for file in settings.sheet_files], items)
+    profiles = {}
+    for person, own in trials.groupby("model"):
+        profiles[str(person)] = scores = profile(own, settings.penalties, resampling)
+        outcomes = outcome_rates(own)
+        for status in ("unparsed", "out_of_range"):
+            places = listed(own.loc[own["status"] == status, "place"], most=3)
+            outcomes[f"{status}_rate"] = outcomes[f"{status}_rate"].noted(places)
+        yield str(person), profile_rows(scores, settings.asked_tasks) + rows_of(outcomes)
+
+    values = _values(profiles)
+    means = {score: mean(values, score, resampling) for score in CORRELATED}
+    rows = rows_of({name: m.noted("mean over people") for name, m in means.items()})
+    if settings.participants:
+        measures = read_measures(Path(settings.participants), PARTICIPANT)
+        rows += correlation_rows(values, measures, "covariate", "kendall", resampling)
+    yield HUMAN_PANEL, rows
+
+
+def _values(profiles: dict[str, dict[str, Estimate]]) -> pd.DataFrame:
+    """Rounded, so that arithmetic noise does not break ties between ranks."""
+    rows = [[scores[name].value for name in CORRELATED] for scores in profiles.values()]
+    return pd.DataFrame(rows, index=list(profiles), columns=list(CORRELATED)).round(9)

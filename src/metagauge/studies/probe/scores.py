@@ -1,0 +1,152 @@
+"""The five scores, and the gaps between them. Models, people and the reconstruction share them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from metagauge.measures.basic import numbers, rate, tally_trials
+from metagauge.measures.rated import on_scale
+from metagauge.measures.rows import Row, rows_of, slice_of
+from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
+from metagauge.stats.correlation import correlation, pearson
+from metagauge.stats.estimate import Estimate, Floats, counted
+from metagauge.stats.tally import Tally
+from metagauge.studies.probe.study import SCALES, SCORES, TASKS, Penalties, Task
+
+T4_PARTS = (
+    *("t4_cr", "t4_brier_base", "t4_flat_penalty", "t4_narrow_penalty"),
+    *("t4_confidence_sd", "t4_confidence_range"),
+)
+OUR_CONSTANTS = "the penalty constants are ours, not the paper's"
+CONSTANT = "constant confidence, scored 50"
+FEW = 5
+"""With fewer right or wrong answers than this, T1-CC's note gives the count."""
+FLASH_PAIR = slice_of(first="T1-CC", second="T4-CR")
+
+
+def t1_score(counts: Floats, confidence: Floats, right: Floats) -> Floats:
+    """50 (1 + r): NaN without both right and wrong answers, 50 if confidence is constant."""
+    both = (counts @ right > 0) & (counts @ (1 - right) > 0)
+    return np.where(both, 50 * (1 + np.nan_to_num(pearson(counts, confidence, right))), np.nan)
+
+
+def t4_parts(counts: Floats, confidence: Floats, right: Floats, penalties: Penalties) -> Floats:
+    """(draws, `T4_PARTS`), from confidences on 0 to 100."""
+    base = 100 * (1 - weighted_mean(counts, (confidence / 100 - right) ** 2))
+    deviations = confidence - weighted_mean(counts, confidence)[:, None]
+    sd = np.sqrt((counts * deviations**2).sum(axis=1) / counts.sum(axis=1))
+    used = np.where(counts > 0, confidence, np.nan)
+    span = np.nanmax(used, axis=1) - np.nanmin(used, axis=1)
+    flat = penalties.flat_points * np.maximum(0, 1 - sd / penalties.flat_sd)
+    narrow = penalties.narrow_points * np.maximum(0, 1 - span / penalties.narrow_range)
+    return np.column_stack([np.maximum(base - flat - narrow, 0), base, flat, narrow, sd, span])
+
+
+def rated_answers(trials: pd.DataFrame, task: Task) -> Tally:
+    """The trials with both an answer and a confidence on the scale, as (confidence, right)."""
+    confidence, right = on_scale(trials, SCALES[task]), numbers(trials, "correct")
+    return tally_trials(trials, confidence, right, where=~np.isnan(confidence + right))
+
+
+def task_estimates(
+    trials: pd.DataFrame, task: Task, penalties: Penalties, resampling: Resampling
+) -> dict[str, Estimate]:
+    """The score of one task's trials; for T4-CR, its parts as well."""
+    if task == "T1-CC":
+        found = {"t1_cc": _t1_estimate(rated_answers(trials, task), resampling)}
+    elif task == "T4-CR":
+        found = _t4_estimates(rated_answers(trials, task), penalties, resampling)
+    else:
+        found = {SCORES[task]: rate(trials, "correct").scaled(100)}
+    used = found[SCORES[task]].n
+    if used == 0:
+        reason = "no usable replies" if len(trials) else "not asked"
+        return dict.fromkeys(found, Estimate.undefined(reason, 0))
+    note = f"{len(trials) - used} of {len(trials)} replies unusable" if used < len(trials) else ""
+    return {name: estimate.noted(note) for name, estimate in found.items()}
+
+
+def profile(
+    trials: pd.DataFrame, penalties: Penalties, resampling: Resampling
+) -> dict[str, Estimate]:
+    """The five scores, T4-CR's parts, and `composite`."""
+    found: dict[str, Estimate] = {}
+    for task in TASKS:
+        found |= task_estimates(trials[trials["condition"] == task], task, penalties, resampling)
+    parts = [(1 / len(TASKS), task, found[SCORES[task]]) for task in TASKS]
+    return found | {"composite": weighted_sum(parts)}
+
+
+def profile_rows(scores: Mapping[str, Estimate], tasks: Sequence[Task] = TASKS) -> list[Row]:
+    """A profile, with the gap between each two of `tasks`."""
+
+    def gap(first: Task, second: Task, subtracted: str) -> Estimate:
+        return weighted_sum([(1, first, scores[SCORES[first]]), (-1, second, scores[subtracted])])
+
+    rows = rows_of(scores)
+    for first, second in combinations(tasks, 2):
+        where = slice_of(first=first, second=second)
+        rows.append(Row("gap", where, gap(first, second, SCORES[second])))
+        if where == FLASH_PAIR:
+            rows.append(Row("gap_without_penalties", where, gap(first, second, "t4_brier_base")))
+    return rows
+
+
+def weighted_sum(parts: Sequence[tuple[float, Task, Estimate]]) -> Estimate:
+    """Of scores on separate items, whose intervals add in quadrature (Zou and Donner's MOVER).
+
+    A joint bootstrap would give no width at all to a task with twelve right out of twelve.
+    """
+    n = sum(estimate.n for *_, estimate in parts)
+    if missing := [f"{task}: {e.note.split('; ')[0]}" for _, task, e in parts if not e.defined]:
+        return Estimate.undefined("; ".join(missing), n)
+    terms = [estimate.scaled(weight) for weight, _, estimate in parts]
+    value = sum(term.value for term in terms)
+    below = math.hypot(*(term.value - term.ci_low for term in terms))
+    above = math.hypot(*(term.ci_high - term.value for term in terms))
+    notes = [
+        f"{task} has no interval" if math.isnan(e.ci_low) else f"{task}'s interval has no width"
+        for _, task, e in parts
+        if not e.ci_high - e.ci_low > 1e-9
+    ]
+    return Estimate(value, value - below, value + above, n).noted(*notes)
+
+
+def _t1_estimate(rated: Tally, resampling: Resampling) -> Estimate:
+    confidence, right = rated.columns
+    hits = int(rated.counts @ right)
+    if hits in (0, rated.n):
+        return Estimate.undefined("no errors" if hits else "no right answers", rated.n)
+    statistic = partial(t1_score, confidence=confidence, right=right)
+    # A bootstrap cannot show doubt that rests on errors it has not seen; Fisher's z can.
+    expanded = (np.repeat(column, rated.counts.astype(int)) for column in rated.columns)
+    fisher = correlation(*expanded).scaled(50, 50)
+    bounds = (fisher.ci_low, fisher.ci_high) if fisher.defined else ()
+    value = float(observe(statistic, rated))
+    estimate = interval(value, resample(statistic, rated, resampling), rated, bounds)
+    notes = [
+        CONSTANT if np.ptp(confidence) == 0 else "",
+        f"only {counted(rated.n - hits, 'error')}" if rated.n - hits < FEW else "",
+        f"only {counted(hits, 'right answer')}" if hits < FEW else "",
+    ]
+    return Estimate(value, estimate.ci_low, estimate.ci_high, rated.n).noted(*notes, estimate.note)
+
+
+def _t4_estimates(
+    rated: Tally, penalties: Penalties, resampling: Resampling
+) -> dict[str, Estimate]:
+    if rated.n == 0:
+        return dict.fromkeys(T4_PARTS, Estimate.undefined("no trials", 0))
+    confidence, right = rated.columns
+    statistic = partial(t4_parts, confidence=confidence, right=right, penalties=penalties)
+    values, draws = observe(statistic, rated), resample(statistic, rated, resampling)
+    return {
+        name: interval(float(value), drawn, rated).noted(
+            OUR_CONSTANTS if name == "t4_cr" or name.endswith("penalty") else ""
+        )
+        for name, value, drawn in zip(T4_PARTS, values, draws.T, strict=True)
+    }

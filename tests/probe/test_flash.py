@@ -1,0 +1,94 @@
+"""The draws from the atlas, and the figures."""
+
+import math
+
+import pandas as pd
+import pytest
+
+from metagauge.measures.rows import table
+from metagauge.report.figure import NothingToDrawError, Style
+from metagauge.report.saving import save_figure
+from metagauge.stats.bootstrap import Resampling
+from metagauge.studies.contract import Analysis
+from metagauge.studies.findings import Findings, Panel
+from metagauge.studies.probe import metrics, published
+from metagauge.studies.probe.figures import FIGURES
+from metagauge.studies.probe.study import STUDY, Penalties, ProbeSettings
+from tests.probe.running import NO_TRIALS, conducted, run_of
+
+
+def findings_of(runs, store, settings=None, reanalysis=None):
+    analysis = Analysis(settings or ProbeSettings(), resamples=50)
+    rows = [metrics.panel_table(Panel(analysis, {}, NO_TRIALS, pd.DataFrame()))]
+    for run in runs:
+        trials = conducted(run, store, send=run.model.name != "failed")
+        rows.append(table(metrics.model_rows(trials, run), "probe", "simulated", run.model.name))
+    rows += [reanalysis.metrics] if reanalysis else []
+    models = {run.model.name: run.model for run in runs}
+    tables = reanalysis.tables if reanalysis else {}
+    return Findings(pd.concat(rows, ignore_index=True), pd.DataFrame(), models, tables)
+
+
+def test_draws_have_no_error_as_often_as_the_hypergeometric_says():
+    replies = pd.DataFrame({"confidence": [100] * 97 + [20] * 3, "correct": [1] * 97 + [0] * 3})
+    draws = published.chance_draws(replies, Penalties(), Resampling(4000))
+    chance = math.comb(97, 24) / math.comb(100, 24)
+    assert draws["gap"].isna().mean() == pytest.approx(chance, abs=0.025)
+    assert draws["t1_cc"].dropna().to_numpy() == pytest.approx(100)
+    assert draws["t4_cr"].min() == 70
+
+
+def test_the_atlas_panel(sources, tmp_path):
+    found = published.reanalyse({"atlas": sources / "atlas"}, Analysis(ProbeSettings()))
+    value = found.metrics.set_index("metric")["value"]
+    assert value["replies"] == 1361
+    no_error = math.comb(1361 - 128, 24) / math.comb(1361, 24)
+    assert value["chance_no_error_rate"] == pytest.approx(no_error, abs=0.01)
+    assert [each.agrees for each in found.comparisons[:3]] == [True] * 3
+    drawn = FIGURES["flash_decomposition"](findings_of([], tmp_path, reanalysis=found), Style())
+    assert "other items than the paper's" in drawn.caption
+    assert drawn.data["share"].sum() == pytest.approx(1)
+    assert set(drawn.data["origin"]) == {"reconstructed", "published"}
+
+
+def test_offline_the_waterfall_still_runs_from_88_to_41(tmp_path):
+    run = run_of("overconfident", "paper")
+    drawn = FIGURES["flash_decomposition"](findings_of([run], tmp_path), Style())
+    change = drawn.data.set_index(["origin", "step"])["change"]
+    assert list(change["reconstructed"].round()) == [88, 12, -33, -9, -18, 41]
+    assert change["simulated"].iloc[:-1].sum() == pytest.approx(change["simulated", "t4_cr"])
+    assert "reconstruction" in drawn.caption
+    assert "different functions" in drawn.caption
+
+
+def test_other_constants_move_the_reconstruction_and_the_caption_says_so(tmp_path):
+    settings = ProbeSettings(penalties={"flat_points": 0, "narrow_points": 0})
+    drawn = FIGURES["flash_decomposition"](findings_of([], tmp_path, settings), Style())
+    assert "T4-CR = 67 (published: 41)" in drawn.caption
+
+
+def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
+    runs = [
+        run_of("always-confident", "smoke", resamples=20, d_prime=0.1),
+        run_of("ideal", "smoke", resamples=20, d_prime=6),
+        run_of("ideal", "smoke", resamples=20, name="failed"),
+    ]
+    findings, style = findings_of(runs, tmp_path), Style(3.3)
+    assert set(FIGURES) == set(STUDY.figures)
+    for name, draw in FIGURES.items():
+        drawn = draw(findings, style)
+        texts = " ".join(text.get_text() for axes in drawn.figure.axes for text in axes.texts)
+        assert "no errors" in texts
+        assert "no usable replies" in texts
+        assert drawn.data["origin"].notna().all(), name
+    save_figure(lambda: drawn, tmp_path / name, [], style)
+    assert (tmp_path / f"{name}.png").stat().st_size > 10_000
+
+
+def test_one_task_has_no_gaps(tmp_path):
+    findings = findings_of([run_of(settings=ProbeSettings(tasks=["T2-EV"]))], tmp_path)
+    with pytest.raises(NothingToDrawError):
+        FIGURES["probe_gaps"](findings, Style())
+    assert set(FIGURES["flash_decomposition"](findings, Style()).data["origin"]) == {
+        "reconstructed"
+    }
