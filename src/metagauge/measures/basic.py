@@ -36,14 +36,24 @@ def numbers(trials: pd.DataFrame, values: Values) -> Floats:
 
 def tally_trials(trials: pd.DataFrame, *columns: ArrayLike, where: Flags | None = None) -> Tally:
     """Tally the columns, in the rows `where`, clustered as the trials are."""
-    rows = slice(None) if where is None else where
-    items = _labels(trials, "item_id", np.arange(len(trials)))
-    families = _labels(trials, "family", np.arange(len(trials)) if items is None else items)
+    rows = slice(None) if where is None or where.all() else where
+    items = _labels(trials, "item_id", None)
+    families = _labels(trials, "family", items)
     return tally(
         *(np.asarray(column)[rows] for column in columns),
         families=None if families is None else families[rows],
         items=None if items is None else items[rows],
     )
+
+
+def with_numbered_clusters(trials: pd.DataFrame) -> pd.DataFrame:
+    """The same trials, but quicker to tally many times. They can no longer be paired."""
+    items = _labels(trials, "item_id", None)
+    labels = {"item_id": items, "family": _labels(trials, "family", items)}
+    numbered = {name: codes for name, codes in labels.items() if codes is not None}
+    if all(np.diff(np.sort(codes)).all() for codes in numbered.values()):
+        return trials.drop(columns=list(numbered))
+    return trials.assign(**numbered)
 
 
 def rate(trials: pd.DataFrame, values: Values) -> Estimate:
@@ -121,9 +131,12 @@ def _binary(values: Floats) -> bool:
     return bool(np.all((values == 0) | (values == 1)))
 
 
-def _labels(trials: pd.DataFrame, column: str, otherwise: Ints) -> Ints | None:
-    """Whole numbers for a column's labels. Rows without one are grouped by `otherwise`."""
+def _labels(trials: pd.DataFrame, column: str, otherwise: Ints | None) -> Ints | None:
+    """Whole numbers for a column's labels. Rows without one are grouped by `otherwise`, or not."""
     if column not in trials:
         return None
+    if trials[column].dtype == np.intp:
+        return trials[column].to_numpy()
     codes, names = pd.factorize(trials[column])
-    return np.where(codes >= 0, codes, len(names) + otherwise)
+    spare = np.arange(len(codes)) if otherwise is None else otherwise - otherwise.min(initial=0)
+    return np.where(codes >= 0, codes, len(names) + spare)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from metagauge.measures.basic import numbers, rate, tally_trials
+from metagauge.measures.basic import numbers, rate, tally_trials, with_numbered_clusters
 from metagauge.measures.diagnosis import classes, is_constant, warnings, why_undefined
 from metagauge.measures.discretisation import CONCENTRATION, SCALE_USE, concentration, scale_use
 from metagauge.measures.rated import Rated, Scale, proportions
@@ -40,6 +40,7 @@ def confidence_metrics(
     wanted = set(METRICS if only is None else only)
     if unknown := wanted.difference(METRICS):
         raise KeyError(f"no such metrics: {sorted(unknown)}")
+    trials = with_numbered_clusters(trials)
     found = {}
     if "accuracy" in wanted:
         found["accuracy"] = rate(trials, "correct")

@@ -63,10 +63,15 @@ def tally(
     for these families alone.
     """
     arrays = [np.asarray(column) for column in columns]
-    cell = np.zeros(len(arrays[0]), dtype=np.intp)
-    for array in arrays:
-        codes, size = _codes(array)
-        cell, _ = _codes(cell * size + codes)
+    cell, cells = _codes(arrays[0])
+    for array in arrays[1:]:
+        codes, size = (array, 2) if array.dtype == bool else _codes(array)
+        cell *= size
+        cell += codes
+        cells *= size
+        if cells > len(cell):
+            cell, cells = _codes(cell)
+    cell, _ = _codes(cell)
     counts = np.bincount(cell)
     example = np.empty(len(counts), dtype=np.intp)
     example[cell] = np.arange(len(cell))
@@ -93,10 +98,10 @@ def tally(
 def _codes(values: NDArray[Any]) -> tuple[Ints, int]:
     """Each value's rank among the distinct values, and their number."""
     if values.dtype.kind in "bi" and len(values):
-        whole = values.astype(np.intp)
+        whole = values.astype(np.intp, copy=False)
         if whole.min() >= 0 and whole.max() <= 4 * len(whole):  # counting beats sorting
-            rank = np.cumsum(np.bincount(whole) > 0)
-            return rank[whole] - 1, int(rank[-1])
+            rank = np.cumsum(np.bincount(whole) > 0) - 1
+            return rank[whole], int(rank[-1]) + 1
     comparable = values.astype(str) if values.dtype == object else values
     distinct = np.unique(comparable)
     return np.searchsorted(distinct, comparable), len(distinct)
