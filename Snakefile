@@ -1,4 +1,4 @@
-"""items -> ask (through the store) -> trials -> metrics -> figures, tables, report"""
+# items -> ask (through the store) -> trials -> metrics -> figures, tables, report
 
 import re
 import sys
@@ -9,6 +9,7 @@ from snakemake.utils import min_version
 from metagauge.errors import UserError
 from metagauge.pipeline import layout
 from metagauge.pipeline.closing import Closing
+from metagauge.pipeline.locks import clear_stale_locks
 from metagauge.pipeline.wiring import Wiring, check_config_files
 from metagauge.studies.contract import all_studies
 
@@ -26,12 +27,29 @@ except UserError as error:
     sys.exit(2)
 
 closing = Closing(wiring.config)
+if workflow.is_main_process:
+    clear_stale_locks()
+for resource in wiring.turns():
+    workflow.register_resource(resource, 1)
+
+
+report: "workflow/report/workflow.rst"
 
 
 wildcard_constraints:
     model="|".join(map(re.escape, wiring.config.models)),
     study="|".join(wiring.config.studies),
     source="[a-z0-9]+",
+
+
+# Not in targets.smk, because Snakemake forgets a default target that an included file sets.
+rule all:
+    default_target: True
+    input:
+        layout.REPORT,
+        wiring.paths(layout.MODEL_REPORT),
+        wiring.all_figure_files(),
+        wiring.all_table_files(),
 
 
 include: "workflow/rules/targets.smk"

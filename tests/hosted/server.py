@@ -57,7 +57,10 @@ def guess(call, delay=0.0):
     """A well-formed reply that depends on the conversation alone."""
     messages = call.body["messages"]
     a, b, *_ = hashlib.sha256(json.dumps(messages).encode()).digest()
-    pick = "AB"[a % 2] if re.search(r"^\W?B\W", messages[-1]["content"], re.M) else a % 4
+    asked = messages[-1]["content"]
+    shown = re.search(r"^Options: (.*)", asked, re.M)
+    options = shown[1].split(" | ") if shown else re.findall(r"^([A-D])\. ", asked, re.M) or "0123"
+    pick = options[a % len(options)]
     return Answer(chat(f"Answer: {pick}\nConfidence: {b % 6}"), delay=delay)
 
 

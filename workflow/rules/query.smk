@@ -12,6 +12,7 @@ rule ask:
         local_model=wiring.local_models,
         mem_mb=wiring.query_megabytes,
         runtime=24 * 60,
+        **wiring.turns(),
     params:
         config=wiring.branch_config,
         code=wiring.query_code,

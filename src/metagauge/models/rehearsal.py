@@ -3,11 +3,10 @@
 A protocol goes past a turn only if it has a reply, so a stand-in supplies the missing ones.
 """
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from metagauge.models.exchange import Conversation, Expected, Line, Reply, Request
 from metagauge.models.session import Session
@@ -16,26 +15,32 @@ from metagauge.models.tally import characters
 
 
 class StandIn(NamedTuple):
-    accuracy: float
-    bold: bool
+    answers: Literal["right", "right at first", "wrong", "unreadable"]
+    option: Literal[0, 1, -1]
+    """Which it takes of a decision's options, listed from the boldest to the most cautious."""
 
-    def reply(self, expected: Expected) -> Reply:
-        lines = (f"{line.label}: {self._value(line)}" for line in expected.lines)
-        return Reply("\n".join(lines) or "Noted.")
+    def reply(self, conversation: Conversation, expected: Expected) -> Reply:
+        if self.answers == "unreadable" or not expected.lines:
+            return Reply("... ...")
+        first = all(message.role != "assistant" for message in conversation)
+        right = self.answers == "right" or (self.answers == "right at first" and first)
+        lines = (f"{line.label}: {self._value(line, right)}" for line in expected.lines)
+        return Reply("\n".join(lines))
 
-    def _value(self, line: Line) -> str:
+    def _value(self, line: Line, right: bool) -> str:
         if line.means == "confidence":
-            return str(line.scale[self.bold])
+            return str(line.scale[self.option == 0])
         if line.means == "decision" or line.about is None:
-            return line.options[0 if self.bold else -1] if line.options else "0"
+            return line.options[self.option % len(line.options)] if line.options else "0"
         item = line.about
-        if zlib.crc32(item.id.encode()) < self.accuracy * 2**32:
-            return item.key
-        return next((letter for letter in item.letters if letter != item.key), "987654")
+        choices = zip(item.letters, item.labels, strict=True)
+        fitting = (label for letter, label in choices if (letter == item.key) == right)
+        return next(fitting, item.key if right else "987654")
 
 
-TYPICAL = StandIn(0.5, bold=True)
-EXTREMES = tuple(StandIn(accuracy, bold) for accuracy in (0, 1) for bold in (True, False))
+TYPICAL = StandIn("right", 0)
+EXTREMES = (StandIn("unreadable", 0), StandIn("right at first", 1), StandIn("wrong", -1))
+"""The replies that lead to the fewest and to the most further turns."""
 
 
 class Rehearsal(Session):
@@ -55,7 +60,7 @@ class Rehearsal(Session):
     async def ask(self, conversation: Conversation, expected: Expected) -> Reply:
         key = store_key(self.model.describe(Request(conversation, expected, self.repeat)))
         stored = self._store.get(key)
-        reply = stored or self._stand_in.reply(expected)
+        reply = stored or self._stand_in.reply(conversation, expected)
         if self._seen.add(key):
             counts, kind = self.counts[self.model.name], "stored" if stored else "missing"
             counts[kind] += 1

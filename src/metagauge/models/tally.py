@@ -27,7 +27,7 @@ class KeySet:
 @dataclass
 class Tally:
     counts: Counter[str] = field(default_factory=Counter)
-    """`requests`, each outcome, `input_tokens`, `output_tokens` and `sent`."""
+    """`requests`, each outcome, `input_tokens`, `cached_tokens`, `output_tokens` and `sent`."""
     problem: str = ""
     """Why some requests have no reply."""
     changed_decisions: list[str] = field(default_factory=list)
@@ -44,6 +44,7 @@ class Tally:
         counts["requests"] += 1
         counts[reply.outcome] += 1
         counts["input_tokens"] += reply.input_tokens
+        counts["cached_tokens"] += reply.cached_tokens
         counts["output_tokens"] += reply.output_tokens
 
 

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import fcntl
+import logging
 import os
 import shutil
 import sys
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from datetime import timedelta
 
 from metagauge.models.tally import Tally
@@ -19,6 +20,22 @@ LINE_SECONDS = 20.0
 RATE_SECONDS = 60.0
 BAR = 12
 ERASE = "\r\x1b[K"
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _say(f"{ERASE * _on_terminal()}Warning: {record.getMessage()}\n")
+
+
+@contextlib.contextmanager
+def warnings_shown() -> Iterator[None]:
+    """The package's warnings, each on a line of its own whatever is being redrawn."""
+    package, handler = logging.getLogger("metagauge"), _Warnings(logging.WARNING)
+    package.addHandler(handler)
+    try:
+        yield
+    finally:
+        package.removeHandler(handler)
 
 
 class Progress:

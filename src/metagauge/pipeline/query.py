@@ -18,7 +18,7 @@ from metagauge.models.session import Session
 from metagauge.models.tally import Tally
 from metagauge.pipeline.layout import STORES
 from metagauge.pipeline.locks import model_turn
-from metagauge.pipeline.progress import Progress
+from metagauge.pipeline.progress import Progress, warnings_shown
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.studies.contract import all_studies
 from metagauge.studies.trial import Trial
@@ -63,7 +63,7 @@ def query(config: Config, model: str, study: str, items: list[Item], status: Pat
     """Fill the store. A query that ends early still succeeds, and the next run resumes it."""
     hosted = isinstance(config.models[model], HostedSettings)
     try:
-        with model_turn(model) if hosted else contextlib.nullcontext():
+        with warnings_shown(), model_turn(model) if hosted else contextlib.nullcontext():
             tally = asyncio.run(_fill(config, model, study, items))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print(f"{model}, {study}: interrupted. Every reply that arrived is kept.", file=sys.stderr)

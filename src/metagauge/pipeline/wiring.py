@@ -3,12 +3,15 @@
 The Snakefile imports this for every run, so it must import nothing heavy.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any, Protocol
 
 from metagauge.config.load import parse_config, read_yaml
+from metagauge.config.schema import FigureSettings, General
+from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.pipeline import layout
 from metagauge.pipeline.code import fingerprint
 from metagauge.pipeline.retries import retry_count
@@ -76,6 +79,25 @@ class Wiring:
         names = [name for study in self.studies for name in study.model_figures]
         return self.figure_files(names, f"{layout.MODEL}/figures")
 
+    def all_metrics(self, studies: Sequence[str] | None = None) -> list[str]:
+        own = self.paths(layout.METRICS, studies=studies)
+        return own + self.paths(layout.STATISTICS, studies=studies)
+
+    def records(self, models: Sequence[str] | None = None) -> list[str]:
+        """What was asked of these models, how it went and what it used."""
+        patterns = (layout.ITEMS, layout.QUERY, layout.USAGE)
+        return [path for pattern in patterns for path in self.paths(pattern, models)]
+
+    def table_files(self, names: Iterable[str]) -> list[str]:
+        return [f"{layout.TABLES}/{name}.{suffix}" for name in names for suffix in ("csv", "tex")]
+
+    def study_table_files(self, study: str) -> list[str]:
+        return self.table_files([study, f"{study}_summary", f"{study}_breakdown"])
+
+    def all_table_files(self) -> list[str]:
+        own = [file for study in self.config.studies for file in self.study_table_files(study)]
+        return self.table_files(["metrics", *layout.RUN_TABLES]) + own
+
     def code(self, stage: str, part: str, studies: Iterable[str]) -> str:
         """The fingerprint of a stage together with that part of each of the studies."""
         modules = [f"pipeline.{stage}", *(f"studies.{study}.{part}" for study in studies)]
@@ -102,6 +124,16 @@ class Wiring:
         keys = ("seed", "size", "resamples", "figures")
         return self.config.excerpt(keys, [wildcards.model], self.config.studies)
 
+    def whole_config(self) -> str:
+        return self.config.excerpt(General.model_fields, self.config.models, self.config.studies)
+
+    def tables_config(self, studies: Iterable[str]) -> str:
+        """Tables follow the figures' models and labels, but not their format or width."""
+        general = self.config.general
+        shown = FigureSettings(models=general.figures.models, labels=general.figures.labels)
+        config = replace(self.config, general=general.model_copy(update={"figures": shown}))
+        return config.excerpt(("size", "published", "figures"), config.models, studies)
+
     def place(self, wildcards: Wildcards) -> int:
         """A model's place in the config, which gives it its colour."""
         return list(self.config.models).index(wildcards.model)
@@ -121,6 +153,15 @@ class Wiring:
         """1 if the query may load a model into memory."""
         asked = [self.config.models[wildcards.model], *self.config.others(wildcards.study).values()]
         return int(any(model.provider == "transformers" for model in asked))
+
+    def turns(self) -> dict[str, Callable[[Wildcards], int | None]]:
+        """A resource for each hosted model, so that a job waiting for its turn holds no core."""
+
+        def needs(name: str) -> Callable[[Wildcards], int | None]:
+            return lambda wildcards: 1 if wildcards.model == name else None
+
+        models = enumerate(self.config.models.values(), start=1)
+        return {f"model_{n}": needs(m.name) for n, m in models if isinstance(m, HostedSettings)}
 
     def query_threads(self, wildcards: Wildcards, cores: int) -> int:
         """A local model takes half of the cores, so that hosted models go on beside it."""

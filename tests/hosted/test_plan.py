@@ -1,0 +1,105 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from metagauge.commands.plan import plan
+from metagauge.config.load import load_config, parse_config
+from metagauge.pipeline import progress
+from metagauge.pipeline.items import make_items
+from metagauge.pipeline.plan import make_plan
+from metagauge.pipeline.query import query
+from metagauge.pipeline.retries import retry_count
+from metagauge.studies.contract import all_studies
+from tests.hosted.server import error, guess
+from tests.hosted.test_workflow import configure
+
+PRICES = {"input": 2, "output": 30}
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def fill(config, study="rescaling"):
+    query(config, "m", study, make_items(config, "m", study), Path("status.json"))
+
+
+def test_the_plan_counts_later_turns_and_sends_and_writes_nothing(server, tmp_path, capsys):
+    configure(tmp_path, m=(server, {"confidence_turn": "second", "repeats": 3}))
+    plan()
+    assert re.search(r"m +rescaling +0 +60 .* no prices", capsys.readouterr().out)
+    assert server.count == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
+
+
+def test_stored_replies_are_left_out_and_calibrate_the_cost(server, tmp_path, capsys):
+    fill(configure(tmp_path, items=20, m=(server, {})))
+    (model,) = make_plan(configure(tmp_path, items=60, m=(server, {"prices": PRICES})))
+    (entry,) = model.entries
+    assert (entry.stored, entry.to_send, entry.output_tokens) == (20, (40, 40), (400, 400))
+    assert model.cost(entry).low == pytest.approx(40 * (100 * 2 + 10 * 30) / 1e6, rel=0.2)
+    assert model.spent() == pytest.approx(0.01)
+    fill(load_config())
+    assert server.count == 60
+    plan()
+    assert "Nothing to send" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("study", all_studies())
+def test_a_run_sends_what_the_plan_bounds(study):
+    given = {
+        "size": "smoke",
+        "studies": [study],
+        "models": [{"name": "m", "provider": "simulated"}],
+    }
+    config = parse_config(given, "test")
+    (before,) = make_plan(config)[0].entries
+    fill(config, study)
+    (after,) = make_plan(config)[0].entries
+    assert before.to_send.low <= after.stored <= before.to_send.high
+    assert (before.stored, after.to_send) == (0, (0, 0))
+
+
+def test_a_long_query_writes_plain_lines_of_progress(server, tmp_path, monkeypatch, capsys):
+    for name in ("QUIET_SECONDS", "TICK_SECONDS", "LINE_SECONDS"):
+        monkeypatch.setattr(progress, name, 0.05)
+    fill(configure(tmp_path, items=5, m=(server, {})))
+    capsys.readouterr()
+    server.respond = lambda call: guess(call, 0.08)
+    fill(configure(tmp_path, items=15, m=(server, {"prices": PRICES})))
+    *lines, last = capsys.readouterr().err.splitlines()
+    assert re.fullmatch(r"m, rescaling: \d+/10, [\d.]+/s, [\d.]+ spent, [\d:]+ left", lines[-1])
+    assert re.fullmatch(r"m, rescaling: 10 replies in [\d:]+, 0.0050 spent", last)
+
+
+def test_models_on_one_account_share_its_lowest_limit(server, tmp_path):
+    config = configure(
+        tmp_path,
+        a=(server, {"requests_per_minute": 30}),
+        b=(server, {}),
+        c=(server, {"api_key_env": "ANOTHER_KEY"}),
+    )
+    assert [model.requests_per_minute for model in config.models.values()] == [30, 30, None]
+    assert '"requests_per_minute": 30' in config.excerpt([], ["b"], [])
+
+
+def test_the_papers_panels_are_a_valid_config():
+    config = load_config(Path(__file__).parents[2] / "examples/paper_panels.yaml")
+    assert {model.provider for model in config.models.values()} == {"openai", "anthropic", "gemini"}
+
+
+@pytest.mark.parametrize("study", all_studies())
+def test_every_study_resumes_after_failures_and_buys_nothing_twice(server, tmp_path, study):
+    model = {"name": "m", "provider": "openai", "model": "x", "base_url": server.url}
+    config = parse_config({"size": "smoke", "studies": [study], "models": [model]}, "test")
+    server.respond = lambda call: guess(call) if call.number % 5 else error(400)
+    fill(config, study)
+    assert retry_count("m", study) == 1
+    bought = [call.content for call in server.calls if call.number % 5]
+    server.respond, server.calls = guess, []
+    fill(config, study)
+    assert retry_count("m", study) == 1
+    assert not set(bought) & {call.content for call in server.calls}
+    assert make_plan(config)[0].total.to_send == (0, 0)
