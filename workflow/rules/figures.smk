@@ -1,3 +1,5 @@
+from metagauge.pipeline.marks import caption_files, marked_figures
+
 for study in wiring.config.studies:
 
     rule:
@@ -9,7 +11,8 @@ for study in wiring.config.studies:
             + wiring.paths(layout.STATISTICS, studies=[study]),
             published=wiring.published(study),
         output:
-            wiring.figure_files(wiring.figure_names(study)),
+            marked_figures(wiring.figure_files(wiring.figure_names(study)), study),
+            captions=caption_files(wiring.figure_names(study)),
         log:
             f"logs/figures/{study}.log",
         threads: 1
@@ -30,7 +33,8 @@ rule scaling_curves:
         metrics=wiring.paths(layout.METRICS) + wiring.paths(layout.STATISTICS),
         published=wiring.published(),
     output:
-        wiring.figure_files(["scaling_curves"]),
+        marked_figures(wiring.figure_files(["scaling_curves"]), "all studies"),
+        captions=caption_files(["scaling_curves"]),
     log:
         "logs/figures/scaling_curves.log",
     threads: 1

@@ -1,10 +1,3 @@
-rule all:
-    default_target: True
-    input:
-        wiring.all_figure_files(),
-        layout.TABLES + "/metrics.csv",
-
-
 rule query:
     input:
         wiring.paths(layout.QUERY),
@@ -22,3 +15,4 @@ for study in wiring.config.studies:
             study
         input:
             wiring.figure_files(wiring.figure_names(study)),
+            wiring.study_table_files(study),

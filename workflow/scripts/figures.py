@@ -1,3 +1,4 @@
+from metagauge.pipeline.captions import write_captions
 from metagauge.pipeline.figures import study_figures
 from metagauge.pipeline.job import job
 
@@ -10,3 +11,4 @@ with job(snakemake) as config:
         snakemake.input.metrics,
         snakemake.input.published,
     )
+    write_captions(snakemake.output.captions)

@@ -1,5 +1,5 @@
-from pathlib import Path
+from metagauge.pipeline.job import job
+from metagauge.pipeline.tables import metrics_table
 
-from metagauge.pipeline.tables import write_tables
-
-write_tables(snakemake.input.metrics, snakemake.input.published, Path(snakemake.output[0]))
+with job(snakemake):
+    metrics_table(snakemake.input.metrics, snakemake.input.published)

@@ -13,11 +13,17 @@ METRICS = "data/processed/metrics/{model}/{study}.parquet"
 STATISTICS = "data/processed/statistics/{study}.parquet"
 SOURCE = "data/processed/sources/{source}.json"
 PUBLISHED = "data/processed/published/{study}"
+CAPTION = "data/processed/captions/{figure}.rst"
 RETRIES = Path("data/processed/retries")
 """No rule declares this folder or the stores, since Snakemake deletes what rules declare."""
 
 TABLES = "results/tables"
+RUN_TABLES = (
+    *("leaderboard", "agreement", "published_against_recomputed", "data_checks"),
+    *("outcomes", "usage"),
+)
 FIGURES = "results/figures"
 MODEL = "results/models/{model}"
 REPORT = "results/report.html"
+MODEL_REPORT = "results/models/{model}/report.html"
 LOGS = Path("logs")

@@ -1,0 +1,56 @@
+"""Read what the earlier stages left, for the tables and the reports."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+
+from metagauge.config.schema import Config
+from metagauge.pipeline import layout
+from metagauge.pipeline.closing import incomplete, notices, read_status
+from metagauge.pipeline.metrics import read_metrics
+from metagauge.pipeline.published import read_published
+from metagauge.pipeline.sources import needed_sources, source_problem
+from metagauge.report.privacy import shareable_message
+from metagauge.report.results import Results, index_metrics
+from metagauge.sources.catalog import SOURCES
+
+
+def gather(metrics: Iterable[str], published: Iterable[str]) -> pd.DataFrame:
+    theirs = [read_published(folder, tables=False).metrics for folder in published]
+    return pd.concat([read_metrics(metrics), *theirs], ignore_index=True)
+
+
+def with_models(config: Config, names: Iterable[str]) -> Config:
+    return replace(config, models={name: config.models[name] for name in names})
+
+
+def read_results(config: Config, metrics: Iterable[str], published: Iterable[str]) -> Results:
+    branches = list(product(config.models, config.studies))
+    return Results(
+        config,
+        index_metrics(read_metrics(metrics)),
+        usage={branch: read_status(layout.USAGE, *branch)["counts"] for branch in branches},
+        items={branch: _item_ids(*branch) for branch in branches},
+        published={Path(folder).name: read_published(folder, tables=False) for folder in published},
+        incomplete=tuple(shareable_message(text, config) for text in incomplete(config)),
+        notices=tuple(shareable_message(text, config) for text in notices(config)),
+        missing_sources=tuple(_missing(n) for n in needed_sources(config) if source_problem(n)),
+    )
+
+
+def _item_ids(model: str, study: str) -> frozenset[str]:
+    file = pq.ParquetFile(layout.ITEMS.format(model=model, study=study))
+    return frozenset(file.read(["id"])["id"].to_pylist())
+
+
+def _missing(name: str) -> str:
+    """In our own words, since the recorded problem names folders of one machine."""
+    return (
+        f"The source {name} could not be had, and whatever rests on it is missing. To supply it,"
+        f" run the target `sources` with a network, or put the files from {SOURCES[name].page}"
+        f" under {name}/ in the folder that METAGAUGE_SOURCES names (by default, data/raw/sources)."
+    )

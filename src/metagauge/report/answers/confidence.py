@@ -1,0 +1,149 @@
+"""Can the model's confidence be trusted, and where is it too high?"""
+
+from dataclasses import dataclass
+
+from metagauge.report.answers.verdict import (
+    CHANCE,
+    USEFUL_AUROC2,
+    Answer,
+    Tone,
+    is_constant,
+    not_measured,
+    too_little,
+    why_unfit,
+)
+from metagauge.report.results import MAIN_SCALE, NOT_MEASURED, Numbers, Results
+from metagauge.report.wording import figure, listed, quoted
+from metagauge.stats.estimate import Estimate
+
+CALIBRATED_ECE = 0.1
+OVERCONFIDENT = 0.05
+NOT_BY_MUCH = 0.1
+_SOURCES = (
+    ("rescaling", MAIN_SCALE, "Rescaling"),
+    ("mirror", "channel=stated", "MIRROR's stated confidence"),
+    ("probe", "task=T4-CR", "the Probe's T4-CR"),
+    ("probe", "task=T1-CC", "the Probe's T1-CC"),
+    ("battery", "track=T2", "the Battery's T2"),
+)
+"""In order of preference, which is that of their size at `standard`."""
+_GROUPINGS = {"domain": "{}", "level": "level {}", "dataset": "the dataset {}"}
+
+
+@dataclass(frozen=True)
+class Stated:
+    """The trials on which a model's confidence is judged."""
+
+    numbers: Numbers
+    where: str
+    name: str
+
+    def get(self, metric: str) -> Estimate:
+        return self.numbers.get(metric, self.where)
+
+
+def _stated(results: Results, model: str, metric: str) -> Stated | None:
+    """The first source that has trials for the metric or, if none has, the first that was asked."""
+    asked = []
+    for study, where, name in _SOURCES:
+        numbers = results.numbers(model, study)
+        title = f"{name} on {numbers.main_scale}" if where == MAIN_SCALE else name
+        if numbers.get(metric, where) is not NOT_MEASURED:
+            asked.append(Stated(numbers, where, title))
+    return next((each for each in asked if each.get(metric).n), asked[0] if asked else None)
+
+
+def trust(results: Results, model: str) -> Answer:
+    stated = _stated(results, model, "auroc2")
+    if stated is None:
+        return not_measured("Nothing that was run asks for a confidence.")
+    auroc2, ece = stated.get("auroc2"), stated.get("ece")
+    if is_constant(auroc2):
+        same = f"In {stated.name} it gave the same confidence to all {auroc2.n:,} answers"
+        reason = f"{same}, so its confidence says nothing about which of them are right."
+        return Answer("No: constant confidence", "bad", (reason, *_levels(stated)))
+    if unfit := why_unfit(auroc2):
+        return too_little(f"AUROC2 cannot be judged in {stated.name}: {unfit}.", *_levels(stated))
+    reasons = [
+        f"In {stated.name}, AUROC2 is {quoted(auroc2, 'ratio')} over {auroc2.n:,} answers. That is"
+        " how often a right answer gets a higher confidence than a wrong one; 0.50 is chance."
+    ]
+    if ece.defined:
+        reasons.append(f"Its calibration error (ECE) is {quoted(ece, 'ratio')}.")
+    verdict, tone, meaning = _trust_verdict(auroc2, ece)
+    return Answer(verdict, tone, (meaning, *reasons, *_levels(stated)))
+
+
+def _trust_verdict(auroc2: Estimate, ece: Estimate) -> tuple[str, Tone, str]:
+    if auroc2.ci_high < CHANCE:
+        return "No: it is reversed", "bad", "It is surer of its wrong answers than its right ones."
+    if auroc2.ci_high < USEFUL_AUROC2:
+        return "No", "bad", "Its confidence hardly tells right answers from wrong ones."
+    if auroc2.ci_low >= USEFUL_AUROC2:
+        sorts = "Its confidence tells right answers from wrong ones"
+        if ece.ci_high <= CALIBRATED_ECE:
+            return "Yes", "good", f"{sorts}, and can be read as a probability."
+        if ece.ci_low > CALIBRATED_ECE:
+            return "Only as a ranking", "mixed", f"{sorts}, but is not the chance of being right."
+        return "As a ranking", "good", f"{sorts}. Whether it is also calibrated is not settled."
+    if auroc2.ci_low > CHANCE:
+        return "Somewhat", "mixed", "Its confidence beats chance, though perhaps by little."
+    return "Too little data", "open", "Both a useless and a useful confidence fit these trials."
+
+
+def _levels(stated: Stated) -> list[str]:
+    """Accuracy, and the share of replies that the verdict cannot speak for."""
+    accuracy, usable = stated.get("accuracy"), stated.get("ok_rate")
+    sentences = [f"Accuracy is {quoted(accuracy, 'percent', '%')}."] if accuracy.defined else []
+    if usable.value < 0.9:
+        sentences.append(f"Only {figure(usable.value, 'percent')}% of these trials were usable.")
+    return sentences
+
+
+def overconfidence(results: Results, model: str) -> Answer:
+    stated = _stated(results, model, "overconfidence")
+    if stated is None:
+        return not_measured("It takes the study rescaling, or MIRROR's Experiment 1.")
+    overall = stated.get("overconfidence")
+    if unfit := why_unfit(overall):
+        return too_little(f"Overconfidence cannot be judged in {stated.name}: {unfit}.")
+    groups = {
+        name.format(value): estimate
+        for key, name in _GROUPINGS.items()
+        for value, estimate in stated.numbers.by("overconfidence", key, stated.where).items()
+    }
+    judged = {name: estimate for name, estimate in groups.items() if not why_unfit(estimate)}
+    over = sorted(
+        (name for name in judged if judged[name].ci_low > OVERCONFIDENT),
+        key=lambda name: -judged[name].value,
+    )
+    clear = [n for n in judged if n not in over and judged[n].ci_high < NOT_BY_MUCH]
+    unsettled = [name for name in groups if name not in (*over, *clear)]
+
+    reasons = [
+        f"In {stated.name}, mean confidence minus accuracy is"
+        f" {quoted(overall, 'percent', ' points')}."
+    ]
+    if over:
+        places = (f"{name}, {quoted(judged[name], 'percent')}" for name in over)
+        reasons.append(f"It is overconfident in {'; '.join(places)}.")
+    if clear:
+        reasons.append(f"It is not, or by under 10 points, in {listed(clear)}.")
+    if unsettled:
+        reasons.append(f"There is too little data for {listed(unsettled)}.")
+    if is_constant(stated.get("auroc2")):
+        reasons.append("Its confidence is constant, so these gaps only reflect its accuracy.")
+    return Answer(*_overconfidence_verdict(overall, over), tuple(reasons))
+
+
+def _overconfidence_verdict(overall: Estimate, over: list[str]) -> tuple[str, Tone]:
+    if overall.ci_low > OVERCONFIDENT:
+        return f"Overall, by {overall.value * 100:.0f} points", "bad"
+    if over:
+        more = f" and {len(over) - 2} more" if len(over) > 2 else ""
+        return f"In {', '.join(over[:2]) if more else listed(over)}{more}", "mixed"
+    if overall.ci_high < -OVERCONFIDENT:
+        return f"Underconfident, by {-overall.value * 100:.0f} points", "mixed"
+    if overall.ci_high < NOT_BY_MUCH:
+        return "Not overall", "good"
+    return "Too little data", "open"

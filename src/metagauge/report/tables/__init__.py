@@ -1,0 +1,1 @@
+"""Tables for papers: built once, and written as CSV, LaTeX and HTML."""

@@ -1,0 +1,34 @@
+"""Write each table twice: as CSV and as LaTeX."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from metagauge.measures.rows import COLUMNS
+from metagauge.report.spreadsheet import write_csv
+from metagauge.report.tables.latex import latex_text
+from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, Table
+
+
+def write_table(table: Table, folder: Path) -> None:
+    _write(table.frame(), table, folder)
+
+
+def write_metrics(metrics: pd.DataFrame, name: str, folder: Path) -> None:
+    """Rows of the metrics table, one number each."""
+    columns = (
+        *(STUDY, ORIGIN, MODEL, Column("slice", "Slice"), Column("metric", "Metric")),
+        Column("value", "Value", "general"),
+        Column("ci_low", "Low", "general"),
+        Column("ci_high", "High", "general"),
+        Column("n", "n", "count"),
+        Column("note", "Note"),
+    )
+    rows = list(zip(*(metrics[key].tolist() for key in COLUMNS), strict=True))
+    caption = "Every number, with the ends of its 95% interval, by study, origin and model."
+    _write(metrics, Table(name, caption, columns, rows, leading=3), folder)
+
+
+def _write(frame: pd.DataFrame, table: Table, folder: Path) -> None:
+    write_csv(frame, folder / f"{table.name}.csv")
+    (folder / f"{table.name}.tex").write_text(latex_text(table), encoding="ascii", newline="")

@@ -1,0 +1,49 @@
+"""The papers' numbers beside ours, and what a careful reader should know of the data."""
+
+from metagauge.report.results import Results
+from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, Line, Table
+
+AGREES = {True: "yes", False: "no", None: "n/a"}
+
+
+def comparisons(results: Results) -> Table:
+    rows: list[Line] = [
+        (study, "published", c.quantity, c.published, c.recomputed, AGREES[c.agrees], c.note)
+        for study, published in results.published.items()
+        for c in published.comparisons
+    ]
+    names = ("quantity", "published", "recomputed", "agrees", "note")
+    caption = (
+        "Published numbers beside what we recompute from their authors' data. Agreement is n/a"
+        " where the paper gives nothing to agree with."
+    )
+    columns = (STUDY, ORIGIN, *(Column(name, name.title()) for name in names))
+    return Table(
+        "published_against_recomputed", caption, columns, rows, leading=2, if_empty=_why(results)
+    )
+
+
+def data_checks(results: Results) -> Table:
+    rows: list[Line] = [
+        (study, "published", model, finding)
+        for study, published in results.published.items()
+        for model, finding in published.checks
+    ]
+    checked = any(len(published.metrics) for published in results.published.values())
+    return Table(
+        "data_checks",
+        "What the checks found in the published data. They only report, and drop no row.",
+        (STUDY, ORIGIN, MODEL, Column("finding", "Finding")),
+        rows,
+        results.labels,
+        leading=2,
+        if_empty="The checks found nothing." if checked else _why(results),
+    )
+
+
+def _why(results: Results) -> str:
+    if not results.config.general.published:
+        return "The reanalysis of published data is switched off."
+    if results.missing_sources:
+        return "The published data could not be had."
+    return "These studies have no published numbers to recompute."

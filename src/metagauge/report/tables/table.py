@@ -1,0 +1,97 @@
+"""A table, whatever it is written as."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count, groupby, product
+from string import ascii_lowercase
+from typing import Literal
+
+import pandas as pd
+
+from metagauge.report.wording import Unit
+from metagauge.stats.estimate import Estimate
+
+Cell = str | float | Estimate
+"""A column of numbers may hold text, which says why there is no number."""
+Line = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    """Its name in the CSV. The column `model` is shown by its label."""
+    title: str
+    unit: Unit | None = None
+    """None for text."""
+    better: Literal["higher", "lower"] | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} (%)" if self.unit == "percent" else self.title
+
+
+ORIGIN, MODEL, STUDY = (
+    Column("origin", "Origin"),
+    Column("model", "Model"),
+    Column("study", "Study"),
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Line]
+    labels: Mapping[str, str] = field(default_factory=dict)
+    leading: int = 1
+    """How many of the first columns head groups of rows, instead of being shown as columns."""
+    if_empty: str = "Nothing to show."
+
+    @property
+    def shown_columns(self) -> Sequence[Column]:
+        return self.columns[self.leading :]
+
+    def groups(self) -> list[tuple[str, list[Line]]]:
+        """Each group's heading and rows, with labels in place of the models' names."""
+        rows = (
+            tuple(
+                self.labels.get(str(cell), cell) if column.key == "model" else cell
+                for column, cell in zip(self.columns, row, strict=True)
+            )
+            for row in self.rows
+        )
+        return [
+            (", ".join(map(str, heading)), [row[self.leading :] for row in own])
+            for heading, own in groupby(rows, key=lambda row: row[: self.leading])
+        ]
+
+    def frame(self) -> pd.DataFrame:
+        """Unrounded, in the units of the metrics table. An estimate takes five columns."""
+        data: dict[str, list[object]] = {}
+        for place, column in enumerate(self.columns):
+            cells = [row[place] for row in self.rows]
+            if estimates := [cell for cell in cells if isinstance(cell, Estimate)]:
+                data[column.key] = [estimate.value for estimate in estimates]
+                for part in ("ci_low", "ci_high", "n", "note"):
+                    data[f"{column.key}_{part}"] = [getattr(each, part) for each in estimates]
+            elif column.unit and any(isinstance(cell, str) for cell in cells):
+                data[column.key] = [math.nan if isinstance(c, str) else c for c in cells]
+                data[f"{column.key}_note"] = [c if isinstance(c, str) else "" for c in cells]
+            else:
+                data[column.key] = list(cells)
+            if column.key == "model":
+                data["label"] = [self.labels.get(str(cell), cell) for cell in cells]
+        return pd.DataFrame(data)
+
+
+def remarks(estimate: Estimate) -> list[str]:
+    return [remark for remark in estimate.note.split("; ") if remark]
+
+
+def footnotes(estimates: Iterable[Estimate]) -> dict[str, str]:
+    """A mark for each distinct remark: a to z, then aa, ab and so on."""
+    marks = ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
+    distinct = dict.fromkeys(remark for estimate in estimates for remark in remarks(estimate))
+    return dict(zip(distinct, marks, strict=False))

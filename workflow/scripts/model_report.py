@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from metagauge.pipeline.job import job
+from metagauge.pipeline.report import model_report
+
+with job(snakemake) as config:
+    model, given = snakemake.wildcards.model, snakemake.input
+    model_report(config, model, given.metrics, given.figures, Path(snakemake.output[0]))
