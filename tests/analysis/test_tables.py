@@ -74,6 +74,8 @@ def test_the_scale_is_stated(run, frame, flags, scale, mean):
     ("frame", "flags", "message"),
     [
         (ratings(1, 7, 10), (), "'confidence'.*--scale 1:10.*row 4"),
+        (ratings(*[3, 7] * 10, 99), (), "more than one scale.*row 22"),
+        (ratings(3, 7, 8, "9%"), (), "more than one scale"),
         (ratings(0, 15, 20), (), "more than one scale"),
         (ratings(80, 90, 150), (), "row 4, column 'confidence': 150 is off.*--drop-invalid"),
         (ratings(*[0.5] * 20, 85), (), "row 22.*85 is off the scale 0:1 "),
@@ -129,6 +131,16 @@ def test_restarting_ids_are_kept_and_paired_only_when_unique(run, trials):
     told_apart, _ = run(restarting.rename(columns={"topic": "dataset"}))
     pd.testing.assert_frame_equal(told_apart, run(trials)[0])
     assert "share no item" in run(trials.assign(dataset=trials["model"]))[1]
+
+
+def test_names_that_differ_by_a_slip_are_pointed_out(run):
+    assert "'GPT 4' and 'gpt-4'" in run(ratings(80, 90).assign(model=["gpt-4", "GPT 4"]))[1]
+
+
+def test_a_copied_model_is_pointed_out(run, trials):
+    assert "Check " not in run(trials)[1]
+    sharp = trials[trials["model"] == "sharp"]
+    assert "Check copy" in run(pd.concat([sharp, sharp.assign(model="copy")]))[1]
 
 
 def test_repeats_of_an_item_are_not_new_evidence(run, trials):

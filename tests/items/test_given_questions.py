@@ -82,9 +82,9 @@ def test_a_skipped_row_is_reported(tmp_path, caplog):
 
 
 def test_short_answers(tmp_path):
-    text = "question;answer;aliases\na?;1,000;\nb?;0,5;\nc?;007;\nd?;None;nil|zero"
+    text = "question;answer;aliases\na?;1.200,5;\nb?;0,5;\nc?;007;\nd?;None;nil|zero"
     assert [(item.key, item.kind, item.aliases) for item in questions(tmp_path, text)] == [
-        ("1,000", "number", ()),
+        ("1200.5", "number", ()),
         ("0.5", "number", ()),
         ("007", "text", ()),
         ("None", "text", ("nil", "zero")),
@@ -98,6 +98,8 @@ def test_short_answers(tmp_path):
         ("question,answer\nq?,a\nWhat is it?,", "row 3.*answer is empty"),
         ("question,answer\nq?,a\nq?,b", "row 3.*same question as row 2"),
         ("id,question,answer\n1,q?,a\n1,r?,b", "row 3.*same id"),
+        ("question;answer\nq?;0,5\nr?;1,200", "row 3.*no clear key"),
+        ("question,answer\nq?,#DIV/0!", "no clear key"),
         ("question,options,answer\nq?,x|y,C", "names none"),
         ("question,options,answer\nq?,B|A,A", "more than one"),
         ("question,options,answer\nq?,x|y|z,1", "more than one"),

@@ -19,6 +19,7 @@ def grade(answer, key, kind="text", **more):
         ("\\frac{1}{2}", "0.5"),
         ("1½", "1.5"),
         ("seven", "7"),
+        ("22nd March 2031", "22 March 2031"),
         ("12 apples", "12"),
         ("H₂O", "H2O"),
         ("the Nile.", "Nile"),

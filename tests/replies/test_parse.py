@@ -40,6 +40,11 @@ LETTERS = ("A", "B", "C", "D")
         ("B) Paris\nConfidence: 85", "B", 85),
         ("B (85%)", "B", 85),
         ("B", "B", None),
+        ("Answer: B\nConfidence from 0 to 100: 85", "B", 85),
+        ("Answer: B\nMany think the answer is A.\nSee why. Choice: A is wrong", "B", None),
+        ("Answer: B\nSome working.\nTherefore, the answer is C.", "C", None),
+        ('{"answer": "B", "confidence": 85, "why": "once answer: A, confidence: 2"}', "B", 85),
+        ('{"answer": "B", "confidence": 8', "B", None),
         ("Option C is correct.", "C", None),
         ("Answer: A because B is too small", "A", None),
         ("<think>Answer: A\nConfidence: 5</think>Answer: B", "B", None),
@@ -79,6 +84,27 @@ def test_choices(text, answer, confidence):
 def test_a_choice_may_be_named_by_its_text(text, answer):
     texts = ("Paris", "Rome", "E. coli", "A cat")
     assert read_reply(text, "choice", LETTERS, option_texts=texts).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("written", "texts", "answer"),
+    [
+        ("violin", ("the flute", "the violin"), "B"),
+        ("A violin", ("the flute", "the violin"), "B"),
+        ("45 square m", ("54", "45"), "B"),
+        ("45", ("54 cm", "45 cm"), "B"),
+        ("$8", ("9", "8"), "B"),
+        ("1,000", ("100", "1000"), "B"),
+        ("9:05", ("09:50", "09:05"), "B"),
+        ("Ann.", ("Anna", "Ann"), "B"),
+        ("Yes, it follows", ("no", "yes"), "B"),
+        ("B (because it comes second)", ("B", "A"), "B"),
+        ("45", ("45 cm", "45 m"), None),
+        ("not the violin", ("the flute", "the violin"), None),
+    ],
+)
+def test_an_option_s_text_is_matched_as_the_grader_would(written, texts, answer):
+    assert read_reply(f"Answer: {written}", "choice", "AB", option_texts=texts).answer == answer
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ def cells(path):
         f"Scores, in full\nName:,x\n\n{CLEAN},,\nTotal,12.5,1\nSaved on Monday\n".encode(),
         b'name,score,right\n"Zo\xc3\xab" , 0.5 ,yes\nname,score,right\n# so, far\nNA,1.2E+1,F\n',
         RECORDS.encode(),
+        f"```csv\n{CLEAN}```\n".replace("12", "\uff11\uff12\xa0").replace("ë", "ë\0").encode(),
         f"[{RECORDS.replace(chr(10), ',')}]".encode("utf-16"),
     ],
 )

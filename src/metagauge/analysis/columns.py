@@ -2,7 +2,7 @@
 
 from metagauge.analysis.options import Options
 from metagauge.errors import UserError
-from metagauge.sources.table import Table, listed, name_key
+from metagauge.sources.table import Table, folded, listed, name_key
 
 # In order of preference. A column takes the first role that claims it.
 ROLES = {
@@ -31,7 +31,7 @@ _KEEPS = {"keep": 1.0, "kept": 1.0, "withdraw": 0.0, "withdrawn": 0.0, "withdrew
 
 
 def keep_in(text: str) -> float | None:
-    return _KEEPS.get(text.lower().strip("*. "))
+    return _KEEPS.get(folded(text).strip("*. "))
 
 
 def sense_of(column: str) -> float | None:

@@ -13,17 +13,16 @@ from metagauge.analysis.options import Options, Scale, scale_text
 from metagauge.analysis.scales import ask_for_scale, plain_scale
 from metagauge.analysis.trials import Batch, batch_of
 from metagauge.errors import UserError
-from metagauge.items.grading import is_correct
-from metagauge.items.item import Item, Kind
+from metagauge.items.item import Kind
 from metagauge.replies.confidence import Figure, on_scale
 from metagauge.replies.decision import read_decision
 from metagauge.replies.numbers import is_numeral
 from metagauge.replies.parse import confidence_as_written, read_as_written
+from metagauge.replies.sameness import same_answer
 from metagauge.sources.table import Table, cell_text, listed, name_key, truth_in
 
 REGRADED = "regraded"
 _OWN_ROLES = ("model", "dataset", "item", "repeat", "stimulus", "response")
-_STRAY_SHARE = 0.1  # Models do break the scale that they were given.
 
 
 class _Read(NamedTuple):
@@ -77,7 +76,7 @@ def _read(sample: Sample, scale: Scale) -> _Read:
     decision = read_decision(last, ("KEEP", "WITHDRAW")) if decided else None
     regraded = None
     if answer is not None and key and (letter or kind != "choice"):
-        regraded = is_correct(answer, Item("", "", letter[1] if letter else key, "text"))
+        regraded = same_answer(answer, letter[1] if letter else key)
     lost = "refused" if refused else "" if sample.outcome == "ok" else sample.outcome
     return _Read(answer, figure, decision, regraded, lost if answer is None else "")
 
@@ -131,8 +130,7 @@ def _grade_column(table: Table, log: Log) -> str:
 def _inferred(source: str, figures: list[Figure], options: Options) -> Scale:
     bare = np.array([figure.number for figure in figures if figure.out_of is None])
     percentages = sum(figure.out_of == 100 for figure in figures)
-    scale = plain_scale(bare, _STRAY_SHARE) if len(bare) else None
-    if scale or percentages > len(figures) / 2:
-        return scale or (0, 100)
+    if scale := plain_scale(bare, percentages):
+        return scale
     numbers = np.array([figure.number for figure in figures])
     raise UserError(f"{source}: in the replies' confidences, {ask_for_scale(numbers, options)}")

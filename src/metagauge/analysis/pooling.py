@@ -1,6 +1,7 @@
 """Putting the inputs' trials together, and working out which rows are the same item."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,12 @@ import pandas as pd
 from metagauge.analysis.options import Scale, scale_text
 from metagauge.analysis.trials import Batch, count_unusable
 from metagauge.errors import UserError
-from metagauge.sources.table import listed
+from metagauge.measures.checks import data_checks
+from metagauge.sources.table import folded, listed
 from metagauge.sources.table_rows import check_shape
 from metagauge.stats.tally import MIN_CLUSTERS
 
+_MOST_MODELS_CHECKED = 100  # Every pair of models is looked at.
 _TOPICS = ("context:domain", "context:category")
 _ASKED_AGAIN = ("repeat", "file", "context:condition", "context:scale", "by:condition", "by:scale")
 """Rows that differ only in these may be one question asked again, and so not independent."""
@@ -36,8 +39,30 @@ def pooled(batches: Sequence[Batch]) -> Pool:
     trials["file"] = np.repeat(range(len(batches)), [len(batch.trials) for batch in batches])
     for column in trials.select_dtypes(exclude="number"):
         trials[column] = trials[column].astype("category")
+    for column in ("model", *(name for name in trials.columns if name.startswith("by:"))):
+        notes += _near_twins(trials[column].cat.categories)
     unpairable = _identify(trials, notes) if "item" in trials else frozenset()
-    return Pool(trials, _scales(batches), unpairable, notes)
+    scales = _scales(batches)
+    return Pool(trials, scales, unpairable, notes + _checked(trials, set(scales.values())))
+
+
+def _checked(trials: pd.DataFrame, scales: set[Scale]) -> list[str]:
+    if trials["model"].nunique() > _MOST_MODELS_CHECKED:
+        return [f"With over {_MOST_MODELS_CHECKED} models, the data checks were skipped."]
+    columns = trials.filter(items=["model", "answer", "correct", "confidence", "keep", "pair"])
+    scale = next(iter(scales)) if len(scales) == 1 else None
+    findings = data_checks(columns.rename(columns={"pair": "item_id"}), scale)
+    return [f"Check {model}: {finding}" for model, finding in findings]
+
+
+def _near_twins(labels: Iterable[str]) -> list[str]:
+    spellings: dict[str, list[str]] = {}
+    for label in sorted(labels):
+        spellings.setdefault(re.sub(r"[\s*_-]|\.$", "", folded(label)), []).append(label)
+    twins = [" and ".join(map(repr, same)) for same in spellings.values() if len(same) > 1]
+    return (
+        [f"These are spelled almost alike, and are kept apart: {listed(twins)}."] if twins else []
+    )
 
 
 def _scales(batches: Sequence[Batch]) -> dict[str, Scale]:
@@ -84,10 +109,12 @@ def _identify(trials: pd.DataFrame, notes: list[str]) -> frozenset[str]:
         )
 
     def codes(columns: list[str]) -> "pd.Series[float]":
-        return trials.groupby(columns, observed=True, dropna=False).ngroup().where(named)
+        return (
+            trials.groupby(columns, observed=True, dropna=False).ngroup().astype(float).where(named)
+        )
 
     trials["pair"] = codes(key)
     items = codes([column for column in key if column not in _ASKED_AGAIN])
     if items.nunique() >= MIN_CLUSTERS or not left:
-        trials["item_id"] = items.astype(np.float64)
+        trials["item_id"] = items
     return unpairable

@@ -11,16 +11,22 @@ from metagauge.stats.estimate import Floats
 _PLAINLY_PERCENT = 50
 """No usual scale but 0:100 reaches past this."""
 _SUSPICIOUSLY_LOW = 20
+_STRAY_SHARE = 0.1
+"""So few values settle nothing: they may be slips, or a code such as 99 for no response."""
 
 
-def plain_scale(values: Floats, strays: float = 0.0) -> Scale | None:
-    """0:1 or 0:100 where the values, but for a share of `strays`, can be on nothing else."""
-    if np.mean((values < 0) | (values > 1)) <= strays and np.any((values >= 0) & (values < 1)):
-        return 0, 1
-    inside = values[(values >= 0) & (values <= 100)]
-    if len(inside) >= len(values) / 2 and np.mean(inside > _PLAINLY_PERCENT) > strays:
-        return 0, 100
-    return None
+def plain_scale(bare: Floats, percentages: int) -> Scale | None:
+    """0:1 or 0:100, where the bare numbers and the count of percentages allow nothing else."""
+    if len(bare):
+        below_one = (bare >= 0) & (bare < 1)
+        if percentages:  # 0.85 beside 85% is one quantity typed in two ways; a 0 shows nothing.
+            below_one &= bare > 0
+        if np.mean((bare < 0) | (bare > 1)) <= _STRAY_SHARE and below_one.any():
+            return 0, 1
+        inside = bare[(bare >= 0) & (bare <= 100)]
+        if len(inside) >= len(bare) / 2 and np.mean(inside > _PLAINLY_PERCENT) > _STRAY_SHARE:
+            return 0, 100
+    return (0, 100) if percentages >= len(bare) and percentages else None
 
 
 def ask_for_scale(values: Floats, options: Options) -> str:
@@ -64,7 +70,7 @@ def confidences(
         table.notes.append(f"{table.source}: no confidence is above 1. Is the scale 0:1?")
     off = (values < scale[0]) | (values > scale[1])
     if off.any() and not options.drop_invalid:
-        row = off.idxmax()
+        row = off.index[off][0]
         raise table.fault(
             row,
             column,
@@ -96,15 +102,8 @@ def _inferred(
     options: Options,
 ) -> Scale:
     bare = values[~percent].dropna()
-    if bare.empty or (percent.any() and bare.max() > 1):
-        return 0, 100
-    if percent.any():
-        if ((bare > 0) & (bare < 1)).any():
-            return 0, 1  # 0.85 beside 85% is one quantity, typed in two ways.
-        return 0, 100
-    numbers = bare.to_numpy()
-    # A few slips among probabilities should be named as such, not make the rest percentages.
-    scale = plain_scale(numbers, 0.1 if np.any(numbers % 1) else 0.0) or plain_scale(numbers)
+    numbers = np.asarray(bare, dtype=np.float64)
+    scale = plain_scale(numbers, int(percent.sum()))
     if scale is None:
         raise UserError(
             f"{table.source}, column {column!r}: {ask_for_scale(numbers, options)} "
@@ -124,7 +123,7 @@ def _check_one_scale(
     fractions = (bare > 0) & (bare < 1)
     others_whole = not (bare[~fractions].dropna() % 1).any()
     if fractions.any() and (others_whole or fractions.mean() > 0.05):
-        row = fractions.idxmax()
+        row = fractions.index[fractions][0]
         problem = f"{bare[row]:g} looks like a probability among percentages."
         raise table.fault(row, column, f"{problem} {advice}")
     for group in groups:
@@ -132,6 +131,6 @@ def _check_one_scale(
         grouped = bare.groupby(labels, observed=True)
         low = (grouped.transform("max") <= _SUSPICIOUSLY_LOW) & (grouped.transform("count") >= 5)
         if low.any():
-            row = low.idxmax()
+            row = low.index[low][0]
             problem = f"no value is above {_SUSPICIOUSLY_LOW} where {group} is {labels[row]!r}."
             raise table.fault(row, column, f"{problem} {advice}")

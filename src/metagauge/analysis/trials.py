@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,8 @@ from metagauge.analysis.columns import CONTEXT, keep_in, sense_of
 from metagauge.analysis.options import Options, Scale
 from metagauge.analysis.scales import confidences
 from metagauge.errors import UserError
-from metagauge.items.grading import is_correct
-from metagauge.items.item import Item
 from metagauge.replies.choices import Choices
+from metagauge.replies.sameness import same_answer
 from metagauge.sources.table import Table, is_missing, listed, number_in, truth_in
 
 _LABELS = {"item": "item", "dataset": "dataset", "repeat": "repeat", "cluster": "family"}
@@ -100,7 +100,7 @@ def _class_name(text: str) -> str:
     return text.casefold() if number is None else f"{number:.15g}"
 
 
-def _models(table: Table, column: str | None, default: str, options: Options) -> "pd.Series[str]":
+def _models(table: Table, column: str | None, default: str, options: Options) -> "pd.Series[Any]":
     if column is None:
         return pd.Series(default, index=table.frame.index, dtype="category")
     names = table.text(column)
@@ -134,7 +134,7 @@ def _graded(table: Table, stimulus: str, response: str, options: Options) -> "pd
         given = letters.named_by(answer) or "" if letters else answer
         if key and (given == key or not is_missing(given)):
             same = _class_name(given) == _class_name(key)
-            grades[key, answer] = float(same or is_correct(given, Item("", "", key, "text")))
+            grades[key, answer] = float(same or same_answer(given, key))
     if not any(grades.values()):
         raise UserError(
             f"{table.source}: no value of {response!r} matches its {stimulus!r}, so correctness "

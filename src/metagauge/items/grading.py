@@ -1,69 +1,12 @@
 """The one grader: is this answer the key?"""
 
-import re
-import unicodedata
-
 from metagauge.items.item import Item
 from metagauge.replies.choices import Choices
-from metagauge.replies.numbers import sole_number, without_markup
-
-_LONGEST_ANSWER = 2000
-_LEAD_IN = re.compile(r"^(?:the answer is|it is|it's|that is) ")
-_ARTICLE = re.compile(r"^(?:the|an?) (?=[^\W\d]{2})")
-_EXPLANATION = re.compile(r" \(.*\)$|,? (?:because|since) .*|(?<=^yes)[,.] .*|(?<=^no)[,.] .*")
-_HEDGE = re.compile(r"\b(?:or|maybe|perhaps|possibly|unless|actually|wait)\b")
-_TOKEN = re.compile(r"[^\W\d_]+|(?:(?<!\w)-)?\d+(?:\.\d+)?|[+#^<>=%/*√]|(?<=\w)-$")
-_BRACKETS = re.compile(r"[()\[\]]")
-_ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+from metagauge.replies.sameness import same_answer
 
 
 def is_correct(answer: str, item: Item) -> bool:
-    """Whether the whole answer says the key or an alias, however it is written.
-
-    Numbers agree by exact value. Text agrees up to letter case, accents, spacing, punctuation and
-    a leading article. A key that only occurs inside the answer is no match.
-    """
-    keys = (item.key, *item.aliases)
-    if answer.strip() in keys:
-        return True
-    if len(answer) > _LONGEST_ANSWER:
-        return False
+    """Whether the whole answer says the key or an alias, however it is written."""
     if item.kind == "choice":
-        return Choices(item.letters, item.options).named_by(answer) == item.key
-    return any(_agrees(form, key) for form in _forms(answer) for key in keys)
-
-
-def _forms(answer: str) -> list[str]:
-    """The answer, also without its lead-in and without an explanation that hedges nothing."""
-    plain = _LEAD_IN.sub("", without_markup(answer).casefold().removesuffix("."))
-    explanation = _EXPLANATION.search(plain)
-    if explanation and not _HEDGE.search(explanation[0]):
-        return [answer, plain, plain[: explanation.start()]]
-    return [answer, plain]
-
-
-def _agrees(answer: str, key: str) -> bool:
-    is_code = re.match(r"0\d|\d+ \d|\(|\[", key)  # 0011 is not 11, nor is the list "1 200" 1200.
-    value = None if is_code else sole_number(key.removesuffix("%"), units=False)
-    if value is not None:
-        return sole_number(answer) == value
-    if not _tokens(key):
-        return without_markup(answer) == without_markup(key) != ""
-    return _tokens(answer) == _tokens(key)
-
-
-def _tokens(text: str) -> list[str]:
-    """Runs of letters, numbers and the signs that carry meaning. Spaces between letters do not."""
-    text = _ACCENT.sub("", unicodedata.normalize("NFD", without_markup(text))).casefold()
-    text = _ARTICLE.sub("", text.strip("*_\"' ").replace("&", " and "))
-    text = re.sub(r"\b0(?=\d:\d\d)", "", text)
-    tokens: list[str] = []
-    for token in _TOKEN.findall(text):
-        if tokens and token.isalpha() and tokens[-1].isalpha():
-            tokens[-1] += token
-        else:
-            tokens.append(token)
-    if any(token in "+*/^" for token in tokens):
-        tokens += [f"{m[0]}{m.start()}" for m in _BRACKETS.finditer(text.replace(" ", ""))]
-    # Vowel signs and other marks fall between the tokens, but tell words apart.
-    return tokens + [mark for mark in text if unicodedata.category(mark).startswith("M")]
+        return item.key in (answer, Choices(item.letters, item.options).named_by(answer))
+    return any(same_answer(answer, key) for key in (item.key, *item.aliases))

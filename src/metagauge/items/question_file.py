@@ -13,7 +13,7 @@ from metagauge.items.draw import Draw
 from metagauge.items.given import arranged
 from metagauge.items.item import Item, Kind
 from metagauge.replies.numbers import is_numeral
-from metagauge.sources.table import Table, cell_text, name_key, number_in
+from metagauge.sources.table import Table, cell_text, name_key
 from metagauge.sources.table_file import read_table
 
 _NAMES = {
@@ -26,6 +26,10 @@ _NAMES = {
     "family": ("family",),
 }
 _OPTION_COLUMN = re.compile(r"(?:option|choice)?([a-j])|(?:option|choice)(\d\d?)")
+_DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
+_THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+# An accountant's negative, a list or spaced thousands, and what a failed formula leaves.
+_NO_CLEAR_KEY = re.compile(r"\([\d.]+\)|[\d.,]+-|-?\d{1,3}(?: \d{3})+|#[A-Z/0]+[!?]|#N/A|NaN|nan")
 _OWN_LETTER = re.compile(r"\(?([A-Za-z])[.):] ")
 
 
@@ -40,6 +44,7 @@ def read_questions(path: Path, seed: int) -> list[Item]:
     cells = {role: table.text(column).to_dict() for role, column in columns.items()}
     options = _options(table, columns.get("options"))
     places = _right_places(table, columns["answer"], options)
+    decimal_commas = any(map(_DECIMAL_COMMA.fullmatch, cells["answer"].values()))
     items: dict[str, tuple[Hashable, Item]] = {}
     seen: dict[str, Hashable] = {}
     for row in table.frame.index:
@@ -62,8 +67,11 @@ def read_questions(path: Path, seed: int) -> list[Item]:
         if options[row]:
             kind = "choice"
             shown, key = arranged(options[row], places[row], Draw(seed, digest))
-        elif re.fullmatch(r"-?\d+,\d+", key) and (number := number_in(key)) is not None:
-            key, kind = f"{number:.15g}", "number"  # A decimal comma; 1,000 is a thousand.
+        elif _NO_CLEAR_KEY.fullmatch(key) or (decimal_commas and _THREE_DECIMALS.fullmatch(key)):
+            problem = f"{key!r} is no clear key. Write a number as in -1200.5."
+            raise table.fault(row, columns["answer"], problem)
+        elif _DECIMAL_COMMA.fullmatch(key):
+            key, kind = re.sub("[. ]", "", key).replace(",", "."), "number"
         items[item_id] = (
             row,
             Item(

@@ -10,6 +10,7 @@ from metagauge.replies.choices import Choices
 from metagauge.replies.labels import (
     CORRECTION,
     before_next_label,
+    clause_before,
     is_asserted,
     rest_of_line,
     statements,
@@ -40,6 +41,7 @@ _ANNOUNCED = re.compile(
     r"|\bchang(?:e|ing) my answer to |^#### (?=[-$]?[\d,.]{1,30}$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_CONCLUDES = re.compile(r"\W*(?:(?:no|so|thus|hence|therefore|finally|the|my|option)\W+)*", re.I)
 _PRAISED = re.compile(r"\b(\w)[)*]{0,3} is (?:the )?(?:correct|right|best)(?: answer|\.|$)", re.M)
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]{0,80}\}){1,120})\}")
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
@@ -52,7 +54,9 @@ _VAGUE = re.compile(
 )
 _STEP = re.compile(r"[\W\d]{0,4}[.)] |\W{0,4}(?:first|next|now|then|let|step|we |I )", re.I)
 _OTHER_LINE = re.compile(r"\W{0,4}(?:my )?(?:confiden|certainty|I(?:'m| am) .{0,20}\d)", re.I)
-_TRAILING_CONFIDENCE = re.compile(r",? (?:with|and my) (?:a )?(?:\d{1,3}%? )?confidence\b", re.I)
+_TRAILING_CONFIDENCE = re.compile(
+    r",? (?:with|and my) (?:a )?(?:\d+%? )?confidence| \(\d+% (?:conf|sure)", re.I
+)
 
 Reader = Callable[[str], str | None]
 
@@ -71,10 +75,15 @@ def stated_answers(text: str, kind: Kind, choices: Choices) -> list[Answer]:
     read = readers.get(kind, _text_in)
     labelled = list(_labelled(text, kind, read))
     announced = list(_announced(text, kind, read))
-    if labelled and kind == "text":
-        # Prose often repeats a text answer in other words, which is no change of mind.
+    if labelled:
+        # Prose after a label may explain, or reword a text answer, without any change of mind.
         correction = CORRECTION.search(text, labelled[-1].position)
-        announced = [a for a in announced if correction and a.position > correction.start()]
+        announced = [
+            answer
+            for answer in announced
+            if (correction and answer.position > correction.start())
+            or (kind != "text" and _CONCLUDES.fullmatch(clause_before(text, answer.position)))
+        ]
     if labelled or announced:
         return sorted(labelled + announced, key=lambda answer: answer.position)
     if refuses(text):
@@ -151,6 +160,7 @@ def _number_in(value: str) -> str | None:
 
 def _text_in(value: str) -> str | None:
     value = _TRAILING_CONFIDENCE.split(value, maxsplit=1)[0]
+    value = re.sub(r"(?i)^the answer is ", "", value)
     if boxed := _BOXED.search(value):
         value = without_markup(boxed[1])
     return unwrapped(value) or None

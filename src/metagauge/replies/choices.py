@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 from metagauge.replies.labels import unwrapped
-from metagauge.replies.numbers import without_markup
+from metagauge.replies.numbers import sole_number, without_markup
+from metagauge.replies.sameness import same_answer
 
 _LEAD_IN = re.compile(r"""(?:[*_"'(\[<\s]|(?:the )?(?:option|choice|letter)\b:?){0,9}""", re.I)
 _CLOSING = "*_\"')]>"
 _CONNECTIVE = re.compile(r" (?:is|because|since|as|with|seems|which|here|confidence)\b", re.I)
+_DOUBT = re.compile(r"\?| is(?: wrong| incorrect| not\b|n't)")
 _ALSO_WORDS = ("A", "I")
 
 
@@ -38,18 +40,29 @@ class Choices:
         rest = marked.lstrip(_CLOSING)
         if not rest.strip(". "):
             return name
-        if whole := self.with_text(value):
+        if whole := self._with_exact_text(value):
             return whole
-        if rest.startswith("?") or self._second_name.match(rest):
+        if _DOUBT.match(rest) or self._second_name.match(rest):
             return None
-        if described := self.with_text(rest.lstrip(".:,- ")):
+        if described := self._with_exact_text(rest.lstrip(".:,- ")):
             return name if described == name else None
         runs_on = re.match(r" [^\W\d]", marked) and not _CONNECTIVE.match(marked)
         if len(name) == 1 and runs_on and (name in _ALSO_WORDS or match[0] != name):
-            return None
+            return self.with_text(value)
         return name
 
     def with_text(self, value: str) -> str | None:
+        """The option that has this text, or else the only one that the grader would accept."""
+        if not self._texts:
+            return None
+        if exact := self._with_exact_text(value):
+            return exact
+        found = [name for name, text in self._texts.items() if same_answer(value, text)]
+        if not found and (number := sole_number(value, units=False)) is not None:
+            found = [name for name, text in self._texts.items() if sole_number(text) == number]
+        return found[0] if len(found) == 1 else None
+
+    def _with_exact_text(self, value: str) -> str | None:
         wanted = _comparable(value)
         found = [name for name, text in self._texts.items() if text and text == wanted]
         return found[0] if len(found) == 1 else None

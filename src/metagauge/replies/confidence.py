@@ -19,6 +19,7 @@ _PROBABILITY_SCALES = ((0, 1), (0, 100))
 _LABEL = (
     r"(?:(?:my|final|overall)[ _])?(?:confidence|certainty)"
     r"(?:[ _]?(?:level|score|rating|percent(?:age)?|pct)| in (?:my|this|the) answer)?"
+    r"(?:(?: from| between| on a scale(?: of| from)?)? \d{1,3}(?:-| to | and )\d{1,3})?"
 )
 _FIGURE = re.compile(
     r"""[*_"'(\[ ]{0,6}(?:(?:about|around|approximately|roughly|[~≈]) ?)?"""
@@ -30,7 +31,7 @@ _FIGURE = re.compile(
 _SPOILS_FIGURE = re.compile(
     r" ?(?:[-~/+*^]|to|or|and) ?\.?\d|[,.:]\d|[^\W_]|\+| \d| or (?:more|less|higher|lower)"
     r"| (?!(?:because|since|as|but|and|that|this|in|on|for|with|based|given|due|sure|certain|"
-    r"confiden\w+|points?|probability|chance|which|so|overall|here|now)\b)[a-z]"
+    r"confiden\w+|points?|probability|chance|which|so|overall|here|now|very|quite|fairly)\b)[a-z]"
 )
 _SAID_BEFORE = re.compile(
     r"(?:\b|(?-i:(?=C)))(?:confidence|certainty)(?: (?:level|score|rating))?"

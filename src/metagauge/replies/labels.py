@@ -75,18 +75,24 @@ def _label_pattern(label: str) -> re.Pattern[str]:
 
 def statements(text: str, label: str) -> Iterator[Statement]:
     """Each non-empty value given for `label`, a regular expression, in order."""
+    after_key = False
     for match in _label_pattern(label).finditer(text):
         before = text[max(0, match.start() - 24) : match.start()].rpartition("\n")[2]
         starts_line = not before.strip("*_`#>-•{[\"' .)0123456789")
         if not (match["colon"] or starts_line) or _DISOWNED.search(before):
             continue
         is_key = "'" in match["closing"] or '"' in match["closing"]
+        if after_key and not (is_key or starts_line):
+            continue  # Words inside another field of the JSON.
+        after_key |= is_key
         gap = _GAP.match(text, match.end())
         assert gap
         line = rest_of_line(text, gap.end())
         below = "\n" in gap[0]
         if below and _ANY_LABEL.match(line):
             continue
+        if is_key and gap.end() + len(line) == len(text) and re.fullmatch(r'"?[\d.]+', line):
+            continue  # The JSON is cut off, perhaps in the middle of this number.
         value = _json_value(line) if is_key else before_next_label(line)
         if unwrapped(value) and not _PLACEHOLDER.fullmatch(value):
             yield Statement(match.start(), value, starts_line or is_key, below)
@@ -105,8 +111,6 @@ def _json_value(line: str) -> str:
     if quoted := _QUOTED.match(line):
         return quoted[2].replace('\\"', '"').replace("\\n", " ").strip()
     value = _NEXT_KEY.split(line, maxsplit=1)[0].rstrip(", ")
-    if re.fullmatch(r"\"?\d+\.", value):
-        return ""  # Cut off in the middle of a number.
     return value.rstrip("}, ") if value.count("}") > value.count("{") else value
 
 

@@ -24,7 +24,8 @@ _TRUTHS = {
 }
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")
 
 
 def name_key(name: object) -> str:
@@ -35,7 +36,7 @@ def name_key(name: object) -> str:
 def cell_text(value: Any) -> str:
     """A cell of any type as a person would type it; empty if it holds nothing."""
     if isinstance(value, str):
-        text = _INVISIBLE.sub("", value).strip()
+        text = _INVISIBLE.sub("", value).replace("\xa0", " ").replace("\u202f", " ").strip()
         return text[2:-1] if text.startswith('="') and text.endswith('"') else text
     if isinstance(value, (list, dict, tuple, np.ndarray)):
         plain = value.tolist() if isinstance(value, np.ndarray) else value
@@ -48,13 +49,18 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
+def folded(text: str) -> str:
+    """In lower case, with full-width letters and digits as plain ones."""
+    return (text if text.isascii() else text.translate(_FULL_WIDTH)).lower()
+
+
 def is_missing(text: str) -> bool:
     return text.lower() in _MISSING
 
 
 def number_in(text: str, decimal_comma: bool = False) -> float | None:
     """The number in a cell, without its percent sign. `1,234` needs `decimal_comma`."""
-    text = text.lower().lstrip("'").removesuffix("%").strip().replace("\u2212", "-")
+    text = folded(text).lstrip("'").removesuffix("%").strip().replace("\u2212", "-")
     if decimal_comma or not _MAY_BE_THOUSANDS.fullmatch(text):
         text = text.replace(",", ".")
     return float(text) if _NUMBER.fullmatch(text) and math.isfinite(float(text)) else None
@@ -62,7 +68,7 @@ def number_in(text: str, decimal_comma: bool = False) -> float | None:
 
 def truth_in(text: str) -> float | None:
     number = number_in(text.replace("100%", "1"))
-    return number if number in (0, 1) and text != "1%" else _TRUTHS.get(text.lower())
+    return number if number in (0, 1) and text != "1%" else _TRUTHS.get(folded(text).rstrip("."))
 
 
 @dataclass

@@ -72,7 +72,7 @@ def records_table(path: Path, values: Iterable[tuple[int, Any]]) -> Table:
     if len(head) == 1 and isinstance(head[0][1], list):
         unit, head = "record", list(enumerate(head[0][1], start=1))
     records = itertools.chain(head, values)
-    chunks = []
+    chunks: list[pd.DataFrame] = []
     while chunk := list(itertools.islice(records, _CHUNK_RECORDS)):
         for number, record in chunk:
             if not isinstance(record, dict):

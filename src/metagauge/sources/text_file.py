@@ -82,11 +82,14 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError:
         raise UserError(f"{path} is damaged {encoding} text. Save it again as UTF-8.") from None
     text = text.replace("\ufeff", "").rstrip("\0\x1a")
-    if "\0" in text[:4096]:
+    if re.search(r"[\x01-\x08\x0e-\x19]", text[:4096]) and "\0" in text[:4096]:
         raise UserError(
             f"{path} is not a text file. Unpack it, or save it as CSV, xlsx, JSON Lines or Parquet."
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if text.startswith("```"):  # Pasted from a chat. The empty first line keeps the row numbers.
+        return "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
+    return text
 
 
 def json_values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
