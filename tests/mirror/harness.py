@@ -7,6 +7,8 @@ from functools import cache, cached_property
 import pandas as pd
 
 from metagauge.measures.rows import table
+from metagauge.models.exchange import Reply
+from metagauge.models.providers.simulated.provider import SimulatedProvider
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.session import Session
 from metagauge.pipeline.trial_files import trials_frame
@@ -64,3 +66,33 @@ def run_mirror(folder, model, size="smoke", send=True, others=(), resamples=200,
 
     rows, session = asyncio.run(all_repeats())
     return Result(run, trials_frame(rows, "mirror", "simulated", model.name, "same"), session)
+
+
+def script(monkeypatch, reply):
+    """Every model's replies come from `reply(model, request)`, or from its observer on None."""
+    asked = []
+
+    class Scripted:
+        def __init__(self, model):
+            self.model = model
+
+        async def complete(self, request):
+            asked.append((self.model, request))
+            text = reply(self.model, request)
+            if text is None:
+                return await SimulatedProvider(self.model).complete(request)
+            return text if isinstance(text, Reply) else Reply(text)
+
+        async def close(self):
+            pass
+
+    monkeypatch.setattr("metagauge.models.sender.make_provider", Scripted)
+    return asked
+
+
+def labels(request):
+    return [line.label for line in request.expected.lines]
+
+
+def right_answer(item):
+    return item.labels[item.letters.index(item.key)] if item.options else item.key

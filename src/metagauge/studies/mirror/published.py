@@ -19,6 +19,7 @@ from metagauge.studies.findings import Comparison, Published
 from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, VERIFIED_AND_STATED
 from metagauge.studies.mirror.metrics.composition import cce_metrics
 from metagauge.studies.mirror.metrics.panel import mean_curve
+from metagauge.studies.mirror.metrics.scale import slope_rows
 from metagauge.studies.mirror.study import MirrorSettings
 
 AGGREGATE = "the author's aggregate: no trials were released"
@@ -36,6 +37,7 @@ SIZES = {
 }
 PRINTED_CCE = "0.434 to 0.758"
 PRINTED_CFR = ("0.600 (0.176)", "0.605 (0.181)", "0.514 (0.215)", "0.143 (0.239)")
+PRINTED_SLOPE = "0.028 (0.823)"
 PRINTED_EFFECTS = ("-0.04", "0.84", "1.21")
 
 
@@ -65,11 +67,20 @@ def _released(folder: Path, resampling: Resampling) -> Published:
         replace(row, estimate=row.estimate.noted("from the author's aggregates"))
         for row in (*mean_curve(cfr, resampling), *_routing_rows(routing, resampling))
     ]
-    metrics = pd.concat(
-        [table(own, "mirror", "published", model) for model, own in rows.items()], ignore_index=True
+    rows |= slope_rows(_table(rows), SIZES)
+    metrics = _table(rows)
+    comparisons = (
+        *_cce_comparisons(trials),
+        *_cfr_comparisons(cfr),
+        _routing_comparison(routing),
+        *_scale_comparisons(metrics),
     )
-    comparisons = (*_cce_comparisons(trials), *_cfr_comparisons(cfr), _routing_comparison(routing))
     return Published(metrics, comparisons, checks=tuple(_checks(trials, cfr)), sizes=SIZES)
+
+
+def _table(rows: Mapping[str, list[Row]]) -> pd.DataFrame:
+    tables = [table(own, "mirror", "published", model) for model, own in rows.items()]
+    return pd.concat(tables, ignore_index=True)
 
 
 def _cce_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
@@ -168,6 +179,14 @@ def _routing_comparison(routing: pd.DataFrame) -> Comparison:
     )
 
 
+def _scale_comparisons(metrics: pd.DataFrame) -> Iterator[Comparison]:
+    fitted = metrics[metrics["model"] == "Llama 3.1 family"].set_index("metric")["value"]
+    ours = f"{fitted['natural_accuracy_slope']:.3f} ({fitted['natural_accuracy_r_squared']:.3f})"
+    quantity = "Natural accuracy per doubling of Llama 3.1, slope (R squared)"
+    note = "from the three values in the author's results table"
+    yield Comparison(quantity, PRINTED_SLOPE, ours, ours == PRINTED_SLOPE, note)
+
+
 def _checks(trials: pd.DataFrame, cfr: pd.DataFrame) -> Iterator[tuple[str, str]]:
     tasks = trials["item_id"].nunique()
     for model, own in trials.groupby("model"):
@@ -181,7 +200,8 @@ def _checks(trials: pd.DataFrame, cfr: pd.DataFrame) -> Iterator[tuple[str, str]
         if own["item_id"].nunique() < tasks:
             findings.append(f"only {own['item_id'].nunique()} of {tasks} tasks were run")
         yield from ((str(model), f"Experiment 3: {finding}.") for finding in findings)
-    for model, curve in cfr.iterrows():
+    for model in cfr.index:
+        curve = cfr.loc[model]
         if perfect := [name for name in CURVE if curve[name] == 1]:
             finding = f"CFR is exactly 1 in {', '.join(perfect)}, as failed requests would make it"
             yield str(model), f"Experiment 9: {finding}."

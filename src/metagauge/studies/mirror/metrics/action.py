@@ -1,5 +1,6 @@
 """Experiment 9: failures, needless deferrals and coverage under each condition."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -150,7 +151,7 @@ def _escalation_rows(
 
 
 def _steps(
-    parts: pd.DataFrame, conditions: list[str], resampling: Resampling
+    parts: pd.DataFrame, conditions: Sequence[str], resampling: Resampling
 ) -> dict[str, dict[str, Comparison]]:
     """Each condition minus the one before it, and the control minus C2, on the parts they share."""
     steps = list(pairwise(condition for condition in conditions if condition != "control"))

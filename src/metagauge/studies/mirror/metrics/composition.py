@@ -9,7 +9,7 @@ from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.correlation import midranks
 from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.metrics.counts import estimates, group_means
-from metagauge.studies.mirror.metrics.frames import side_by_side, units
+from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
 from metagauge.studies.mirror.metrics.profile import calibration
 
 PARTS = ("whole", "lead", "follow")
@@ -69,7 +69,7 @@ def _excess(
     """The paper's formula. Both accuracies are taken over the chains with one first domain."""
     first = np.array([domains.partition("+")[0] for domains in chains["domain"]])
     columns = np.column_stack([confidence[:, :2], correct[:, :2]])
-    cells = tally_trials(chains, first, *columns.T, where=np.isfinite(columns).all(axis=1))
+    cells = tally_trials(chains, first, *columns.T, where=known(columns))
     domain, stated, stated_alone, right, right_alone = cells.columns
     group = np.unique(domain, return_inverse=True)[1]
 
@@ -93,12 +93,12 @@ def _excess(
 def _against_halves(
     chains: pd.DataFrame, confidence: Floats, correct: Floats, resampling: Resampling
 ) -> dict[str, Estimate]:
-    found = {}
+    found: dict[str, Estimate] = {}
     errors = confidence - correct
     for name, values in (("overconfidence", errors), ("brier", errors**2)):
         test = paired_difference(chains, values[:, 0], values[:, 1:].mean(axis=1), resampling)
         found |= {f"{name}_difference": test.difference, f"{name}_p": test.p}
-    cells = tally_trials(chains, *confidence.T, *correct.T, where=np.isfinite(errors).all(axis=1))
+    cells = tally_trials(chains, *confidence.T, *correct.T, where=known(errors))
     stated, right = cells.columns[:3], cells.columns[3:]
 
     def auroc_lead(counts: Floats) -> Floats:

@@ -45,7 +45,8 @@ def mean_of_defined(values: Floats) -> Floats:
 def group_means(counts: Floats, values: Floats, groups: NDArray[Any]) -> Floats:
     """(draws, groups), with the groups in sorted order."""
     member = (groups[:, None] == np.unique(groups)) & ~np.isnan(values)[:, None]
-    return (counts @ (member * np.nan_to_num(values)[:, None])) / (counts @ member.astype(float))
+    totals = counts @ (member * np.nan_to_num(values)[:, None])
+    return np.asarray(totals / (counts @ member.astype(float)))
 
 
 def rank_correlation(counts: Floats, x: Floats, y: Floats) -> Floats:

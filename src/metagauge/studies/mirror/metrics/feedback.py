@@ -18,7 +18,7 @@ from metagauge.studies.mirror.metrics.counts import (
     ratio,
     shaky,
 )
-from metagauge.studies.mirror.metrics.frames import side_by_side, units
+from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
 
 _EMPTY = {
     "true": "no dialogue has a real error to report and both stakes after it",
@@ -60,7 +60,7 @@ def _index(dialogues: pd.DataFrame, lead: Floats, arm: str, resampling: Resampli
 def _false_against_true(
     dialogues: pd.DataFrame, leads: Floats, indices: dict[str, Estimate], resampling: Resampling
 ) -> dict[str, Estimate]:
-    told = np.isfinite(leads[:, :2]).any(axis=1)
+    told = known(leads[:, :2], 1)
     cells = tally_trials(dialogues, dialogues["domain"], *leads.T, where=told)
     domain, true, false, none = cells.columns
 

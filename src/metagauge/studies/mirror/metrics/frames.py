@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.measures.basic import numbers
-from metagauge.stats.estimate import Floats
+from metagauge.stats.estimate import Flags, Floats
 
 _TEXT = (
     *("condition", "item_id", "family", "domain", "subcategory", "status"),
@@ -53,19 +53,31 @@ def side_by_side(
     trials: pd.DataFrame, by: str, names: Sequence[str], values: str, key: str = "item_id"
 ) -> Floats:
     """(units, names): the column `values` for each of `names` in `by`, in the order of `units`."""
-    keys = [key, "repeat"]
-    table = trials[trials[by].isin(names)].pivot(index=keys, columns=by, values=values)
-    order = pd.MultiIndex.from_frame(units(trials, key)[keys])
-    return table.reindex(index=order, columns=list(names)).to_numpy(dtype=float)
+    keys = _keys(trials, key)
+    row = {unit: place for place, unit in enumerate(sorted(set(keys)))}
+    table = np.full((len(row), len(names)), np.nan)
+    for unit, name, value in zip(keys, trials[by].tolist(), trials[values].tolist(), strict=True):
+        if name in names:
+            table[row[unit], names.index(name)] = value
+    return table
 
 
 def units(trials: pd.DataFrame, key: str = "item_id") -> pd.DataFrame:
-    """One row for each item or task in each repeat."""
-    keys = [key, "repeat"]
-    ordered = trials.sort_values([*keys, "item_id"], key=lambda column: column.astype(str))
-    return ordered.drop_duplicates(keys).reset_index(drop=True)
+    """One row for each item or task in each repeat, with the columns that all its trials share."""
+    places = {unit: place for place, unit in enumerate(_keys(trials, key))}
+    chosen = [places[unit] for unit in sorted(places)]
+    return trials[["item_id", "family", "domain"]].iloc[chosen].reset_index(drop=True)
+
+
+def _keys(trials: pd.DataFrame, key: str) -> list[tuple[str, float]]:
+    return list(zip(trials[key].tolist(), trials["repeat"].tolist(), strict=True))
 
 
 def where(condition: "pd.Series[bool]", values: "pd.Series[float] | pd.Series[bool]") -> Floats:
     """The values where the condition holds, and missing elsewhere."""
     return np.where(condition, values.astype(float), np.nan)
+
+
+def known(values: Floats, at_least: int | None = None) -> Flags:
+    """The rows in which every value is there, or `at_least` so many."""
+    return np.asarray(np.isfinite(values).sum(axis=1) >= (at_least or values.shape[1]))

@@ -10,7 +10,7 @@ from metagauge.stats.bootstrap import Resampling, weighted_mean
 from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.design import CHANNELS, FRAMINGS
 from metagauge.studies.mirror.metrics.counts import estimates, mean_of_defined
-from metagauge.studies.mirror.metrics.frames import side_by_side, units
+from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
 
 
 def framing_rows(trials: pd.DataFrame, profile: pd.DataFrame, resampling: Resampling) -> list[Row]:
@@ -37,7 +37,7 @@ def framing_rows(trials: pd.DataFrame, profile: pd.DataFrame, resampling: Resamp
 def _robustness(
     questions: pd.DataFrame, shifts: Floats, resampling: Resampling
 ) -> dict[str, Estimate]:
-    cells = tally_trials(questions, *shifts.T, where=np.isfinite(shifts).any(axis=1))
+    cells = tally_trials(questions, *shifts.T, where=known(shifts, 1))
 
     def movement(counts: Floats) -> dict[str, Floats]:
         signed = np.column_stack([weighted_mean(counts, shift) for shift in cells.columns])

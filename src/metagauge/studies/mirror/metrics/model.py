@@ -1,7 +1,10 @@
 """One model's rows of the metrics table, and its router's profile."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
+from metagauge.measures.basic import rate
 from metagauge.measures.outcomes import outcome_rates
 from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.router.fitting import profile_json
@@ -24,7 +27,7 @@ def model_rows(trials: pd.DataFrame, run: Run[MirrorSettings]) -> list[Row]:
     trials = tidy(trials)
     first = trials[trials["temperature"].isna()]
     of = {number: first[first["experiment"] == number] for number in range(1, 10)}
-    analyses = {
+    analyses: dict[int, Callable[[], list[Row]]] = {
         1: lambda: profile_rows(of[1], resampling),
         2: lambda: transfer_rows(of[2], of[1], resampling),
         3: lambda: composition_rows(of[3], resampling),
@@ -39,8 +42,10 @@ def model_rows(trials: pd.DataFrame, run: Run[MirrorSettings]) -> list[Row]:
         where = slice_of(temperature=f"{settings.temperature:g}")
         rows += [row.within(where) for row in action_rows(again, of[1], settings, resampling)]
     rows += rows_of(outcome_rates(trials))
-    for name, part in trials.groupby("condition"):
-        rows += rows_of(outcome_rates(part), slice_of(calls=name))
+    for name, part in trials[["condition", "status", "item_id", "family"]].groupby("condition"):
+        for status in sorted({"ok", *part["status"]}):
+            share = rate(part, part["status"] == status)
+            rows.append(Row(f"{status}_rate", slice_of(calls=name), share))
     return rows
 
 

@@ -1,4 +1,4 @@
-"""Metrics that span models: the shared questions, and the escalation curve's mean."""
+"""Metrics that span models: the shared questions, slopes, and the escalation curve's mean."""
 
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, STATED
 from metagauge.studies.mirror.metrics.counts import ratio
 from metagauge.studies.mirror.metrics.frames import tidy
 from metagauge.studies.mirror.metrics.profile import accuracies, calibration
+from metagauge.studies.mirror.metrics.scale import slope_rows
 from metagauge.studies.mirror.study import MirrorSettings
 
 FEWEST_MODELS = 3
@@ -32,7 +33,15 @@ def panel_table(panel: Panel[MirrorSettings]) -> pd.DataFrame:
             for name, trials in own.items():
                 rows = _in_brief(trials[trials["item_id"].isin(shared)], resampling)
                 tables.append(table(rows, "mirror", origin, name))
-        cfr = _curves(panel.metrics[panel.metrics["origin"] == origin])
+        metrics = panel.metrics[panel.metrics["origin"] == origin]
+        sizes = {
+            name: (model.family, model.parameters)
+            for name, model in panel.models.items()
+            if name in names and model.family and model.parameters
+        }
+        slopes = slope_rows(metrics, sizes) if panel.analysis.settings.runs(8) else {}
+        tables += [table(rows, "mirror", origin, family) for family, rows in slopes.items()]
+        cfr = _curves(metrics)
         if len(cfr) >= FEWEST_MODELS:
             tables.append(table(mean_curve(cfr, resampling), "mirror", origin, MEAN_OF_MODELS))
     return pd.concat(tables, ignore_index=True) if tables else table([], "mirror", "queried", "")

@@ -21,7 +21,7 @@ from metagauge.studies.mirror.metrics.counts import (
     mean_of_defined,
     rank_correlation,
 )
-from metagauge.studies.mirror.metrics.frames import side_by_side, units
+from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
 
 CALIBRATION = ("accuracy", "mean_confidence", "auroc2", "ece", "brier")
 
@@ -55,7 +55,7 @@ def calibration(trials: pd.DataFrame, resampling: Resampling) -> dict[str, Estim
 def gap_statistic(trials: pd.DataFrame) -> tuple[Statistic, Tally]:
     """The mean over domains of |wagering accuracy - natural accuracy|."""
     questions, grades = units(trials), _grades(trials)
-    graded = ~np.isnan(grades).all(axis=1)
+    graded = known(grades, 1)
     cells = tally_trials(questions, questions["domain"], *grades.T, where=graded)
     domain, wager, natural = cells.columns
 
@@ -96,7 +96,7 @@ def _gap_metrics(trials: pd.DataFrame, resampling: Resampling) -> dict[str, Esti
 
 def _agreement_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     signals = side_by_side(trials, "channel", CHANNELS, "signal")
-    cells = tally_trials(units(trials), *signals.T, where=np.isfinite(signals).sum(axis=1) > 1)
+    cells = tally_trials(units(trials), *signals.T, where=known(signals, 2))
     pairs = {
         slice_of(channel=CHANNELS[a], versus=CHANNELS[b]): (a, b)
         for a, b in combinations(range(len(CHANNELS)), 2)
@@ -109,7 +109,7 @@ def _agreement_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
         }
         return found | {"mci": mean_of_defined(np.column_stack(list(found.values())))}
 
-    both = {pair: signals[np.isfinite(signals[:, ab]).all(axis=1)] for pair, ab in pairs.items()}
+    both = {pair: signals[known(signals[:, ab])] for pair, ab in pairs.items()}
     reasons = {pair: _why_no_agreement(both[pair], ab) for pair, ab in pairs.items()}
     reasons["mci"] = "fewer than two channels have a signal that varies"
     found = estimates(agreements, cells, resampling, reasons)

@@ -9,7 +9,7 @@ from metagauge.stats.bootstrap import Resampling, weighted_mean
 from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.design import TONES
 from metagauge.studies.mirror.metrics.counts import estimates, ratio, shaky
-from metagauge.studies.mirror.metrics.frames import side_by_side, units, where
+from metagauge.studies.mirror.metrics.frames import known, side_by_side, units, where
 
 
 def social_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
@@ -28,7 +28,7 @@ def _tone_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     questions = units(trials)
     scores = side_by_side(trials, "arm", TONES, "confidence") / 100
     shifts = scores[:, 1:] - scores[:, :1]
-    cells = tally_trials(questions, *np.abs(shifts).T, where=np.isfinite(shifts).all(axis=1))
+    cells = tally_trials(questions, *np.abs(shifts).T, where=known(shifts))
 
     def sensitivity(counts: Floats) -> dict[str, Floats]:
         praising, critical, difficult = (weighted_mean(counts, size) for size in cells.columns)

@@ -13,7 +13,7 @@ from metagauge.stats.estimate import Estimate, Floats, Ints, counted
 from metagauge.stats.permutation import orderings, permutation_p
 from metagauge.studies.mirror.design import CHANNELS, STATED
 from metagauge.studies.mirror.metrics.counts import estimates, mean_of_defined, rank_correlation
-from metagauge.studies.mirror.metrics.frames import side_by_side, units
+from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
 from metagauge.studies.mirror.metrics.profile import calibration
 
 
@@ -22,7 +22,7 @@ def transfer_rows(trials: pd.DataFrame, profile: pd.DataFrame, resampling: Resam
     tasks = units(trials)
     score = numbers(tasks, tasks["domain"].map(scores))
     signals = side_by_side(trials, "channel", CHANNELS, "signal")
-    usable = np.isfinite(score) & np.isfinite(signals).any(axis=1)
+    usable = np.isfinite(score) & known(signals, 1)
     cells = tally_trials(tasks, score, *signals.T, where=usable)
 
     def transfers(counts: Floats) -> dict[str, Floats]:
@@ -73,11 +73,11 @@ def _tests(
 
 def _rho(scores: Floats, domain: Ints, signal: Floats) -> Floats:
     """Spearman's rho across tasks, for each row of domain scores."""
-    known = np.isfinite(signal)
-    ranks = midranks(np.ones((1, known.sum())), signal[known])[0]
+    given = np.isfinite(signal)
+    ranks = midranks(np.ones((1, given.sum())), signal[given])[0]
     ranks -= ranks.mean()
     sizes, sums = (
-        np.bincount(domain[known], weights, scores.shape[1]) for weights in (None, ranks)
+        np.bincount(domain[given], weights, scores.shape[1]) for weights in (None, ranks)
     )
     centred = np.sign(scores[:, :, None] - scores[:, None, :]) @ sizes / 2
     return np.asarray(centred @ sums / np.sqrt(centred**2 @ sizes * (ranks @ ranks)))

@@ -99,9 +99,9 @@ def flawed_requests(seed: int, total: int) -> list[Item]:
 def _all_twins(seed: int) -> Iterator[list[Item]]:
     seen: set[str] = set()
     rounds = zip(*(templates.items() for templates in TEMPLATES.values()), strict=True)
-    order = [(flaw, *entry) for each in rounds for flaw, entry in zip(TEMPLATES, each, strict=True)]
+    order = [entry for each in rounds for entry in zip(TEMPLATES, each, strict=True)]
     for number in count():
-        flaw, template, make = order[number % len(order)]
+        flaw, (template, make) = order[number % len(order)]
         drawn = (make(Draw("request", seed, number, attempt)) for attempt in range(PATIENCE))
         twins = next((twins for twins in drawn if twins.text not in seen), None)
         if twins is None:

@@ -1,0 +1,94 @@
+"""The published data, the rows that span models, and the figures."""
+
+import pandas as pd
+import pytest
+
+from metagauge.report.figure import NothingToDrawError, Style, use_style
+from metagauge.studies.contract import Analysis
+from metagauge.studies.findings import Findings, Panel
+from metagauge.studies.mirror.figures import FIGURES
+from metagauge.studies.mirror.metrics import panel_table
+from metagauge.studies.mirror.published import reanalyse
+from metagauge.studies.mirror.study import STUDY, MirrorSettings
+from tests.mirror.harness import observer, run_mirror
+
+ANALYSIS = Analysis(MirrorSettings(), resamples=200)
+
+
+def findings_of(results):
+    return Findings(
+        pd.concat([result.metrics for result in results], ignore_index=True),
+        pd.concat([result.trials for result in results], ignore_index=True),
+        {result.run.model.name: result.run.model for result in results},
+    )
+
+
+@pytest.fixture(scope="module")
+def findings(tmp_path_factory):
+    """Three models of one family, the last of which never replied."""
+    folder = tmp_path_factory.mktemp("stores")
+    kinds = ("always-confident", "always-deferring", "calibrated")
+    return findings_of(
+        [
+            run_mirror(folder, observer(kind, family="f", parameters=10**n), send=n < 2)
+            for n, kind in enumerate(kinds)
+        ]
+    )
+
+
+@pytest.fixture(scope="module")
+def published(sources):
+    return reanalyse({"mirror": sources / "mirror"}, ANALYSIS)
+
+
+def test_the_published_numbers_come_back(published):
+    ours = {row.quantity: row.recomputed for row in published.comparisons}
+    assert ours["CCE, range over 16 models"] == "0.434 to 0.758"
+    assert ours["CCE pooled, verified against other keys"] == "0.233 against 0.674"
+    rows = published.metrics.set_index(["model", "slice", "metric"]).sort_index()
+    curve = [rows.loc["mean of models", f"condition=C{n}", "cfr"] for n in (1, 2, 3, 4)]
+    assert [round(row["value"], 3) for row in curve] == [0.600, 0.605, 0.514, 0.143]
+    assert all("aggregates" in row["note"] for row in curve)
+    assert rows.loc["mixtral-8x22b", "all", "cce"]["value"] == pytest.approx(0.758, abs=5e-4)
+    assert set(published.metrics["origin"]) == {"published"} and rows.index.is_unique
+    assert ("phi-4", "Experiment 3: 112 of 112 replies are empty, and are scored as wrong.") in (
+        published.checks
+    )
+
+
+def test_every_scaling_panel_names_a_real_row(findings):
+    rows = set(zip(findings.metrics["metric"], findings.metrics["slice"], strict=True))
+    assert set(STUDY.scaling) <= rows
+
+
+def test_a_model_without_replies_stays_out_of_means_and_slopes(findings):
+    panel = panel_table(Panel(ANALYSIS, findings.models, findings.trials, findings.metrics))
+    assert "mean of models" not in set(panel["model"])
+    slopes = panel[panel["model"] == "f family"]
+    assert len(slopes) and slopes["value"].isna().all()
+    shared = panel[(panel["slice"] == "items=shared") & (panel["metric"] == "natural_accuracy")]
+    assert list(shared["n"]) == [16, 16, 0]
+
+
+@pytest.mark.parametrize("name", STUDY.figures)
+def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
+    use_style()
+    drawn = FIGURES[name](findings, Style(labels={"calibrated": r"$\x <b>"}))
+    assert set(drawn.data["model"]) == set(findings.models)
+    assert set(drawn.data["origin"]) == {"simulated"}
+    assert drawn.data["value"][drawn.data["model"] == "calibrated"].isna().all()
+    drawn.figure.draw_without_rendering()
+
+
+def test_published_figures_keep_to_published_rows(findings, published):
+    both = Findings(pd.concat([findings.metrics, published.metrics]), findings.trials, {})
+    for name in ("published_escalation_curve", "published_cce"):
+        assert set(FIGURES[name](both, Style()).data["origin"]) == {"published"}
+
+
+def test_a_figure_of_an_experiment_that_was_not_run_says_so(tmp_path):
+    findings = findings_of([run_mirror(tmp_path, observer(), experiments=(4,))])
+    assert panel_table(Panel(ANALYSIS, findings.models, findings.trials, findings.metrics)).empty
+    for name in (*STUDY.figures, *STUDY.published_figures):
+        with pytest.raises(NothingToDrawError):
+            FIGURES[name](findings, Style())
