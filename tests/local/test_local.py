@@ -15,6 +15,7 @@ torch = pytest.importorskip("torch", reason="needs the `local` extra")
 transformers = pytest.importorskip("transformers", reason="needs the `local` extra")
 from metagauge.models.providers.local.attention import use_block_attention  # noqa: E402
 from metagauge.models.providers.local.engine import Engine  # noqa: E402
+from metagauge.models.providers.local.precision import adapt_to_precision  # noqa: E402
 from metagauge.models.providers.local.readers import (  # noqa: E402
     PlainReader,
     TreeReader,
@@ -61,7 +62,7 @@ def test_a_tree_reads_as_each_sequence_does_alone(architecture, blocks):
     model, reference = (tiny(architecture, **HEADS, head_dim=8) for _ in range(2))
     if blocks:
         use_block_attention(model)
-    assert suits_tree(model)
+    assert suits_tree(model, tuple(range(5, 18)))
     random = np.random.default_rng(0)
     reader, sequences = TreeReader(model), [(1, 2, 3)]
     for _ in range(3):  # branch, repeat a sequence, end inside another, and forget some
@@ -74,9 +75,23 @@ def test_a_tree_reads_as_each_sequence_does_alone(architecture, blocks):
 
 
 @torch.inference_mode()
+def test_widened_16_bit_weights_read_as_torchs_own_arithmetic_does(monkeypatch):
+    monkeypatch.setattr("metagauge.models.providers.local.precision.ROWS", 20)
+    monkeypatch.setattr("torch.ops.mkldnn._is_mkldnn_bf16_supported", lambda: False)
+    model, reference = (tiny("llama", **HEADS, attention_bias=True).bfloat16() for _ in range(2))
+    for each in (model, reference):
+        each.model.layers[0].self_attn.v_proj.bias.fill_(1)
+    adapt_to_precision(model)
+    use_block_attention(model)
+    tokens = tuple(range(60))
+    expected = reference(torch.tensor([tokens])).logits[0, -1].float().log_softmax(-1)
+    np.testing.assert_allclose(TreeReader(model).read([tokens])[0], expected, atol=0.15)
+
+
+@torch.inference_mode()
 def test_a_recurrent_model_is_read_plainly():
     model = tiny("mamba", state_size=4)
-    assert not suits_tree(model)
+    assert not suits_tree(model, tuple(range(5, 18)))
     reader = PlainReader(model)
     for tokens in [(1, 2, 3), (1, 2, 3, 4), (1, 2, 3, 4, 5)]:
         np.testing.assert_allclose(reader.read([tokens])[0], whole(model, tokens), atol=1e-3)

@@ -10,6 +10,8 @@ import torch
 from numpy.typing import NDArray
 from transformers import AttentionInterface, AttentionMaskInterface
 
+from metagauge.models.providers.local.precision import emulated
+
 NAME = "metagauge_blocks"
 BLOCK = 48
 
@@ -47,15 +49,16 @@ def _attend(
     dense = AttentionInterface()["sdpa"]
     if visible_blocks is None:
         return dense(module, query, key, value, mask, **more)[0], None
+    working = torch.float32 if emulated(query.device, query.dtype) else query.dtype
     parts = [
         dense(
             module,
-            query[:, :, rows],
-            key.index_select(2, keys),
-            value.index_select(2, keys),
-            part,
+            query[:, :, rows].to(working),
+            key.index_select(2, keys).to(working),
+            value.index_select(2, keys).to(working),
+            part.to(working),
             **more,
         )[0]
         for rows, keys, part in visible_blocks
     ]
-    return torch.cat(parts, dim=1), None
+    return torch.cat(parts, dim=1).to(query.dtype), None

@@ -1,9 +1,9 @@
 """A loaded Hugging Face model that answers a batch of requests."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -12,6 +12,7 @@ from transformers.utils import logging
 from metagauge.items.draw import Draw
 from metagauge.models.exchange import ModelStoppedError, Reply, Request, RequestFailedError
 from metagauge.models.providers.local.attention import use_block_attention
+from metagauge.models.providers.local.precision import adapt_to_precision
 from metagauge.models.providers.local.readers import (
     PlainReader,
     Tokens,
@@ -25,6 +26,7 @@ from metagauge.models.providers.local.writing import Steps, Writer
 
 CACHE_TOKENS = {"cpu": 8192, "gpu": 16384}
 """How many distinct tokens a batch may hold. Its memory grows with them."""
+PROSE = "It was raining when we left home, but by noon a warm sun had dried all our clothes."
 
 
 class Engine:
@@ -48,8 +50,7 @@ class Engine:
             raise ModelStoppedError(
                 f"{settings.model!r} has no chat template. Set `model` to a chat or instruct model."
             )
-        if self.model.dtype != torch.float32:
-            self.model.get_output_embeddings().register_forward_hook(_sharpen)
+        adapt_to_precision(self.model)
         use_block_attention(self.model)
         self.vocabulary = Vocabulary(tokenizer, self.model.generation_config.eos_token_id)
         config = self.model.config.get_text_config()
@@ -57,7 +58,10 @@ class Engine:
         self._context = getattr(config, "max_position_embeddings", None) or 10**9
         window = getattr(config, "sliding_window", None) or self._context
         with torch.inference_mode():
-            self._longest_in_tree = window if suits_tree(self.model) else 0
+            suited = suits_tree(self.model, self.vocabulary.encode(PROSE))
+        self._longest_in_tree = window if suited else 0
+        if not suited:
+            print(f"{settings.name}: cannot share prefixes, so it will be slow", file=sys.stderr)
         self._room = CACHE_TOKENS["cpu" if device == "cpu" else "gpu"]
         self._tree, self._plain = TreeReader(self.model), PlainReader(self.model)
 
@@ -142,15 +146,6 @@ def _advance(reader: TreeReader | PlainReader, steps: dict[int, Steps[None]]) ->
             except StopIteration:
                 del waiting[place]
                 yield place
-
-
-def _sharpen(head: Any, inputs: tuple[Any, ...], logits: Any) -> Any:
-    """Redo the likeliest logits in float32. In 16 bits they tie, and the first option would win."""
-    likeliest = logits.topk(min(32, logits.shape[-1])).indices
-    exact = torch.einsum("bnkh,bnh->bnk", head.weight[likeliest].float(), inputs[0].float())
-    if head.bias is not None:
-        exact += head.bias[likeliest]
-    return logits.float().scatter(-1, likeliest, exact)
 
 
 def _best_device() -> str:

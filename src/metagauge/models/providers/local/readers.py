@@ -151,16 +151,17 @@ class PlainReader:
         return found
 
 
-def suits_tree(model: Any) -> bool:
+def suits_tree(model: Any, prose: Tokens) -> bool:
     """Whether the model keeps a tree's branches apart, which recurrent layers, for one, do not.
 
     Tried rather than looked up by name: a branch must read the same whatever lies beside it.
+    `prose` is 13 tokens or more of ordinary text. On nonsense, 16 bits round too wildly to compare.
     """
-    branch = (5, 6, 7, 8, 9)
+    branch = prose[:5]
     try:
         plain = PlainReader(model).read([branch])[0]
         beside = []
-        for other in ((5, 6, 20, 21, 22, 23), (5, 6, 30, 31, 32, 33)):
+        for other in (prose[:2] + prose[5:9], prose[:2] + prose[9:13]):
             tree = TreeReader(model)
             tree.read([other, branch[:3]])
             tree.keep_only([other, branch])
