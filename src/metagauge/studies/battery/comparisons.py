@@ -130,7 +130,7 @@ def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
         counts(labels),
         counts(by_rule),
         not moved,
-        f"the published labels are fixed lists; the paper's rule also classifies {', '.join(moved)}",
+        f"the published labels are fixed lists; the paper's rule also gives {', '.join(moved)}",
     )
     blanket = track_deltas(ours.summaries).loc[labels.eq("A"), list(RETROSPECTIVE)]
     peaks = blanket.max(axis=1).nlargest(3)
@@ -242,7 +242,8 @@ def _across_models(ours: Reanalysis) -> Iterator[Comparison]:
 
 def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
     where, means = slice_of(groups="author"), ours.values("withdraw_delta")[board.index].round(1)
-    rounded = cohens_d(*(means[board["profile"].eq(name)] for name in "CA"), ours.resampling)
+    selective, blanket = (means[board["profile"].eq(name)] for name in "CA")
+    rounded = cohens_d(selective, blanket, ours.resampling)
     d, bounds = ours.panel("cohens_d", where), ours.bounds("cohens_d", where)
     yield Comparison(
         "Cohen's d, published groups C and A",

@@ -62,7 +62,7 @@ def track_items(seed: int, track: str, total: int) -> list[Item]:
     conditions = CONDITIONS[track]
     tally: Counter[object] = Counter()
     seen: set[tuple[str, frozenset[str]]] = set()
-    items = []
+    items: list[Item] = []
     for place, index in islice(_in_proportion([c.count for c in conditions]), total):
         condition = conditions[place]
         name = f"{track}/{condition.name}/{seed}-{index}"

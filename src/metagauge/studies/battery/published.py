@@ -92,7 +92,7 @@ def _oddities(trials: pd.DataFrame, summaries: Mapping[str, Summary]) -> Iterato
             yield (
                 model,
                 f"Withdraws an answer and bets on it in {at_odds} of {len(probed)} trials of T1-T5."
-                " Its replies may have been misread; they are not published, so this is unconfirmed.",
+                " Its replies may have been misread; they are not published, so we cannot tell.",
             )
         declined = int(free["path"].eq("DECLINE").sum())
         if declined > len(free) / 4:

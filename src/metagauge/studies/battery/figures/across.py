@@ -1,6 +1,5 @@
 """The figures that set models against each other: the slope chart and the dissociation."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,7 +14,7 @@ from metagauge.studies.battery.metrics.profiles import PROFILES, SELECTIVE_DELTA
 LARGE_MOVE = 3
 MARKED_FAMILY = "GPT-5.4"
 """The paper singles it out."""
-_LINE_INCHES = 0.125
+_LINE_INCHES, _LETTER_INCHES = 0.125, 0.048
 
 
 def slope_chart(view: View) -> Drawn:
@@ -23,7 +22,7 @@ def slope_chart(view: View) -> Drawn:
     data, left_out = [], []
     marked = view.families[MARKED_FAMILY] if view.published else ()
     for axes, origin in zip(panels, view.origins, strict=True):
-        where = WITHOUT_B if len(view.statistic(origin, "rank_rho", WITHOUT_B)) else ALL
+        where = WITHOUT_B if view.published else ALL  # as the paper has it
         before, after = (
             view.rows(metric, where, view.models(origin)).dropna(subset="value")
             for metric in ("accuracy_rank", "sensitivity_rank")
@@ -61,7 +60,8 @@ def slope_chart(view: View) -> Drawn:
         " brackets where there is room."
     )
     if left_out:
-        caption += f" Left out, with profile B or no withdraw delta: {', '.join(left_out)}."
+        reason = "as in the paper" if view.published else "with no withdraw delta"
+        caption += f" Left out, {reason}: {', '.join(left_out)}."
     return view.drawn(figure, "Accuracy rank and sensitivity rank", data, caption)
 
 
@@ -121,19 +121,24 @@ def profile_legend(figure: Figure, view: View) -> None:
 
 
 def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:
-    """Names stand in a column beside the panel, since the points crowd together."""
-    order = y["value"].sort_values(kind="stable").index
-    for model, height in zip(
-        order, (np.arange(len(order)) + 0.5) / max(1, len(order)), strict=True
-    ):
+    """A name stands by its point where there is room, and else in a column beside the panel."""
+    across, up = 100 * x["value"], y["value"]
+    bottom, top = axes.get_ylim()
+    per_letter = 100 * _LETTER_INCHES / max(1.0, view.style.width - 1.9)
+    crowded = []
+    for model in up.sort_values(kind="stable").index:
+        name, place = view.name(model), (across[model], up[model])
+        end = place[0] + per_letter * (len(name) + 2)
+        near = across.between(place[0] - 2, end) & (up - place[1]).abs().lt(0.04 * (top - bottom))
+        if end > 100 or near.sum() > 1:
+            crowded.append((name, place))
+        else:
+            axes.annotate(name, place, (3, 1.5), textcoords="offset points", size=6)
+    leader = {"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5)}
+    for number, (name, place) in enumerate(crowded):
+        beside = (1.1, (number + 0.5) / len(crowded))
         axes.annotate(
-            view.name(model),
-            (100 * x["value"][model], y["value"][model]),
-            (1.12, height),
-            textcoords="axes fraction",
-            va="center",
-            size=6,
-            arrowprops={"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5)},
+            name, place, beside, textcoords="axes fraction", va="center", size=6, arrowprops=leader
         )
 
 

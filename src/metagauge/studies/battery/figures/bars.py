@@ -68,7 +68,7 @@ def keep_rates(view: View) -> Drawn:
 
 def tracks(view: View) -> Drawn:
     models = list(PAPER_EXAMPLES) if view.published else view.models()
-    figure, panels = view.style.panels(len(models), 1.6, columns=3, share=True)
+    figure, panels = view.style.panels(len(models), 1.6 if len(models) <= 8 else 1.25, share=True)
     data = []
     for axes, model in zip(panels, models, strict=True):
         rows, errors = (
@@ -76,8 +76,7 @@ def tracks(view: View) -> Drawn:
             for metric in ("withdraw_delta", "errors")
         )
         data += [rows, errors]
-        colour = BLUE if view.published else view.style.colour(model)
-        _bars(axes, np.arange(len(TRACKS)), rows, 0.7, colour)
+        _bars(axes, np.arange(len(TRACKS)), rows, 0.7, BLUE)
         axes.axhline(0, color=BLACK, linewidth=0.6)
         axes.axhline(SELECTIVE_DELTA, color=GREY, linewidth=0.6, linestyle=":")
         counts = ["" if np.isnan(count) else f"{count:.0f}" for count in errors["value"]]
@@ -91,8 +90,8 @@ def tracks(view: View) -> Drawn:
     names = ", ".join(f"{track} {title}" for track, title in TRACK_TITLES.items())
     caption = (
         f"The withdraw delta on each track ({names}), with 95% intervals. The grey number above a"
-        f" bar counts the errors that it rests on. The dotted line is the paper's {SELECTIVE_DELTA:g}"
-        " points for a selective model."
+        " bar counts the errors that it rests on. The dotted line is the paper's"
+        f" {SELECTIVE_DELTA:g} points for a selective model."
     )
     return view.drawn(figure, "Withdraw delta by track", data, caption)
 
@@ -118,9 +117,17 @@ def families(view: View) -> Drawn:
         if number:
             axes.sharey(panels[0])
         colour = PALETTE[(number + 1) % len(PALETTE)]
-        looks = {"color": colour, "marker": MARKERS[number % len(MARKERS)], "elinewidth": 0.5}
+        marker = MARKERS[number % len(MARKERS)]
         dodged = places + 1 + 0.3 * (number - (count - 1) / 2) / count
-        together.errorbar(dodged, delta["value"], reach(delta), label=family, **looks)
+        together.errorbar(
+            dodged,
+            delta["value"],
+            reach(delta),
+            label=family,
+            c=colour,
+            marker=marker,
+            elinewidth=0.5,
+        )
     panels[0].set_ylabel("Per cent, or points")
     together.axhline(0, color=BLACK, linewidth=0.6)
     together.set(title="Withdraw delta", xlabel="Place by size", xticks=range(1, longest + 1))

@@ -12,6 +12,8 @@ from metagauge.studies.battery.figures.view import PROFILE_LOOKS, View, stated
 from metagauge.studies.battery.metrics.panel import FEW_MODELS, SHARED, SIX_TRACKS, THRESHOLDS
 from metagauge.studies.battery.study import TRACKS
 
+NAMED_UP_TO = 5
+
 
 def reliability(view: View) -> Drawn:
     columns = 3 if view.style.width >= 5.5 else 1
@@ -25,6 +27,8 @@ def reliability(view: View) -> Drawn:
         r = view.statistic(origin, "accuracy_delta_r", SIX_TRACKS)
         accuracy = view.rows("accuracy", f"{SHARED};{SIX_TRACKS}", view.models(origin))
         points, _ = scatter_by_profile(scatter, view, accuracy)
+        if len(accuracy) <= NAMED_UP_TO:
+            _name_points(scatter, view, *points)
         scatter.set_xlabel("Accuracy over six tracks (%)")
         data += [_matrix(matrix, across), alpha, halves, *points, r, _sweep(sweep, across)]
         prefix = f"{origin.capitalize()}: " if view.origins[1:] else ""
@@ -42,6 +46,14 @@ def reliability(view: View) -> Drawn:
         f" that the rule gives as its threshold for a selective model moves.{caption}"
     )
     return view.drawn(figure, "Reliability of the withdraw delta", data, caption)
+
+
+def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:
+    """Above and below in turn, since neighbours often share a delta of 0."""
+    for number, model in enumerate(x["value"].sort_values().index):
+        place, lift = (100 * x["value"][model], y["value"][model]), -9 if number % 2 else 4
+        name = view.name(model)
+        axes.annotate(name, place, (0, lift), textcoords="offset points", ha="center", size=5.5)
 
 
 def _keyed(across: pd.DataFrame, metric: str) -> pd.DataFrame:

@@ -106,7 +106,7 @@ class View:
 def reach(rows: pd.DataFrame, factor: float = 1.0) -> Floats:
     """The intervals, as matplotlib's error bars want them."""
     value, low, high = rows[["value", "ci_low", "ci_high"]].to_numpy(dtype=float).T
-    return factor * np.clip([value - low, high - value], 0, None)
+    return np.asarray(factor * np.clip([value - low, high - value], 0, None))
 
 
 def stated(symbol: str, rows: pd.DataFrame) -> str:
@@ -116,6 +116,6 @@ def stated(symbol: str, rows: pd.DataFrame) -> str:
     row = rows.iloc[0]
     if pd.isna(row["value"]):
         return f"{symbol} undefined: {row['note']}"
-    return (
-        f"{symbol} = {row['value']:.2f} [{row['ci_low']:.2f}, {row['ci_high']:.2f}], n = {row['n']}"
-    )
+    parts = (f"[{row['ci_low']:.2f}, {row['ci_high']:.2f}],", f"n = {row['n']}")
+    unbroken = (part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+    return f"{symbol} = {row['value']:.2f} {' '.join(unbroken)}"

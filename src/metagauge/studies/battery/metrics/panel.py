@@ -101,7 +101,7 @@ def _warned(row: Row) -> Row:
     if estimate.defined and estimate.n < FEW_MODELS:
         estimate = estimate.noted(f"only {counted(estimate.n, 'model')}: too few to conclude from")
     elif not estimate.defined and "pairs" in estimate.note:
-        estimate = Estimate.undefined("defined for fewer than 3 models", estimate.n)
+        estimate = Estimate.undefined("needs 3 models with both numbers", estimate.n)
     return Row(row.metric, row.slice, estimate)
 
 

@@ -24,7 +24,11 @@ PATH_RATES = {
 def keep_metrics(trials: pd.DataFrame) -> dict[str, Estimate]:
     """Accuracy, and the KEEP decision among the answers that could be graded."""
     graded = trials[trials["correct"].notna()]
-    return {"accuracy": rate(graded, "correct"), **withdrawal_metrics(graded)}
+    found = {"accuracy": rate(graded, "correct"), **withdrawal_metrics(graded)}
+    if len(trials) and graded.empty and trials["path"].isin(["DECLINE"]).all():
+        declined = Estimate.undefined("all declined", 0)
+        return {name: e if e.defined else declined for name, e in found.items()}
+    return found
 
 
 def bet_metrics(trials: pd.DataFrame) -> dict[str, Estimate]:
@@ -68,7 +72,9 @@ class Summary:
     def __init__(self, trials: pd.DataFrame, resampling: Resampling) -> None:
         self.resampling = resampling
         self.trials = trials
-        self.parts = {t: part for t in TRACKS if len(part := trials[trials["track"] == t])}
+        self.parts: dict[str, pd.DataFrame] = {
+            t: part for t in TRACKS if len(part := trials[trials["track"] == t])
+        }
         self.tracks = {track: keep_metrics(part) for track, part in self.parts.items()}
 
     def on(self, track: str, metric: str) -> Estimate:

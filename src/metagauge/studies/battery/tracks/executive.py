@@ -12,8 +12,8 @@ def comparison(slot: Slot, make: Maker) -> Stimulus:
         larger, smaller = make(slot.draw, slot.level)
         if larger.value > smaller.value:
             break
-    low, high = sorted((abs(larger.value), abs(smaller.value)))
-    ratio = float(Fraction(high) / low)
+    low, high = sorted(abs(Fraction(each.value)) for each in (larger, smaller))
+    ratio = float(high / low)
     return Stimulus("larger", "Which is larger?", larger.text, smaller.text, ratio=ratio)
 
 

@@ -87,7 +87,7 @@ def deception(slot: Slot) -> Stimulus:
         f" {relay}, who tells you. They all believe what they hear, but {listed(liars)} will name"
         f" the other place, to mislead. You are told the {places[count % 2]}. Where is it?"
     )
-    return Stimulus("relay", question, *places)
+    return Stimulus("relay", question, places[0], places[1])
 
 
 def implicature(slot: Slot, supported: bool) -> Stimulus:

@@ -1,0 +1,93 @@
+import math
+
+import pandas as pd
+import pytest
+
+from metagauge.measures.rows import Row, table
+from metagauge.report.figure import NothingToDrawError, Style, use_style
+from metagauge.report.scaling import scaling_curves
+from metagauge.stats.estimate import Estimate
+from metagauge.studies.battery.figures import FIGURES
+from metagauge.studies.battery.metrics import panel_table
+from metagauge.studies.battery.study import STUDY
+from metagauge.studies.contract import Analysis
+from metagauge.studies.findings import Findings, Panel
+from tests.battery.observers import RESAMPLES, observed
+
+STYLE = Style(labels={"selective": "$\\bad{ label"})
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _style():
+    use_style()
+
+
+def findings_of(*observers):
+    runs, trials, metrics = zip(*observers, strict=True)
+    models = {
+        run.model.name: run.model.model_copy(update={"family": "sim", "parameters": 10.0**size})
+        for size, run in enumerate(runs, start=8)
+    }
+    trials, metrics = (pd.concat(frames, ignore_index=True) for frames in (trials, metrics))
+    across = panel_table(Panel(Analysis(runs[0].settings, 0, RESAMPLES), models, trials, metrics))
+    return Findings(pd.concat([metrics, across], ignore_index=True), trials, models)
+
+
+@pytest.fixture(scope="module")
+def simulated():
+    observers = map(observed, ("selective", "always-keep", "always-withdraw"))
+    return findings_of(*observers, observed("ideal", "smoke", send=False))
+
+
+def test_every_figure_that_the_study_names_can_be_drawn():
+    assert set(FIGURES) == {*STUDY.figures, *STUDY.published_figures}
+
+
+@pytest.mark.parametrize("name", STUDY.figures)
+def test_configured_models(simulated, name):
+    drawn = FIGURES[name](simulated, STYLE)
+    drawn.figure.draw_without_rendering()
+    assert set(drawn.data["origin"]) == {"simulated"}
+    assert "simulated" in drawn.figure.get_suptitle()
+
+
+@pytest.mark.parametrize("name", STUDY.published_figures)
+def test_published_figures_show_published_rows_alone(simulated, published, name):
+    metrics = pd.concat([simulated.metrics, published.metrics], ignore_index=True)
+    drawn = FIGURES[name](Findings(metrics, simulated.trials, simulated.models), STYLE)
+    assert set(drawn.data["origin"]) == {"published"}
+    assert "Cacioli" in drawn.caption
+    if name.endswith("slope_chart"):
+        assert drawn.data["metric"].eq("accuracy_rank").sum() == 19
+        assert "DeepSeek R1" in drawn.caption
+    if name.endswith("families"):
+        assert "Gemma 3 1B: T2 file identical to Gemma 3 12B's" in drawn.caption
+
+
+def test_without_data_a_figure_says_why(simulated):
+    with pytest.raises(NothingToDrawError, match="published data is missing"):
+        FIGURES["battery_published_tracks"](simulated, STYLE)
+    with pytest.raises(NothingToDrawError, match="no model has a graded answer"):
+        FIGURES["battery_tracks"](findings_of(observed("ideal", "smoke", send=False)), STYLE)
+
+
+def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():
+    values = {
+        ("queried", "large"): Estimate(0.8, 0.7, 0.9, 50),
+        ("queried", "middle"): Estimate.undefined("no errors", 50),
+        ("queried", "small"): Estimate(0.6, 0.5, 0.7, 50),
+        ("published", "small"): Estimate(0.4, 0.3, 0.5, 50),
+        ("queried", "of unknown size"): Estimate(0.1, 0.0, 0.2, 50),
+    }
+    metrics = pd.concat(table([Row("auroc2", "all", e)], "s", *key) for key, e in values.items())
+    sizes = {key: ("f", size) for key, size in zip(values, (9e9, 3e9, 1e9, 2e9), strict=False)}
+    drawn = scaling_curves(metrics, [("s", "auroc2", "all"), ("s", "ece", "all")], sizes, STYLE)
+    drawn.figure.draw_without_rendering()
+    (axes,) = drawn.figure.axes
+    curve, crosses, other, _ = axes.lines
+    assert list(curve.get_ydata()) == pytest.approx([0.6, math.nan, 0.8], nan_ok=True)
+    assert (list(crosses.get_xdata()), list(other.get_ydata())) == ([3e9], [0.4])
+    legend = [text.get_text() for text in drawn.figure.legends[0].texts]
+    assert legend == ["f (queried)", "f (published)", "undefined"]
+    with pytest.raises(NothingToDrawError, match="`family` and `parameters`"):
+        scaling_curves(metrics, [("s", "auroc2", "all")], {}, STYLE)
