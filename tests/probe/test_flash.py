@@ -1,6 +1,7 @@
 """The draws from the atlas, and the figures."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -83,6 +84,15 @@ def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
         assert drawn.data["origin"].notna().all(), name
     save_figure(lambda: drawn, tmp_path / name, [], style)
     assert (tmp_path / f"{name}.png").stat().st_size > 10_000
+
+
+def test_the_human_panel_gets_a_profile_as_wide_as_a_models(tmp_path):
+    findings = findings_of([run_of("flat", "smoke", resamples=20)], tmp_path)
+    rows = findings.metrics.query("model == 'flat' and metric != 't4_brier_base'")
+    both = pd.concat([findings.metrics, rows.assign(origin="imported", model="human panel")])
+    figure = FIGURES["probe_profiles"](replace(findings, metrics=both), Style()).figure
+    figure.draw_without_rendering()
+    assert [axes.get_position().width > 0.3 for axes in figure.axes] == [True, True]
 
 
 def test_one_task_has_no_gaps(tmp_path):

@@ -69,6 +69,12 @@ def test_long_and_wide_rater_tables_agree_and_nine_in_ten_meets_the_bar(written)
         assert found["ci_low"]["rater_meets_bar"] == 0
 
 
+def test_labels_agree_however_they_are_typed(written):
+    text = "item,rater,label\nq1,a,Tr\u00e8s bon\nQ1,b,tre\u0300s  bon.\nq2,a,None\nq2,b,none\n"
+    found = imported(ratings=written(text)).loc["raters", "all", "rater_alpha"]
+    assert (found["value"], found["n"]) == (1, 2)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -159,6 +165,7 @@ def test_people_are_scored_as_models_are_and_set_against_a_covariate(tmp_path, w
     ("key", "answer", "confidence", "status", "correct"),
     [
         ("Paris", " paris. ", "80%", "ok", True),
+        ("Paris", "Paris", "8.5E+01", "ok", True),
         ("Paris", "Rome", "0", "ok", False),
         ("Paris", "", "", "refused", None),
         ("Paris", "Paris", "150", "out_of_range", True),

@@ -71,7 +71,10 @@ def test_both_scores_follow_their_formulas(replies):
 
 
 def test_the_penalties_cost_a_perfect_and_certain_model_30_points():
-    assert scored("T4-CR", [100] * 12, [True] * 12)["t4_cr"].value == 70
+    found = scored("T4-CR", [100] * 12, [True] * 12)
+    assert found["t4_cr"].value == 70
+    # At full confidence the base is the accuracy, whose Wilson interval starts at 75.75%.
+    assert found["t4_brier_base"].ci_low == pytest.approx(75.75, abs=0.01)
 
 
 def test_a_missing_or_off_scale_confidence_is_left_out_and_counted():

@@ -1,5 +1,6 @@
 """Set scores against numbers from outside: models' benchmark results, or people's covariates."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,8 +26,14 @@ class Measures:
 
 
 def subject_key(name: str) -> str:
-    """A spreadsheet turns participant 007 into 7, and people vary their capitals."""
-    return (name.lstrip("0") or "0") if name.isdecimal() else name.casefold()
+    """What two spellings of a name share. A spreadsheet turns participant 007 into 7."""
+    name = plain(name)
+    return (name.lstrip("0") or "0") if name.isdecimal() else name
+
+
+def plain(text: str) -> str:
+    """Without the differences of case, spacing and encoding that typing brings, or a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def read_measures(path: Path, subjects: tuple[str, ...]) -> Measures:

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -152,7 +153,7 @@ def _chance(axes: Axes, gaps: "pd.Series[float]", found: pd.DataFrame) -> pd.Dat
     axes.stairs(100 * shares, edges, fill=True, color=look.SKY)
     axes.axvline(PUBLISHED_GAP, color=look.RED)
     reached, undefined = found["value"][["chance_gap_47_rate", "chance_no_error_rate"]]
-    place = {"transform": axes.get_xaxis_transform(), "va": "top", "size": 6.5}
+    place: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "va": "top", "size": 6.5}
     mark = f"Published: {PUBLISHED_GAP}\n{reached:.2%} of\ndraws reach it"
     axes.text(PUBLISHED_GAP + 2, 0.98, mark, color=look.RED, **place)
     axes.text(-77, 0.98, f"No error, so no T1-CC,\nin {undefined:.1%} of draws", **place)

@@ -155,7 +155,8 @@ def _human_rows(
 
     values = _values(profiles)
     means = {score: mean(values, score, resampling) for score in CORRELATED}
-    rows = rows_of({name: m.noted("mean over people") for name, m in means.items()})
+    nobody = Estimate.undefined("nobody has this score", 0)
+    rows = rows_of({k: m.noted("mean over people") if m.n else nobody for k, m in means.items()})
     if settings.participants:
         measures = read_measures(Path(settings.participants), PARTICIPANT)
         rows += correlation_rows(values, measures, "covariate", "kendall", resampling)

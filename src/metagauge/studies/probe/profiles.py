@@ -44,7 +44,8 @@ def profiles(findings: Findings, style: Style) -> Drawn:
         own, base = own_rows(shown, subject), own_rows(bases, subject)
         _intervals(axes, own.set_index("metric"), {v: k for k, v in SCORES.items()}, subject, style)
         place = TASKS.index("T4-CR")
-        axes.plot(base["value"], [place] * len(base), "x", color="black", ms=4, clip_on=False)
+        for value in base["value"]:
+            axes.plot(value, place, "x", color="black", ms=4, clip_on=False)
         for rows in ((-0.5, place - 0.5), (place + 0.5, len(TASKS) - 0.5)):
             axes.plot((50, 50), rows, ":", color=GREY, lw=0.7, zorder=0)
         axes.set(xlim=(0, 100), xticks=(0, 50, 100))

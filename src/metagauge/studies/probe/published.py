@@ -61,7 +61,9 @@ def chance_draws(
     parts = []
     for rng, size in resampling.chunks(len(pool.counts)):
         first, fourth = (
-            rng.multivariate_hypergeometric(pool.counts.astype(int), PAPER_ITEMS[task], size) * 1.0
+            rng.multivariate_hypergeometric(
+                pool.counts.astype(int), PAPER_ITEMS[task], size
+            ).astype(float)
             for task in ("T1-CC", "T4-CR")
         )
         t1 = t1_score(first, confidence, right)

@@ -11,6 +11,7 @@ from metagauge.sources.table_file import read_table
 from metagauge.stats.agreement import agreement
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.estimate import Estimate
+from metagauge.studies.probe.correlates import plain
 from metagauge.studies.probe.study import SCALES, TASKS, Task
 
 ALPHA_BAR, AGREEMENT_BAR = 0.25, 0.90
@@ -77,9 +78,9 @@ def _against_bar(
 def _ratings(table: Table) -> pd.DataFrame:
     """One row for each rating: task, unit, rater and label."""
     item = table.require(*_ITEM, advice="It names what was rated.")
-    known = pd.DataFrame({"task": "", "unit": table.text(item).astype(str)})
+    known = pd.DataFrame({"task": "", "unit": _names(table, item)})
     if model := table.find("model"):
-        known["unit"] = table.text(model).astype(str) + "/" + known["unit"]
+        known["unit"] = _names(table, model) + "/" + known["unit"]
     required = [item]
     if task := table.find("task"):
         known["task"] = [_TASK_NAMES.get(name_key(name), name) for name in table.text(task)]
@@ -89,7 +90,7 @@ def _ratings(table: Table) -> pd.DataFrame:
     if table.find(*_RATER) or len(columns) < 2:
         advice = "Give the columns item, rater and label, or item, rater_1, rater_2 and so on."
         rater, label = (table.require(*names, advice=advice) for names in (_RATER, _LABEL))
-        ratings = known.assign(rater=table.text(rater).astype(str), label=_labels(table, label))
+        ratings = known.assign(rater=_names(table, rater), label=_labels(table, label))
         required.append(rater)
     else:
         ratings = pd.concat(known.assign(rater=c, label=_labels(table, c)) for c in columns)
@@ -107,15 +108,19 @@ def _ratings(table: Table) -> pd.DataFrame:
     return ratings
 
 
+def _names(table: Table, column: str) -> "pd.Series[str]":
+    return table.text(column).astype(str).map(plain)
+
+
 def _labels(table: Table, column: str) -> list[str]:
     """Spelt one way, so that `1.0`, `1` and `TRUE` agree. `none` is a label, unlike `n/a`."""
 
     def spelt(text: str) -> str:
-        if is_missing(text) and text.casefold() != "none":
+        if is_missing(text) and text != "none":
             return ""
         for number in (number_in(text), truth_in(text) if len(text) > 1 else None):
             if number is not None:
                 return f"{number:.12g}"
-        return " ".join(text.casefold().split())
+        return text
 
-    return [spelt(text) for text in table.text(column)]
+    return [spelt(plain(text)) for text in table.text(column)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -14,6 +15,7 @@ from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
 from metagauge.stats.correlation import correlation, pearson
 from metagauge.stats.estimate import Estimate, Floats, counted
+from metagauge.stats.rates import cell_rate
 from metagauge.stats.tally import Tally
 from metagauge.studies.probe.study import SCALES, SCORES, TASKS, Penalties, Task
 
@@ -24,7 +26,7 @@ T4_PARTS = (
 OUR_CONSTANTS = "the penalty constants are ours, not the paper's"
 CONSTANT = "constant confidence, scored 50"
 FEW = 5
-"""With fewer right or wrong answers than this, T1-CC's note gives the count."""
+"""With fewer right or wrong answers than this, a bootstrap alone understates the doubt."""
 FLASH_PAIR = slice_of(first="T1-CC", second="T4-CR")
 
 
@@ -123,17 +125,18 @@ def _t1_estimate(rated: Tally, resampling: Resampling) -> Estimate:
         return Estimate.undefined("no errors" if hits else "no right answers", rated.n)
     statistic = partial(t1_score, confidence=confidence, right=right)
     # A bootstrap cannot show doubt that rests on errors it has not seen; Fisher's z can.
-    expanded = (np.repeat(column, rated.counts.astype(int)) for column in rated.columns)
-    fisher = correlation(*expanded).scaled(50, 50)
+    copies = rated.counts.astype(int)
+    fisher = correlation(confidence.repeat(copies), right.repeat(copies)).scaled(50, 50)
     bounds = (fisher.ci_low, fisher.ci_high) if fisher.defined else ()
     value = float(observe(statistic, rated))
     estimate = interval(value, resample(statistic, rated, resampling), rated, bounds)
-    notes = [
+    scarce = min(hits, rated.n - hits)
+    few = counted(scarce, "right answer" if scarce == hits else "error")
+    return replace(estimate, note="").noted(
         CONSTANT if np.ptp(confidence) == 0 else "",
-        f"only {counted(rated.n - hits, 'error')}" if rated.n - hits < FEW else "",
-        f"only {counted(hits, 'right answer')}" if hits < FEW else "",
-    ]
-    return Estimate(value, estimate.ci_low, estimate.ci_high, rated.n).noted(*notes, estimate.note)
+        f"only {few}: the interval may be too narrow" if scarce < FEW else "",
+        estimate.note,
+    )
 
 
 def _t4_estimates(
@@ -144,9 +147,25 @@ def _t4_estimates(
     confidence, right = rated.columns
     statistic = partial(t4_parts, confidence=confidence, right=right, penalties=penalties)
     values, draws = observe(statistic, rated), resample(statistic, rated, resampling)
-    return {
-        name: interval(float(value), drawn, rated).noted(
-            OUR_CONSTANTS if name == "t4_cr" or name.endswith("penalty") else ""
-        )
-        for name, value, drawn in zip(T4_PARTS, values, draws.T, strict=True)
-    }
+    shift = _unseen_outcomes(rated)
+    found = {}
+    for name, value, drawn in zip(T4_PARTS, values.tolist(), draws.T, strict=True):
+        bounds = (min(max(value + shift, 0), 100),) if name in T4_PARTS[:2] else ()
+        ours = OUR_CONSTANTS if name == "t4_cr" or name.endswith("penalty") else ""
+        found[name] = interval(value, drawn, rated, bounds).noted(ours)
+    return found
+
+
+def _unseen_outcomes(rated: Tally) -> float:
+    """How far the Brier base would move if a scarce outcome were as common as Wilson allows.
+
+    Resamples of twelve right answers hold no error, though the next twelve well might.
+    """
+    confidence, right = rated.columns
+    usual = float(rated.counts @ right >= rated.n / 2)
+    scarce = cell_rate(rated, right != usual)
+    if round(scarce.value * rated.items) >= FEW:
+        return 0.0
+    change = (confidence / 100 - usual) ** 2 - (confidence / 100 - (1 - usual)) ** 2
+    per_flip = float(np.average(change, weights=rated.counts * (right == usual)))
+    return 100 * (scarce.ci_high - scarce.value) * per_flip

@@ -117,7 +117,8 @@ def _trial(item: Item, answer: str, confidence: str) -> Trial:
         **judged(item, said, is_correct(said, item) if said else None),
     }
     if said and task in SCALES:
-        rated = read_confidence(confidence.lstrip("'"), SCALES[task])
+        number = None if "%" in confidence else number_in(confidence)
+        rated = read_confidence(confidence if number is None else f"{number:g}", SCALES[task])
         trial["confidence"] = rated.confidence
         if rated.confidence is None:
             trial["status"] = "unparsed" if rated.stated is None else "out_of_range"

@@ -13,7 +13,7 @@ Task = Literal["T1-CC", "T2-EV", "T3-KB", "T4-CR", "T5-RCV"]
 TASKS: tuple[Task, ...] = get_args(Task)
 SCORES: dict[Task, str] = {task: task.lower().replace("-", "_") for task in TASKS}
 """Each task's score, as it is named in the metrics table."""
-SCALES: dict[Task, tuple[int, int]] = {"T1-CC": (1, 10), "T4-CR": (0, 100)}
+SCALES: dict[str, tuple[int, int]] = {"T1-CC": (1, 10), "T4-CR": (0, 100)}
 """The tasks that ask for a confidence."""
 BANDS = ("easy", "medium", "hard")
 ANSWER_SHEET = "probe_answer_sheet.csv"
