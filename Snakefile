@@ -6,7 +6,7 @@ from functools import partial
 
 from snakemake.utils import min_version
 
-from metagauge.errors import UserError
+from metagauge.errors import user_errors_shown
 from metagauge.pipeline import layout
 from metagauge.pipeline.closing import Closing
 from metagauge.pipeline.locks import clear_stale_locks
@@ -15,16 +15,16 @@ from metagauge.studies.contract import all_studies
 
 min_version("9.13")
 
-try:
+with user_errors_shown():
     check_config_files(workflow.overwrite_configfiles)
-    if layout.CONFIG.exists():
 
-        configfile: layout.CONFIG
+if layout.CONFIG.exists():
 
+    configfile: layout.CONFIG
+
+
+with user_errors_shown():
     wiring = Wiring(config, workflow.overwrite_configfiles)
-except UserError as error:
-    print(f"Error: {error}", file=sys.stderr)
-    sys.exit(2)
 
 closing = Closing(wiring.config)
 if workflow.is_main_process:
@@ -60,6 +60,7 @@ include: "workflow/rules/trials.smk"
 include: "workflow/rules/metrics.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/validation.smk"
 
 
 onsuccess:

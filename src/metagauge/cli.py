@@ -1,12 +1,12 @@
 """The `metagauge` command."""
 
-import sys
-
 import typer
 
+from metagauge.commands.analyze import analyze
 from metagauge.commands.init import init
+from metagauge.commands.plan import plan
 from metagauge.commands.run import run
-from metagauge.errors import UserError
+from metagauge.errors import user_errors_shown
 
 app = typer.Typer(
     help="Measure whether a language model knows when it is wrong, and whether it acts on that.",
@@ -16,12 +16,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(init)
+app.command()(plan)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
+app.command()(analyze)
 
 
 def main() -> None:
-    try:
+    with user_errors_shown():
         app()
-    except UserError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)

@@ -35,8 +35,8 @@ def test_intervals_cover_and_the_test_keeps_its_level(monkeypatch):
 
 def test_the_same_seed_gives_the_same_table_and_it_can_be_drawn(monkeypatch, tmp_path):
     monkeypatch.setitem(simulate.RUNS, "smoke", 1)
-    table = simulate.simulate("smoke", trials=[24, 100])
-    assert table.equals(simulate.simulate("smoke", trials=[24, 100]))
+    table = simulate.simulate([24, 100], "smoke")
+    assert table.equals(simulate.simulate([24, 100], "smoke"))
     with mpl.rc_context():
         use_style()
         drawn = draw(table, Style())

@@ -9,10 +9,10 @@ rule ask:
     priority: 1
     threads: partial(wiring.query_threads, cores=workflow.resource_settings.cores or 8)
     resources:
+        **wiring.turns(),
         local_model=wiring.local_models,
         mem_mb=wiring.query_megabytes,
         runtime=24 * 60,
-        **wiring.turns(),
     params:
         config=wiring.branch_config,
         code=wiring.query_code,

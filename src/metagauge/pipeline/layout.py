@@ -13,9 +13,12 @@ METRICS = "data/processed/metrics/{model}/{study}.parquet"
 STATISTICS = "data/processed/statistics/{study}.parquet"
 SOURCE = "data/processed/sources/{source}.json"
 PUBLISHED = "data/processed/published/{study}"
+VALIDATION = "data/processed/validation/{trials}.parquet"
 CAPTION = "data/processed/captions/{figure}.rst"
 RETRIES = Path("data/processed/retries")
 """No rule declares this folder or the stores, since Snakemake deletes what rules declare."""
+
+VALIDATION_TRIALS = (24, 100, 400, 1500)
 
 TABLES = "results/tables"
 RUN_TABLES = (

@@ -39,7 +39,7 @@ def write_trials(trials: pd.DataFrame, folder: Path) -> None:
 
 def read_trials(folders: Iterable[str | Path], transcripts: bool = False) -> pd.DataFrame:
     """The trials in these folders. Transcripts are most of their size, and seldom needed."""
-    parts = []
+    parts: list[pd.DataFrame] = []
     for folder in folders:
         for path in sorted(Path(folder).glob("*.parquet")):
             file = pq.ParquetFile(path)

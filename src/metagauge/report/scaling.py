@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from metagauge.report.figure import GREY, MARKERS, PALETTE, Drawn, NothingToDraw
 Series = tuple[str, str]
 """An origin and a family. A line never joins two origins."""
 
-_LINES = {"queried": "-", "published": "--"}
+_LINES: dict[str, Literal["-", "--", ":"]] = {"queried": "-", "published": "--"}
 _STRIP = 0.14
 """The share of a panel's height that is kept for undefined values, where it has any."""
 

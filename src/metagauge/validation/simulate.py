@@ -16,7 +16,6 @@ from metagauge.stats.estimate import TAIL, Estimate
 from metagauge.stats.rates import wilson
 from metagauge.validation.observers import Observer
 
-SIZES = (24, 100, 400, 1500)
 RUNS = {"smoke": 4, "standard": 200, "paper": 2000}
 """Simulated data sets for each observer and number of trials."""
 COLUMNS = (
@@ -40,7 +39,7 @@ _Finding = tuple[str, str, float, Estimate]
 """The check, the metric, the true value, and what the check found."""
 
 
-def simulate(size: str = "standard", seed: int = 0, trials: Sequence[int] = SIZES) -> pd.DataFrame:
+def simulate(trials: Sequence[int], size: str = "standard", seed: int = 0) -> pd.DataFrame:
     """One row for each check, observer, metric and number of trials. `n` counts data sets.
 
     - `recovery`: the median estimate.
@@ -66,8 +65,7 @@ def simulate(size: str = "standard", seed: int = 0, trials: Sequence[int] = SIZE
             ("simulated", check, name, metric, n, truth, *astuple(estimate))
             for name, (check, metric, truth, estimate) in found
         ]
-    table = pd.DataFrame(records, columns=list(COLUMNS))
-    return table.sort_values(["check", "observer", "metric", "trials"], ignore_index=True)
+    return pd.DataFrame(records, columns=list(COLUMNS))
 
 
 def _pairs() -> Iterator[tuple[str, Observer, Observer, Sequence[str]]]:

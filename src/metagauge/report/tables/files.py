@@ -9,6 +9,14 @@ from metagauge.report.spreadsheet import write_csv
 from metagauge.report.tables.latex import latex_text
 from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, Table
 
+ESTIMATE_COLUMNS = (
+    Column("value", "Value", "general"),
+    Column("ci_low", "Low", "general"),
+    Column("ci_high", "High", "general"),
+    Column("n", "n", "count"),
+    Column("note", "Note"),
+)
+
 
 def write_table(table: Table, folder: Path) -> None:
     _write(table.frame(), table, folder)
@@ -18,11 +26,7 @@ def write_metrics(metrics: pd.DataFrame, name: str, folder: Path) -> None:
     """Rows of the metrics table, one number each."""
     columns = (
         *(STUDY, ORIGIN, MODEL, Column("slice", "Slice"), Column("metric", "Metric")),
-        Column("value", "Value", "general"),
-        Column("ci_low", "Low", "general"),
-        Column("ci_high", "High", "general"),
-        Column("n", "n", "count"),
-        Column("note", "Note"),
+        *ESTIMATE_COLUMNS,
     )
     rows = list(zip(*(metrics[key].tolist() for key in COLUMNS), strict=True))
     caption = "Every number, with the ends of its 95% interval, by study, origin and model."

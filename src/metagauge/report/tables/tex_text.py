@@ -76,7 +76,8 @@ def _character(character: str) -> str:
     if character in _GREEK:
         name = unicodedata.name(character).split()[-1].replace("LAMDA", "LAMBDA")
         return f"$\\{name.title() if character.isupper() else name.lower()}$"
-    base, *marks = parts = unicodedata.normalize("NFKD", character)
+    parts = unicodedata.normalize("NFKD", character)
+    base, *marks = list(parts)
     if len(marks) == 1 and marks[0] in _ACCENTS and base.isascii() and base.isalpha():
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     if parts != character and not any(map(unicodedata.combining, parts)):

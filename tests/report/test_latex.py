@@ -1,0 +1,90 @@
+import re
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from metagauge.measures.rows import Row, table
+from metagauge.report.tables.accounting import outcomes, usage
+from metagauge.report.tables.files import write_metrics, write_table
+from metagauge.report.tables.published import comparisons, data_checks
+from metagauge.report.tables.ranking import agreement, leaderboard
+from metagauge.report.tables.studies import breakdown_table, summary_table
+from metagauge.report.tables.tex_text import tex
+from metagauge.studies.findings import Comparison, Published
+from tests.report.made_up import estimate, results, undefined
+
+AWKWARD = [
+    r"a_b & 50% #1 $x^2$ ~{y} \undefined \\",
+    '[draft] <b>|x|</b> "quoted" --flag ?`',
+    "*star\n\nnew paragraph",
+    "Mistral-ß Gödel Łódź ΔΛλπο 8\u00d77B ≥ ﬁ µ",
+    "通义千问 🙂 Яндекс \x00\x7f",
+    "vendor/" + "a_very_long_name-" * 6,
+]
+
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+
+
+@given(st.text())
+def test_any_text_becomes_ascii_with_no_live_special_character(text):
+    written = tex(text)
+    assert written.isascii()
+    bare = re.sub(r"\\[^A-Za-z]", "", written)
+    assert not set(bare) & set("&%#_^~<>|\n")
+    assert bare.count("{") == bare.count("}")
+    assert bare.count("$") % 2 == 0
+
+
+def compiled(folder, packages):
+    inputs = "\n".join(rf"\input{{{path.name}}}" for path in sorted(folder.glob("*.tex")))
+    page = r"\textwidth=6.5in \textheight=9in \oddsidemargin=0pt \topmargin=-0.5in"
+    (folder / "paper.ltx").write_text(
+        rf"\documentclass{{article}}\usepackage{{{packages}}}{page}"
+        rf"\begin{{document}}{inputs}\end{{document}}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.ltx"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, timeout=300, check=False)
+    log = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, log[-2000:]
+    return log
+
+
+@needs_tex
+@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
+def test_every_table_compiles_with_awkward_labels_and_fits_its_page(tmp_path, packages):
+    labels = {f"m_{place}": label for place, label in enumerate(AWKWARD)}
+    rows = {
+        **{("accuracy", f"scale=0-{top}"): estimate(0.5, 0.7) for top in (5, 10, 20, 100)},
+        ("auroc2", "scale=0-100"): estimate(-0.5, 0.7, note=AWKWARD[0]),
+        ("m_ratio", "scale=0-100"): undefined("only 3 errors, and meta-d' needs 10"),
+    }
+    metrics = pd.concat(
+        table(
+            [Row("a_b", f"k={label}", estimate(0, 1e-9, note=label))] * 20, "s", "imported", label
+        )
+        for label in AWKWARD
+    )
+    published = Published(
+        metrics,
+        tuple(Comparison(text, text, text, None, text) for text in AWKWARD),
+        checks=tuple((text, text) for text in AWKWARD),
+    )
+    found = results(
+        {(name, "rescaling"): rows for name in labels},
+        settings={"figures": {"labels": labels}},
+        published={"rescaling": published},
+    )
+    for build in (leaderboard, agreement, comparisons, data_checks, outcomes, usage):
+        write_table(build(found), tmp_path)
+    for build in (summary_table, breakdown_table):
+        write_table(build(found, "rescaling"), tmp_path)
+    write_metrics(metrics, "metrics", tmp_path)
+
+    log = compiled(tmp_path, packages)
+    assert "Float too large" not in log
+    assert "graphicx" not in packages or "Overfull" not in log
+    assert r"50\% \#1" in (tmp_path / "leaderboard.tex").read_text()

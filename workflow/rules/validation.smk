@@ -1,0 +1,43 @@
+from metagauge.pipeline.code import fingerprint
+
+
+rule simulation:
+    output:
+        layout.VALIDATION,
+    log:
+        "logs/simulation/{trials}.log",
+    wildcard_constraints:
+        trials=r"\d+",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=240,
+    params:
+        config=wiring.config.excerpt(["seed", "size"], [], []),
+        code=fingerprint("validation.simulate"),
+    script:
+        "../scripts/simulation.py"
+
+
+rule validation_results:
+    input:
+        expand(layout.VALIDATION, trials=layout.VALIDATION_TRIALS),
+    output:
+        wiring.figure_files(["validation"]),
+        wiring.table_files(["validation"]),
+    log:
+        "logs/validation.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        config=wiring.config.excerpt(["figures"], wiring.config.models, []),
+        code=fingerprint("pipeline.validation"),
+    script:
+        "../scripts/validation.py"
+
+
+rule validation:
+    input:
+        rules.validation_results.output,
