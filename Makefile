@@ -7,7 +7,7 @@ LIVE := $(LIVE)
 .PHONY: all test lint live local
 
 all: .venv/has-base
-	"$(BIN)/snakemake" --cores 8
+	"$(BIN)/snakemake" --cores 8 --quiet rules
 
 test: .venv/has-dev
 	"$(BIN)/pytest" --numprocesses auto --dist loadfile

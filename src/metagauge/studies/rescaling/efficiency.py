@@ -19,6 +19,7 @@ from metagauge.studies.rescaling.scales import (
 
 METRICS = {"m_ratio": ("M-ratio", 1.0), "auroc2": ("AUROC2", 0.5)}
 """Each with its label and its reference line: the ideal observer, and chance."""
+LEAST_SPAN = {"m_ratio": (0, 1), "auroc2": (0.45, 0.6)}
 OVERLAID = 4
 """With more models than this, each has a row of its own, with the M-ratio alone."""
 
@@ -57,6 +58,7 @@ def efficiency_by_scale(findings: Findings, style: Style) -> Drawn:
         for (family, scales), axes in zip(families.items(), panels, strict=True):
             _panel(axes, data[data["metric"] == metric], together, scales, style)
             axes.axhline(METRICS[metric][1], color=GREY, linestyle=":", linewidth=0.7)
+            axes.update_datalim([(0, y) for y in LEAST_SPAN[metric]])
             if axes in grid[0]:
                 axes.set_title(family, pad=4 if overlaid else 14)
         panels[0].set_ylabel(METRICS[metric][0])
@@ -95,6 +97,7 @@ def _panel(
             color=colour,
             transform=on_axis,
             clip_on=False,
+            in_layout=False,
             zorder=4,
         )
     axes.set_xticks(

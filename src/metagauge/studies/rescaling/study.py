@@ -59,4 +59,5 @@ STUDY = Study(
     model_figures=("discretization_histograms", "efficiency_by_scale", "reliability_diagrams"),
     published_figures=("atlas_histograms", "atlas_by_model", "atlas_by_domain"),
     sources=("atlas",),
+    scaling=tuple((metric, "scale=0-100") for metric in ("accuracy", "auroc2", "m_ratio", "ece")),
 )

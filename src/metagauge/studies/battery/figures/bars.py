@@ -85,7 +85,7 @@ def tracks(view: View) -> Drawn:
         for place, count in enumerate(counts):
             along = axes.get_xaxis_transform()
             axes.text(place, 1, count, transform=along, ha="center", va="bottom", size=6, c=GREY)
-        axes.set_title(view.label(model, "\n"), pad=10)
+        axes.set_title(view.label(model, "\n"), pad=10, size=6.5)
     figure.supylabel(DELTA_LABEL)
     names = ", ".join(f"{track} {title}" for track, title in TRACK_TITLES.items())
     caption = (

@@ -1,0 +1,95 @@
+"""Every figure stays legible with few models and with many, on a page and in a column."""
+
+from itertools import cycle
+
+import pandas as pd
+import pytest
+
+from metagauge.config.load import parse_config
+from metagauge.measures.rows import table
+from metagauge.pipeline.items import make_items
+from metagauge.pipeline.query import conduct
+from metagauge.pipeline.trial_files import trials_frame
+from metagauge.report.figure import Style, use_style
+from metagauge.report.scaling import scaling_curves
+from metagauge.studies.contract import all_studies
+from metagauge.studies.findings import Findings, Panel
+from tests.report.legibility import faults
+
+pytestmark = pytest.mark.filterwarnings("error:constrained_layout")
+
+KINDS = ("ideal", "always-confident", "noisy")
+NAMES = [f"vendor-model-{size}b-instruct" for size in range(1, 34)]
+CONFIG = parse_config(
+    {
+        "size": "smoke",
+        "resamples": 20,
+        "models": [
+            {"name": name, "provider": "simulated", "model": kind, "seed": place}
+            | {"family": f"Family {place // 5}", "parameters": 1e9 * (place + 1)}
+            for place, (name, kind) in enumerate(zip(NAMES, cycle(KINDS)))
+        ],
+    },
+    "test",
+)
+LAYOUTS = [(1, 6.75), (1, 3.3), (3, 6.75), (3, 3.3), (33, 6.75)]
+
+
+@pytest.fixture(scope="module")
+def measured(tmp_path_factory):
+    """Each study's trials and metrics for the first three models. The others are their copies."""
+    found = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("stores"))
+        for name, study in all_studies().items():
+            found[name] = []
+            for model in NAMES[: len(KINDS)]:
+                rows, _ = conduct(CONFIG, model, name, make_items(CONFIG, model, name), send=True)
+                trials = trials_frame(rows, name, "simulated", model, "same")
+                rows = study.module("metrics").model_rows(trials, CONFIG.run(model, name))
+                found[name].append((trials, table(rows, name, "simulated", model)))
+    return found
+
+
+def findings_of(measured, study, count):
+    models = {name: CONFIG.models[name] for name in NAMES[:count]}
+    copies = [
+        [frame.assign(model=name) for frame in frames]
+        for name, frames in zip(models, cycle(measured[study]))
+    ]
+    trials, metrics = (pd.concat(frames, ignore_index=True) for frames in zip(*copies, strict=True))
+    if study == "battery":  # the only study whose figures show rows that span models
+        panel = Panel(CONFIG.analysis(study), models, trials, metrics)
+        across = all_studies()[study].module("metrics").panel_table(panel)
+        metrics = pd.concat([metrics, across], ignore_index=True)
+    return Findings(metrics, trials, models)
+
+
+def test_the_check_finds_text_that_overlaps_or_is_cut_off():
+    figure = Style().figure(1)
+    for x, text in ((0.1, "first"), (0.11, "second"), (0.5, "clear"), (0.99, "outside")):
+        figure.text(x, 0.5, text)
+    assert faults(figure) == ["cut off: 'outside'", "'first' overlaps 'second'"]
+
+
+@pytest.mark.parametrize(("count", "width"), LAYOUTS)
+@pytest.mark.parametrize("study", all_studies())
+def test_a_studys_figures(measured, study, count, width):
+    use_style()
+    findings, style = findings_of(measured, study, count), Style(width, tuple(NAMES))
+    drawers = all_studies()[study].module("figures").FIGURES
+    found = {
+        name: faults(drawers[name](findings, style).figure)[:3]
+        for name in all_studies()[study].figures
+    }
+    assert not any(found.values()), found
+
+
+@pytest.mark.parametrize(("count", "width"), [(1, 6.75), (3, 3.3), (33, 6.75)])
+def test_scaling_curves(measured, count, width):
+    use_style()
+    metrics = pd.concat(findings_of(measured, study, count).metrics for study in all_studies())
+    models = [CONFIG.models[name] for name in NAMES[:count]]
+    sizes = {("simulated", model.name): (model.family, model.parameters) for model in models}
+    panels = [(name, *pair) for name, study in all_studies().items() for pair in study.scaling]
+    assert faults(scaling_curves(metrics, panels, sizes, Style(width)).figure) == []
