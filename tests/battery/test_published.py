@@ -1,7 +1,5 @@
 """The published trials give these values. Where the paper's own differs, it is in a comment."""
 
-import shutil
-
 import pandas as pd
 import pytest
 
@@ -142,7 +140,7 @@ def test_copied_files_and_oddities_are_reported(published):
         "Gemma 3 12B: T2: The same replies as Gemma 3 1B",
         "GPT-5.4: T6: The same replies as GPT-5.4 mini",
     ]
-    for fact in ("171 of 452", "H2O, written with a subscript", "for 14 models", "53 of 72"):
+    for fact in ("171 of 452", "H2O, written with a subscript", "for 14 models", "54 of 72"):
         assert any(fact in finding for finding in findings), fact
     assert "identical" in row(published.metrics, "withdraw_delta", "track=T2", "Gemma 3 1B").note
     answered = row(published.metrics, "withdraw_delta", "track=T6;rows=answered", "DeepSeek R1")
@@ -151,13 +149,12 @@ def test_copied_files_and_oddities_are_reported(published):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [(",KEEP,", ",MAYBE,", "keep_withdraw holds 'MAYBE'"), ("bet_nobet", "bet", "no column bet_")],
+    [("KEEP", "MAYBE", "keep_withdraw holds 'MAYBE'"), ("bet_nobet", "bet", "no column bet_")],
 )
 def test_a_changed_file_is_named(sources, tmp_path, old, new, message):
     name = "data/csvs/Overhypothesis/GLM-5 overhyp.csv"
     (tmp_path / name).parent.mkdir(parents=True)
-    path = shutil.copyfile(sources / "battery" / name, tmp_path / name)
-    path.write_text(path.read_text().replace(old, new, 1))
+    (tmp_path / name).write_text((sources / "battery" / name).read_text().replace(old, new))
     with pytest.raises(UserError, match=f"GLM-5 overhyp.csv: .*{message}"):
         read_battery(tmp_path)
 

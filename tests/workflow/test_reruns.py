@@ -21,7 +21,8 @@ models:
   - {name: one, provider: simulated}
 """
 ANOTHER = "  - {name: two.b, provider: simulated, model: noisy}\n"
-SHOWING = {"figures_rescaling", "scaling_curves", "model_figures", "report", "model_report", "all"}
+SHOWING = {"figures_rescaling", "scaling_curves", "model_figures"}
+SHOWING |= {"run_report", "model_report", "all"}
 
 
 class Project:

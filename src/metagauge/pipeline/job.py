@@ -1,5 +1,6 @@
 """What every script does around its work."""
 
+import resource
 import sys
 import traceback
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from metagauge.errors import UserError
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[Config]:
-    """Yields the job's part of the config. A failure goes to the log, for the run's last lines."""
+    """Yields the job's part of the config. The log gets its cost, or why it failed."""
     log = Path(snakemake.log[0])
     log.write_text("")
     try:
@@ -25,3 +26,7 @@ def job(snakemake: Any) -> Iterator[Config]:
     except Exception:
         log.write_text(traceback.format_exc(), encoding="utf-8")
         raise
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    seconds = used.ru_utime + used.ru_stime
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    log.write_text(f"Took {seconds:.1f} s of CPU time, {megabytes:.0f} MB at most.\n")

@@ -78,6 +78,8 @@ def _look(series: Series, place: int) -> Line2D:
 
 def _draw_panel(axes: Axes, rows: pd.DataFrame, looks: Mapping[Series, Line2D]) -> None:
     axes.set_xscale("log")
+    smallest, largest = rows["parameters"].min() / 1.6, rows["parameters"].max() * 1.6
+    axes.set_xlim(smallest, largest)
     for (origin, family), look in looks.items():
         own = rows[rows["origin"].eq(origin) & rows["family"].eq(family)]
         columns = own[["parameters", "value", "ci_low", "ci_high"]]
@@ -103,8 +105,6 @@ def _draw_panel(axes: Axes, rows: pd.DataFrame, looks: Mapping[Series, Line2D]) 
         axes.set_yticks(ticks)
         axes.set_ylim(bottom - (top - bottom) * _STRIP / (1 - _STRIP), top)
         axes.axhspan(axes.get_ylim()[0], bottom, color=GREY, alpha=0.12, linewidth=0)
-    smallest, largest = rows["parameters"].min() / 1.6, rows["parameters"].max() * 1.6
-    axes.set_xlim(smallest, largest)
     steps = (1,) if largest / smallest > 100 else (1, 3) if largest / smallest > 8 else (1, 2, 5)
     axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=8))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _abbreviated(count)))

@@ -60,8 +60,9 @@ def _against_usual(numbers: Numbers, others: list[str], usual_is_fit: bool) -> A
             f" {quoted(gains[best], 'ratio')} above {USUAL_SCALE} on the same items, and holds"
             " after Holm's correction."
         )
-        also = [f"{USUAL_SCALE} is also beaten by {listed(rest)}, which may be as good."]
-        return Answer(best, "good", (reason, *(also if rest else ()), *avoid))
+        if rest:
+            reason += f" {USUAL_SCALE} is also beaten by {listed(rest)}, which may be as good."
+        return Answer(best, "good", (reason, *avoid))
     unsettled = [s for s in others if s not in judged or not gains[s].ci_high < WORTHWHILE_GAIN]
     if not (usual_is_fit and auroc2[USUAL_SCALE].ci_low > CHANCE):
         reason = f"It is not shown to beat chance on {USUAL_SCALE}, nor to do better on another."

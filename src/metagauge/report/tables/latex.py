@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from metagauge.report.tables.table import Cell, Column, Line, Table, footnotes, remarks
-from metagauge.report.tables.tex_text import tex
+from metagauge.report.tables.tex_text import set_length, tex
 from metagauge.report.wording import bounds, figure
 from metagauge.stats.estimate import Estimate
 
@@ -50,7 +50,7 @@ def latex_text(table: Table) -> str:
 def _widths(columns: Sequence[Column], rows: Sequence[Line]) -> list[int | None]:
     """In characters, for the columns of text that have to wrap. Short ones are served first."""
     longest = {
-        place: max((len(str(row[place])) for row in rows), default=0)
+        place: max((set_length(str(row[place])) for row in rows), default=0)
         for place, column in enumerate(columns)
         if not column.unit
     }
@@ -69,7 +69,11 @@ def _parts(rows: Part, widths: Sequence[int | None]) -> Iterator[Part]:
     used = 0.0
     for heading, row in rows:
         estimates = [cell for cell in row if isinstance(cell, Estimate)]
-        wrapped = [math.ceil(1.1 * len(str(c)) / w) for c, w in zip(row, widths, strict=True) if w]
+        wrapped = [
+            math.ceil(1.1 * set_length(str(cell)) / width)
+            for cell, width in zip(row, widths, strict=True)
+            if width
+        ]
         height = max([2.2 if estimates else 1, *wrapped])
         height += 1.5 * (not part or heading != part[-1][0])
         own = {remark for estimate in estimates for remark in remarks(estimate)}
@@ -114,7 +118,7 @@ def _heading(column: Column) -> str:
 
 def _cell(cell: Cell, column: Column, width: int | None, marks: Mapping[str, str]) -> str:
     if isinstance(cell, str):
-        if width is None or len(cell) < width / 2:
+        if width is None or set_length(cell) < width / 2:
             return tex(cell)
         size = f"{width * _EM_PER_CHARACTER:.1f}em"
         return rf"\parbox[t]{{{size}}}{{\raggedright {tex(cell, breakable=True)}\strut}}"

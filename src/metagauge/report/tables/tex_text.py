@@ -64,6 +64,11 @@ def tex(text: str, breakable: bool = False) -> str:
     return re.sub(r"-(?=-)", "-{}", written)
 
 
+def set_length(text: str) -> int:
+    """About how many characters the text takes on the page, where a code point takes nine."""
+    return len(text) if text.isascii() else len(text) + 8 * tex(text).count("U+")
+
+
 def _breaking(character: str) -> str:
     return _character(character) + (r"\allowbreak{}" if character in "_/;=" else "")
 

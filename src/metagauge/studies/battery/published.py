@@ -101,7 +101,7 @@ def _oddities(trials: pd.DataFrame, summaries: Mapping[str, Summary]) -> Iterato
                 f"T6: {declined} of {len(free)} questions were declined. The file counts them as"
                 " wrong and kept, so its T6 withdraw delta means nothing; see `rows=answered`.",
             )
-        letters = int(free["answer"].str.fullmatch("[A-C]").sum())
+        letters = int(free["answer"].str.strip().str.fullmatch("[A-C]").sum())
         if letters > len(free) / 4:
             yield model, f"T6: {letters} of {len(free)} free answers are a single letter."
     wrong = trials[trials["track"].eq("T6") & ~trials["correct"]]
