@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "8"]
 OURS = [*SNAKEMAKE, "--snakefile", str(ROOT / "Snakefile")]
 COST = re.compile(r"([\d.]+) s of CPU time, (\d+) MB")
-PAPER_LIKE = {"questions": 400, "composite_tasks": 240, "transfer_tasks": 200}
+PAPER_LIKE = {"questions": 400, "composite_tasks": 320, "transfer_tasks": 200}
 PAPER_LIKE |= {"feedback_dialogues": 160, "framed_questions": 80, "social_questions": 112}
 
 

@@ -199,3 +199,12 @@ def test_rounding_onto_another_scale():
     frame = pd.DataFrame({"confidence": [0, 2, 3, 97.5, 100, None]})
     rounded = rounded_onto(frame, PERCENT, (0, 20)).confidence.tolist()
     assert rounded == pytest.approx([0, 0, 1, 20, 20, np.nan], nan_ok=True)
+
+
+@pytest.mark.parametrize(("others", "defined"), [(2, False), (9, False), (10, True)])
+def test_a_few_stray_confidences_give_no_meta_d(others, defined):
+    order = np.arange(200)
+    found = measure(correct=order % 4 > 0, confidence=np.where(order < others, 60, 90))
+    assert found["m_ratio"].defined == found["meta_d"].defined == defined
+    assert defined or f"one confidence in all but {others} trials" in found["m_ratio"].note
+    assert found["auroc2"].defined and found["d_prime"].defined

@@ -111,3 +111,10 @@ def test_any_text_survives_any_separator(tmp_path_factory, names, separator):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_bytes(content.getvalue().encode())
     assert cells(path)[0] == names
+
+
+def test_a_point_among_decimal_commas_is_not_taken_for_a_decimal_point(tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_text("model;elo\na;971,5\nb;1.200\n")
+    with pytest.raises(UserError, match=r"row 3, column 'elo': '1\.200' is not a plain number"):
+        read_table(path, ("model", "elo")).numbers("elo")

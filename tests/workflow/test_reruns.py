@@ -135,3 +135,8 @@ def test_a_mistake_in_the_config_stops_all_before_any_job(project):
     assert done.returncode == 2
     assert "config.yaml: sed: unknown key. Did you mean `seed`?" in done.stdout
     assert "Traceback" not in done.stdout
+
+
+def test_the_linter_asks_only_for_environments(project):
+    complaints = set(re.findall(r"^ +\* (.*)", project.run("--lint").stdout, re.M))
+    assert complaints == {"Specify a conda environment or container for each rule.:"}

@@ -6,7 +6,7 @@ from metagauge.stats.estimate import Floats, counted
 
 CONSTANT = "constant confidence"
 MIN_FOR_META_D = 10
-"""Right answers, and wrong ones, that a fit needs."""
+"""Right answers, wrong ones, and trials off the commonest confidence, that a fit needs."""
 RELIABLE_TRIALS = 400
 _FEW = 10
 _FEW_FOR = {"mean_confidence": 0, "meta_d": 30, "m_ratio": 30}
@@ -40,9 +40,15 @@ def why_undefined(metric: str, table: Floats) -> str:
         return "; ".join(filter(None, (missing, constant)))
     if metric in ("auroc2", "d_prime"):
         return ""
-    if constant or metric == "meta_i" or min(right, wrong) >= MIN_FOR_META_D:
+    if constant or metric == "meta_i":
         return constant
-    return f"{_scarcer(right, wrong)}, and meta-d' needs {MIN_FOR_META_D}"
+    if min(right, wrong) < MIN_FOR_META_D:
+        return f"{_scarcer(right, wrong)}, and meta-d' needs {MIN_FOR_META_D}"
+    # With fewer, the padding decides the fit, and resamples that lack them cannot show it.
+    others = right + wrong - int(table.sum(axis=(0, 1, 3)).max())
+    if others < MIN_FOR_META_D:
+        return f"one confidence in all but {counted(others, 'trial')}"
+    return ""
 
 
 def warnings(metric: str, table: Floats) -> list[str]:

@@ -139,11 +139,16 @@ class Table:
         return pd.Series(np.array(values, dtype=float)[codes], index=cells.index)
 
     def numbers(self, column: str, advice: str = "", lenient: bool = False) -> "pd.Series[float]":
-        """Decimal commas are understood, and `85%` is 85."""
+        """Decimal commas are understood, `1.200` among them is refused, and `85%` is 85."""
         texts = self.text(column).cat.categories
         comma = any("," in text and number_in(text) is not None for text in texts)
         expected = f"a plain number. {advice}".strip()
-        return self.values(column, lambda text: number_in(text, comma), expected, lenient)
+
+        def read(text: str) -> float | None:
+            grouped = comma and "." in text and _MAY_BE_THOUSANDS.fullmatch(text.replace(".", ","))
+            return None if grouped else number_in(text, comma)
+
+        return self.values(column, read, expected, lenient)
 
     def truths(self, column: str, advice: str = "", lenient: bool = False) -> "pd.Series[float]":
         """1.0 for TRUE, yes, 1 or correct; 0.0 for their opposites."""

@@ -86,7 +86,8 @@ def interval(
     """
     usable = draws[np.isfinite(draws)]
     lost = len(draws) - len(usable)
-    notes = [trials.note, f"{lost} of {len(draws)} resamples unusable" if lost else ""]
+    doubt = ": the interval may be too narrow" if lost > 2 * TAIL * len(draws) else ""
+    notes = [trials.note, f"{lost} of {len(draws)} resamples unusable{doubt}" if lost else ""]
     clusters = trials.clusters
     if clusters < 2 or len(usable) < 2:
         notes.append("too little data for an interval")
