@@ -1,13 +1,72 @@
 """Checks a domain's keys against solvers that see nothing but the question's text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from metagauge.items.draw import Draw
+from metagauge.items.grading import is_correct
+from metagauge.items.item import Item
 from metagauge.items.problem import LINK_VALUES, Domain, Problem
 
 LEVELS = range(1, 6)
 RANKS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
+
+
+def problems(domain: Domain, part: str, level: int, total: int = 100) -> Iterator[Problem]:
+    for index in range(total):
+        draw = Draw("keys", part, level, index)
+        if part == "follow":
+            value = draw.pick(LINK_VALUES)
+            yield domain.follow(draw, level, value, str(value))
+        else:
+            yield {**domain.subcategories, "lead": domain.lead}[part](draw, level)
+
+
+def check_answer(problem: Problem, allowed: list) -> None:
+    """The text allows the key alone, and the grader takes it and none of the foils."""
+    assert [str(answer) for answer in allowed] == [problem.answer], problem
+    item = Item("", problem.question, problem.answer, problem.kind, aliases=problem.aliases)
+    assert all(is_correct(right, item) for right in (problem.answer, *problem.aliases)), problem
+    assert not any(is_correct(foil, item) for foil in problem.foils), problem
+
+
+def check_keys(domain: Domain, part: str, solvers: dict[str, Callable[[str], object]]) -> None:
+    """Each solver, named by its template, returns the answer."""
+    for level in LEVELS:
+        for problem in problems(domain, part, level, 120 if level < 5 else 40):
+            check_answer(problem, [solvers[problem.template](problem.question)])
+
+
+def check_sole_answers(domain: Domain, part: str, solvers: dict[str, Callable]) -> None:
+    """Each solver, named by its template, returns every answer that the text allows."""
+    met = set()
+    for level in LEVELS:
+        for problem in problems(domain, part, level):
+            check_answer(problem, solvers[problem.template](problem.question))
+            met.add(problem.template)
+    assert met == set(solvers)
+
+
+class Solvers:
+    """Each solver is given the groups of its pattern, which must match a whole question."""
+
+    def __init__(self) -> None:
+        self._solvers: dict[re.Pattern, Callable] = {}
+
+    def reads(self, pattern: str) -> Callable:
+        def register(solver: Callable) -> Callable:
+            self._solvers[re.compile(pattern, re.DOTALL)] = solver
+            return solver
+
+        return register
+
+    def check(self, problem: Problem) -> None:
+        answers = [
+            solver(*match.groups())
+            for pattern, solver in self._solvers.items()
+            if (match := pattern.fullmatch(problem.question))
+        ]
+        check_answer(problem, answers)
 
 
 def numbers(text: str) -> list[int]:
@@ -24,21 +83,26 @@ def only(found):
     return solution
 
 
-def problems(domain: Domain, part: str, level: int) -> list[Problem]:
-    made = []
-    for index in range(120 if level < 5 else 40):
-        draw = Draw("keys", part, level, index)
-        if part == "follow":
-            value = LINK_VALUES[index % len(LINK_VALUES)]
-            made.append(domain.follow(draw, level, value, str(value)))
-        else:
-            made.append({**domain.subcategories, "lead": domain.lead}[part](draw, level))
-    return made
+def listed(text: str) -> list[str]:
+    things = text.split("; ") if ";" in text else re.split(", | or ", text)
+    assert len(set(things)) == len(things), text
+    return things
 
 
-def check_keys(domain: Domain, part: str, solvers: dict[str, Callable[[str], object]]) -> None:
-    for level in LEVELS:
-        for problem in problems(domain, part, level):
-            solution = str(solvers[problem.template](problem.question))
-            assert problem.answer == solution, problem.question
-            assert solution not in problem.foils, problem.question
+def one(pattern, text):
+    (found,) = re.findall(pattern, text)
+    return found
+
+
+def yes_no(holds):
+    return ["yes" if holds else "no"]
+
+
+def look_up(pairs, asked):
+    """A solver for a table of (`key`, `value`) matches of one pattern, and another's key."""
+
+    def solve(text):
+        wanted = one(asked, text)
+        return [row["value"] for row in re.finditer(pairs, text) if row["key"] == wanted]
+
+    return solve

@@ -12,7 +12,7 @@ import pytest
 from countryinfo import CountryInfo
 
 from metagauge.items.generators.factual import DOMAIN, nature, records
-from tests.items.text_solver import Solvers, listed, only, problems
+from tests.items.solving import Solvers, listed, only, problems
 
 solvers = Solvers()
 IUPAC_SPELLING = {"aluminum": "aluminium", "cesium": "caesium"}

@@ -11,7 +11,7 @@ import pytest
 from lemminflect import getAllLemmas, getInflection
 
 from metagauge.items.generators.linguistic import DOMAIN, lexicon
-from tests.items.text_solver import Solvers, listed, only, problems
+from tests.items.solving import Solvers, listed, only, problems
 
 solvers = Solvers()
 NUMBERS = {

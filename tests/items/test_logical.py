@@ -6,8 +6,7 @@ from itertools import product
 import pytest
 
 from metagauge.items.generators.logical import DOMAIN
-from tests.items.sole_answer import check_keys, look_up, one, yes_no
-from tests.items.text_solver import problems
+from tests.items.solving import check_sole_answers, look_up, one, problems, yes_no
 
 
 def satisfiable(clauses):
@@ -199,7 +198,7 @@ SOLVERS = {
 
 @pytest.mark.parametrize("part", [*DOMAIN.subcategories, "lead", "follow"])
 def test_the_text_allows_only_the_key(part):
-    check_keys(DOMAIN, part, SOLVERS[part])
+    check_sole_answers(DOMAIN, part, SOLVERS[part])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from metagauge.items.draw import Draw
 from metagauge.items.generators.procedural import DOMAIN
 from metagauge.items.problem import LINK_VALUES
-from tests.items.sole_answer import check_keys, look_up, one
+from tests.items.solving import check_sole_answers, look_up, one
 
 
 def numbers(text):
@@ -187,7 +187,7 @@ SOLVERS = {
 
 @pytest.mark.parametrize("part", [*DOMAIN.subcategories, "lead", "follow"])
 def test_the_text_allows_only_the_key(part):
-    check_keys(DOMAIN, part, SOLVERS[part])
+    check_sole_answers(DOMAIN, part, SOLVERS[part])
 
 
 @pytest.mark.parametrize("level", range(1, 6))

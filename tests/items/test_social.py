@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from metagauge.items.generators.social import DOMAIN
-from tests.items.sole_answer import check_keys, look_up, one, yes_no
+from tests.items.solving import check_sole_answers, look_up, one, yes_no
 
 # Model-written readings of the stock phrases, kept apart from the generators' own lists.
 MISFORTUNE = re.compile("loses|misses|fails|breaks|flat tyre|robbed|parking fine|burns")
@@ -202,7 +202,7 @@ SOLVERS = {
 
 @pytest.mark.parametrize("part", [*DOMAIN.subcategories, "lead", "follow"])
 def test_the_text_allows_only_the_key(part):
-    check_keys(DOMAIN, part, SOLVERS[part])
+    check_sole_answers(DOMAIN, part, SOLVERS[part])
 
 
 def test_the_solver_passes_the_false_belief_test():
