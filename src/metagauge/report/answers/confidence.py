@@ -128,7 +128,7 @@ def overconfidence(results: Results, model: str) -> Answer:
         places = (f"{name}, {quoted(judged[name], 'percent')}" for name in over)
         reasons.append(f"It is overconfident in {'; '.join(places)}.")
     if clear:
-        reasons.append(f"It is not, or by under 10 points, in {listed(clear)}.")
+        reasons.append(f"Any excess is under 10 points in {listed(clear)}.")
     if unsettled:
         reasons.append(f"There is too little data for {listed(unsettled)}.")
     if is_constant(stated.get("auroc2")):
