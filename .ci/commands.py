@@ -1,8 +1,9 @@
-"""Run the `sh` blocks of these Markdown files, in the checkout: commands.py FILE..."""
+"""Run the `sh` blocks of these Markdown files: commands.py FILE..."""
 
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 BLOCK = re.compile(r"^```sh\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -16,7 +17,10 @@ def main() -> None:
             lines = (line.partition("  #")[0].strip() for line in block.splitlines())
             script = "\n".join(line for line in lines if not RUN_ELSEWHERE.fullmatch(line))
             print(f"{file}:\n{script}", flush=True)
-            done = subprocess.run(["bash", "-euc", script], capture_output=True, text=True)
+            with tempfile.TemporaryDirectory() as empty:
+                folder = empty if "metagauge init" in script else "."
+                command = ["bash", "-euc", script]
+                done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if done.returncode:
                 sys.exit(f"{done.stdout}{done.stderr}Error: a command in {file} failed.")
 
