@@ -12,6 +12,7 @@ from metagauge.studies.battery.metrics.panel import SHARED, WITHOUT_B
 from metagauge.studies.battery.metrics.profiles import PROFILES, SELECTIVE_DELTA
 
 LARGE_MOVE = 3
+FEW_POINTS = 5
 MARKED_FAMILY = "GPT-5.4"
 """The paper singles it out."""
 _LINE_INCHES, _LETTER_INCHES = 0.125, 0.048
@@ -125,15 +126,19 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
     across, up = 100 * x["value"], y["value"]
     bottom, top = axes.get_ylim()
     per_letter = 100 * _LETTER_INCHES / max(1.0, view.style.width - 1.9)
+    longest = per_letter * max((len(view.name(model)) + 2 for model in up.index), default=0)
+    few = len(up) <= FEW_POINTS  # else a name on the left would lie across the column's lines
     crowded = []
     for model in up.sort_values(kind="stable").index:
         name, place = view.name(model), (across[model], up[model])
-        end = place[0] + per_letter * (len(name) + 2)
-        near = across.between(place[0] - 2, end) & (up - place[1]).abs().lt(0.04 * (top - bottom))
-        if end > 100 or near.sum() > 1:
-            crowded.append((name, place))
-        else:
+        length = per_letter * (len(name) + 2)
+        level = across[(up - place[1]).abs().lt(0.04 * (top - bottom))].drop(model) - place[0]
+        if place[0] + length <= 100 and not level.between(-2, length).any():
             axes.annotate(name, place, (3, 1.5), textcoords="offset points", size=6)
+        elif few and place[0] >= length and not level.between(-length - longest, 2).any():
+            axes.annotate(name, place, (-3, 1.5), textcoords="offset points", size=6, ha="right")
+        else:
+            crowded.append((name, place))
     leader = {"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5)}
     for number, (name, place) in enumerate(crowded):
         beside = (1.1, (number + 0.5) / len(crowded))

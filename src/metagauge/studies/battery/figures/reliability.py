@@ -7,12 +7,10 @@ from matplotlib.ticker import MaxNLocator
 
 from metagauge.measures.rows import slice_keys
 from metagauge.report.figure import BLACK, GREY, Drawn, say_in_panel
-from metagauge.studies.battery.figures.across import profile_legend, scatter_by_profile
+from metagauge.studies.battery.figures.across import FEW_POINTS, profile_legend, scatter_by_profile
 from metagauge.studies.battery.figures.view import PROFILE_LOOKS, View, stated
 from metagauge.studies.battery.metrics.panel import FEW_MODELS, SHARED, SIX_TRACKS, THRESHOLDS
 from metagauge.studies.battery.study import TRACKS
-
-NAMED_UP_TO = 5
 
 
 def reliability(view: View) -> Drawn:
@@ -27,7 +25,7 @@ def reliability(view: View) -> Drawn:
         r = view.statistic(origin, "accuracy_delta_r", SIX_TRACKS)
         accuracy = view.rows("accuracy", f"{SHARED};{SIX_TRACKS}", view.models(origin))
         points, _ = scatter_by_profile(scatter, view, accuracy)
-        if len(accuracy) <= NAMED_UP_TO:
+        if len(accuracy) <= FEW_POINTS:
             _name_points(scatter, view, *points)
         scatter.set_xlabel("Accuracy over six tracks (%)")
         data += [_matrix(matrix, across), alpha, halves, *points, r, _sweep(sweep, across)]
@@ -49,11 +47,18 @@ def reliability(view: View) -> Drawn:
 
 
 def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:
-    """Above and below in turn, since neighbours often share a delta of 0."""
-    for number, model in enumerate(x["value"].sort_values().index):
-        place, lift = (100 * x["value"][model], y["value"][model]), -9 if number % 2 else 4
-        name = view.name(model)
-        axes.annotate(name, place, (0, lift), textcoords="offset points", ha="center", size=5.5)
+    """Each name has a line of its own above the data, since points are often close together."""
+    across = 100 * x["value"].sort_values()
+    bottom, top = axes.get_ylim()
+    line = 0.1 * (top - bottom)
+    axes.set_ylim(bottom, top + line * (len(across) + 0.5))
+    middle = sum(axes.get_xlim()) / 2
+    for number, (model, at) in enumerate(across.items()):
+        height = top + line * (len(across) - number - 0.5)
+        axes.plot([at, at], [y["value"][model], height], ":", color=GREY, linewidth=0.4)
+        side, gap = ("left", 2) if at < middle else ("right", -2)
+        name, looks = view.name(str(model)), {"ha": side, "va": "center", "size": 5.5}
+        axes.annotate(name, (at, height), (gap, 0), textcoords="offset points", **looks)
 
 
 def _keyed(across: pd.DataFrame, metric: str) -> pd.DataFrame:
