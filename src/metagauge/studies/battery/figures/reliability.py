@@ -53,12 +53,12 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
     line = 0.1 * (top - bottom)
     axes.set_ylim(bottom, top + line * (len(across) + 0.5))
     middle = sum(axes.get_xlim()) / 2
-    for number, (model, at) in enumerate(across.items()):
-        height = top + line * (len(across) - number - 0.5)
+    for number, model in enumerate(across.index):
+        at, height = across[model], top + line * (len(across) - number - 0.5)
         axes.plot([at, at], [y["value"][model], height], ":", color=GREY, linewidth=0.4)
         side, gap = ("left", 2) if at < middle else ("right", -2)
-        name, looks = view.name(str(model)), {"ha": side, "va": "center", "size": 5.5}
-        axes.annotate(name, (at, height), (gap, 0), textcoords="offset points", **looks)
+        name = view.name(model)
+        axes.annotate(name, (at, height), (gap, -2), textcoords="offset points", ha=side, size=5.5)
 
 
 def _keyed(across: pd.DataFrame, metric: str) -> pd.DataFrame:
