@@ -17,7 +17,9 @@ from metagauge.pipeline import layout
 from tests.hosted.client import KEY
 from tests.hosted.server import Answer, Server, chat, error, guess
 
-COMMAND = [sys.executable, "-c", "from metagauge.cli import main; main()"]
+# Tests started in a shell's background would pass on an ignored SIGINT.
+AS_IN_A_TERMINAL = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+COMMAND = [sys.executable, "-c", f"{AS_IN_A_TERMINAL}; from metagauge.cli import main; main()"]
 HANG = Answer(behaviour="hang")
 
 

@@ -78,12 +78,13 @@ def test_another_scale_stands_in_where_0_to_100_was_not_asked():
 @pytest.mark.parametrize(
     ("overall", "domain", "verdict"),
     [
-        (estimate(0.1, 0.3), estimate(0.2, 0.4), "Overall, by 20 points"),
-        (estimate(-0.03, 0.07), estimate(0.06, 0.4), "In spatial"),
-        (estimate(-0.03, 0.07), estimate(0.04, 0.4), "Not overall"),
+        (estimate(0.1, 0.3), estimate(0.2, 0.4, n=50), "Overall, by 20 points"),
+        (estimate(-0.03, 0.07), estimate(0.06, 0.4, n=50), "In spatial"),
+        (estimate(-0.03, 0.07), estimate(0.06, 0.4), "Not overall"),  # it holds every trial
+        (estimate(-0.03, 0.07), estimate(0.04, 0.4, n=50), "Not overall"),
         (estimate(-0.03, 0.07), estimate(0.9, 0.9, n=2), "Not overall"),
-        (estimate(-0.3, -0.1), estimate(-0.1, 0.1), "Underconfident, by 20 points"),
-        (estimate(0.0, 0.3), estimate(0.0, 0.4), "Too little data"),
+        (estimate(-0.3, -0.1), estimate(-0.1, 0.1, n=50), "Underconfident, by 20 points"),
+        (estimate(0.0, 0.3), estimate(0.0, 0.4, n=50), "Too little data"),
     ],
 )
 def test_overconfidence_is_placed_only_where_an_interval_shows_it(overall, domain, verdict):

@@ -110,8 +110,8 @@ def overconfidence(results: Results, model: str) -> Answer:
     groups = {
         name.format(value): estimate
         for key, name in _GROUPINGS.items()
-        if len(found := stated.numbers.by("overconfidence", key, stated.where)) > 1
-        for value, estimate in found.items()
+        for value, estimate in stated.numbers.by("overconfidence", key, stated.where).items()
+        if estimate.n < overall.n  # a group that holds every trial adds nothing
     }
     judged = {name: estimate for name, estimate in groups.items() if not why_unfit(estimate)}
     over = sorted(
