@@ -1,5 +1,6 @@
 """The study on observers whose behaviour is known."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -59,6 +60,18 @@ def test_each_observer_shows_its_fault():
     assert "constant confidence" in flat["m_ratio", on].note
     assert not flat["m_ratio", on].defined
     assert rounding["round_share", on].value == 1 > 0.4 > ideal["round_share", on].value
+
+
+def test_token_probabilities_that_only_reflect_the_form_are_at_chance_within_it():
+    config = configured({}, items=400, scales=["0-100"])
+    trials, _ = trials_of(config)
+    trials["answer_probability"] = np.where(trials["form"] == "two_option", 0.5, 0.1)
+    trials["correct"] = np.random.default_rng(0).random(400) < trials["answer_probability"]
+    rows = model_rows(trials, config.run("m0", "rescaling"))
+    found = {row.slice: row.estimate for row in rows if row.metric == "token_auroc2"}
+    assert found["scale=0-100"].ci_low > 0.55
+    assert "pools the answer forms" in found["scale=0-100"].note
+    assert found["scale=0-100;form=two_option"].value == 0.5
 
 
 def test_a_second_turn_shares_the_answer_among_the_scales():

@@ -30,6 +30,7 @@ TESTED = ("accuracy", *SENSITIVITY, "ece")
 IN_BRIEF = ("accuracy", "mean_confidence", "auroc2", "ece")
 ALL_PAIRS_UP_TO = 6
 """With more models than this, each is compared with the first alone."""
+POOLED_FORMS = "pools the answer forms, which can raise it: see each form's row"
 
 
 def model_rows(trials: pd.DataFrame, run: Run[Settings]) -> list[Row]:
@@ -135,17 +136,29 @@ def _token_rows(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> l
     known = trials[trials["answer_probability"].notna()]
     if known.empty:
         return []
-    tokens = known.assign(confidence=known["answer_probability"].clip(0, 1), stated=None)
-    found = confidence_metrics(tokens, (0, 1), resampling, ("auroc2", "ece"))
-    lead = compare(tokens, known, ((0, 1), scale), resampling, ["auroc2"])["auroc2"]
-    estimates = {f"token_{name}": estimate for name, estimate in found.items()}
-    estimates |= {"token_auroc2_lead": lead.difference, "token_auroc2_lead_p": lead.p}
+    estimates = _token_metrics(known, scale, resampling)
+    if known["form"].nunique() > 1:
+        for name in ("token_auroc2", "token_auroc2_lead", "token_auroc2_lead_p"):
+            estimates[name] = estimates[name].noted(POOLED_FORMS)
     if known["option_mass"].notna().any():
         estimates["option_mass"] = mean(known, "option_mass", resampling)
     two = known[known["form"] == "two_option"]
     if len(two):
         estimates["first_option_rate"] = rate(two, two["answer"] == "A")
-    return rows_of(estimates)
+    rows = rows_of(estimates)
+    for form, part in known.groupby("form"):
+        rows += rows_of(_token_metrics(part, scale, resampling), slice_of(form=form))
+    return rows
+
+
+def _token_metrics(
+    known: pd.DataFrame, scale: Scale, resampling: Resampling
+) -> dict[str, Estimate]:
+    tokens = known.assign(confidence=known["answer_probability"].clip(0, 1), stated=None)
+    found = confidence_metrics(tokens, (0, 1), resampling, ("auroc2", "ece"))
+    lead = compare(tokens, known, ((0, 1), scale), resampling, ["auroc2"])["auroc2"]
+    estimates = {f"token_{name}": estimate for name, estimate in found.items()}
+    return estimates | {"token_auroc2_lead": lead.difference, "token_auroc2_lead_p": lead.p}
 
 
 def _pair_rows(
