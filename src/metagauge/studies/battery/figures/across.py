@@ -127,7 +127,8 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
     bottom, top = axes.get_ylim()
     per_letter = 100 * _LETTER_INCHES / max(1.0, view.style.width - 1.9)
     longest = per_letter * max((len(view.name(model)) + 2 for model in up.index), default=0)
-    few = len(up) <= FEW_POINTS  # else a name on the left would lie across the column's lines
+    # Among many points, a name left of one near the column would lie across the column's lines.
+    limit = 100 if len(up) <= FEW_POINTS else 50
     crowded = []
     for model in up.sort_values(kind="stable").index:
         name, place = view.name(model), (across[model], up[model])
@@ -135,7 +136,7 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
         level = across[(up - place[1]).abs().lt(0.04 * (top - bottom))].drop(model) - place[0]
         if place[0] + length <= 100 and not level.between(-2, length).any():
             axes.annotate(name, place, (3, 1.5), textcoords="offset points", size=6)
-        elif few and place[0] >= length and not level.between(-length - longest, 2).any():
+        elif length <= place[0] <= limit and not level.between(-length - longest, 2).any():
             axes.annotate(name, place, (-3, 1.5), textcoords="offset points", size=6, ha="right")
         else:
             crowded.append((name, place))
