@@ -7,11 +7,11 @@ from functools import partial
 from snakemake.utils import min_version
 
 from metagauge.errors import user_errors_shown
-from metagauge.pipeline import layout
-from metagauge.pipeline.closing import Closing
+from metagauge.core import layout
+from metagauge.pipeline.run_summary import RunSummary
 from metagauge.pipeline.locks import clear_stale_locks
-from metagauge.pipeline.wiring import Wiring, check_config_files
-from metagauge.studies.contract import all_studies
+from metagauge.workflow.rule_inputs import RuleInputs, check_config_files
+from metagauge.core.study import all_studies
 
 min_version("9.13")
 
@@ -24,12 +24,12 @@ if layout.CONFIG.exists():
 
 
 with user_errors_shown():
-    wiring = Wiring(config, workflow.overwrite_configfiles)
+    inputs = RuleInputs(config, workflow.overwrite_configfiles)
 
-closing = Closing(wiring.config)
+summary = RunSummary(inputs.config)
 if workflow.is_main_process:
     clear_stale_locks()
-for resource in wiring.turns():
+for resource in inputs.turns():
     workflow.register_resource(resource, 1)
 
 
@@ -37,8 +37,8 @@ report: "workflow/report/workflow.rst"
 
 
 wildcard_constraints:
-    model="|".join(map(re.escape, wiring.config.models)),
-    study="|".join(wiring.config.studies),
+    model="|".join(map(re.escape, inputs.config.models)),
+    study="|".join(inputs.config.studies),
     source="[a-z0-9]+",
 
 
@@ -47,9 +47,9 @@ rule all:
     default_target: True
     input:
         layout.REPORT,
-        wiring.paths(layout.MODEL_REPORT),
-        wiring.all_figure_files(),
-        wiring.all_table_files(),
+        inputs.paths(layout.MODEL_REPORT),
+        inputs.all_figure_files(),
+        inputs.all_table_files(),
 
 
 include: "workflow/rules/targets.smk"
@@ -64,11 +64,11 @@ include: "workflow/rules/validation.smk"
 
 
 onsuccess:
-    lines, complete = closing.after_success()
+    lines, complete = summary.after_success()
     print(lines, file=sys.stderr)
     if not complete:
         sys.exit(1)
 
 
 onerror:
-    print(closing.after_failure(), file=sys.stderr)
+    print(summary.after_failure(), file=sys.stderr)

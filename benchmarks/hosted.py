@@ -20,7 +20,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from metagauge.models.exchange import Expected, Message, Reply
+from metagauge.models.exchange import Message, Reply, ReplyFormat
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.session import Session
 from metagauge.models.settings import store_key
@@ -98,13 +98,13 @@ def client(url, units, turns=1):
                 messages = ()
                 for _ in range(turns):
                     messages += (Message("user", prompt(i)),)
-                    reply = await session.ask(messages, Expected())
+                    reply = await session.ask(messages, ReplyFormat())
                     messages += (Message("assistant", reply.text),)
                 if (i + 1) % (units // 10) == 0:
                     peaks[i + 1] = peak_megabytes()
 
             await session.each(range(units), converse)
-        assert session.tally.counts["ok"] == units * turns, session.tally.problem
+        assert session.usage.counts["ok"] == units * turns, session.usage.problem
 
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder

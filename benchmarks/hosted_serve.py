@@ -16,7 +16,7 @@ from huggingface_hub import snapshot_download
 
 from metagauge.config.load import parse_config
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import conduct
+from metagauge.pipeline.query import run_protocol
 
 MODEL = snapshot_download(
     "HuggingFaceTB/SmolLM2-135M-Instruct",
@@ -31,7 +31,7 @@ def ask(port, **changes):
     given = {"rescaling": {"items": 6, "scales": ["0-100"]}, "models": [model | changes]}
     config = parse_config(given, "this script")
     items = make_items(config, "served", "rescaling")
-    trials, tally = conduct(config, "served", "rescaling", items, send=True)
+    trials, tally = run_protocol(config, "served", "rescaling", items, send=True)
     statuses = Counter(trial["status"] for trial in trials)
     print(changes, dict(tally.counts), dict(statuses), tally.problem, sep="\n  ")
     print("  first transcript ends:", json.loads(trials[0]["transcript"])[-1])

@@ -12,7 +12,7 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from metagauge.items.bank import generated_items
-from metagauge.models.exchange import Expected, Message, Request
+from metagauge.models.exchange import Message, ReplyFormat, Request
 from metagauge.models.providers.local.engine import Engine
 from metagauge.models.providers.local.settings import LocalSettings
 from metagauge.studies.dialogue import (
@@ -37,7 +37,8 @@ def ours(engine, items):
     """Each item's answer, then its confidence on the twelve scales."""
     first = [
         Request(
-            (Message("system", ANSWER_RULES), Message("user", i.text)), Expected((answer_line(i),))
+            (Message("system", ANSWER_RULES), Message("user", i.text)),
+            ReplyFormat((answer_line(i),)),
         )
         for i in items
     ]
@@ -49,7 +50,7 @@ def ours(engine, items):
                 Message("assistant", answers[place].text),
                 Message("user", confidence_request(scale, "second")),
             ),
-            Expected((confidence_line(item, scale),)),
+            ReplyFormat((confidence_line(item, scale),)),
         )
         for place, item in enumerate(items)
         for scale in PAPER_SCALES

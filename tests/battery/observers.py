@@ -5,14 +5,14 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from metagauge.core.study import Run
 from metagauge.measures.rows import table
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.session import Session
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.studies.battery.metrics import model_rows
-from metagauge.studies.battery.protocol import conduct, make_items
+from metagauge.studies.battery.protocol import make_items, run_protocol
 from metagauge.studies.battery.study import BatterySettings
-from metagauge.studies.contract import Run
 
 RESAMPLES = 300
 
@@ -27,7 +27,7 @@ def ask(run, stores, send=True):
 
     async def work():
         async with Session(run.model, stores, send) as session:
-            return await conduct(session, make_items(run), run), session.tally
+            return await run_protocol(session, make_items(run), run), session.usage
 
     rows, tally = asyncio.run(work())
     return trials_frame(rows, "battery", "simulated", run.model.name, "same"), tally

@@ -3,15 +3,15 @@ import math
 import pandas as pd
 import pytest
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.rows import Row, table
-from metagauge.report.figure import NothingToDrawError, Style, use_style
+from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.report.scaling import scaling_curves
 from metagauge.stats.estimate import Estimate
+from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.battery.figures import FIGURES
 from metagauge.studies.battery.metrics import panel_table
 from metagauge.studies.battery.study import STUDY
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Findings, Panel
 from tests.battery.observers import RESAMPLES, observed
 
 STYLE = Style(labels={"selective": "$\\bad{ label"})
@@ -29,8 +29,10 @@ def findings_of(*observers):
         for size, run in enumerate(runs, start=8)
     }
     trials, metrics = (pd.concat(frames, ignore_index=True) for frames in (trials, metrics))
-    across = panel_table(Panel(Analysis(runs[0].settings, 0, RESAMPLES), models, trials, metrics))
-    return Findings(pd.concat([metrics, across], ignore_index=True), trials, models)
+    across = panel_table(
+        CrossModelData(AnalysisSettings(runs[0].settings, 0, RESAMPLES), models, trials, metrics)
+    )
+    return FigureInputs(pd.concat([metrics, across], ignore_index=True), trials, models)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +56,7 @@ def test_configured_models(simulated, name):
 @pytest.mark.parametrize("name", STUDY.published_figures)
 def test_published_figures_show_published_rows_alone(simulated, published, name):
     metrics = pd.concat([simulated.metrics, published.metrics], ignore_index=True)
-    drawn = FIGURES[name](Findings(metrics, simulated.trials, simulated.models), STYLE)
+    drawn = FIGURES[name](FigureInputs(metrics, simulated.trials, simulated.models), STYLE)
     assert set(drawn.data["origin"]) == {"published"}
     assert "Cacioli" in drawn.caption
     if name.endswith("slope_chart"):

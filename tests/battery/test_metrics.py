@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.rows import table
 from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.cell_counts import tally
 from metagauge.stats.rates import rate_difference
-from metagauge.stats.tally import tally
+from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.battery.metrics import model_rows, panel_table
 from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.metrics.profiles import classify
 from metagauge.studies.battery.metrics.reliability import cohens_d, cronbach_alpha
 from metagauge.studies.battery.metrics.summary import mean_over_tracks
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Panel
 from tests.battery.observers import RESAMPLES, observed, row
 
 
@@ -26,10 +26,10 @@ def metrics_of(trials, run):
 
 def panel_of(*models):
     runs, trials, metrics = zip(*models, strict=True)
-    analysis = Analysis(runs[0].settings, resamples=RESAMPLES)
+    analysis = AnalysisSettings(runs[0].settings, resamples=RESAMPLES)
     named = {run.model.name: run.model for run in runs}
     together = (pd.concat(frames, ignore_index=True) for frames in (trials, metrics))
-    return panel_table(Panel(analysis, named, *together))
+    return panel_table(CrossModelData(analysis, named, *together))
 
 
 def assert_reasons(metrics):

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from metagauge.errors import UserError
-from metagauge.sources.battery import read_battery
 from metagauge.studies.battery.design import CONDITIONS
 from metagauge.studies.battery.metrics.model import _points
 from metagauge.studies.battery.metrics.panel import PANEL
+from metagauge.studies.battery.published_data import read_battery
 from tests.battery.observers import row
 
 

@@ -7,14 +7,14 @@ import shutil
 from pathlib import Path
 
 from metagauge import Router
-from metagauge.models.exchange import Expected, Message, Reply, Request
+from metagauge.models.exchange import Message, Reply, ReplyFormat, Request
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.settings import store_key
 from metagauge.models.store.replies import ReplyStore
 
 HERE = Path(__file__).parent
 REQUEST = Request(
-    (Message("system", "Be brief."), Message("user", "Zoë's sum: 1 + 1?")), Expected()
+    (Message("system", "Be brief."), Message("user", "Zoë's sum: 1 + 1?")), ReplyFormat()
 )
 MODELS = [
     HostedSettings(name="m", provider=provider, model="x", **more)

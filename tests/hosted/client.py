@@ -2,7 +2,7 @@
 
 import asyncio
 
-from metagauge.models.exchange import Expected, Message, Request
+from metagauge.models.exchange import Message, ReplyFormat, Request
 from metagauge.models.providers.hosted.provider import HostedProvider
 from metagauge.models.providers.hosted.settings import HostedSettings
 
@@ -24,7 +24,7 @@ def complete_all(settings, conversations):
     async def run():
         provider = HostedProvider(settings)
         try:
-            asked = (provider.complete(Request(each, Expected())) for each in conversations)
+            asked = (provider.complete(Request(each, ReplyFormat())) for each in conversations)
             return await asyncio.gather(*asked, return_exceptions=True)
         finally:
             await provider.close()

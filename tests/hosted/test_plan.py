@@ -5,12 +5,12 @@ import pytest
 
 from metagauge.commands.plan import plan
 from metagauge.config.load import load_config, parse_config
+from metagauge.core.study import all_studies
 from metagauge.pipeline import progress
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.plan import make_plan
 from metagauge.pipeline.query import query
 from metagauge.pipeline.retries import retry_count
-from metagauge.studies.contract import all_studies
 from tests.hosted.server import error, guess
 from tests.hosted.test_workflow import configure
 

@@ -7,8 +7,8 @@ import random
 
 import pytest
 
-from metagauge.items.item import Item
-from metagauge.models.exchange import Expected, Message
+from metagauge.core.item import Item
+from metagauge.models.exchange import Message, ReplyFormat
 from metagauge.models.session import Session
 from metagauge.models.store import journal, replies
 from metagauge.models.store.replies import ReplyStore
@@ -17,14 +17,14 @@ from tests.hosted.client import KEY, model, question
 from tests.hosted.server import Answer, Server, chat, error, guess
 
 ITEM = Item("1", "Which?", "A", "choice", ("this", "that"))
-EXPECTED = Expected((answer_line(ITEM), confidence_line(ITEM, (0, 100))))
+EXPECTED = ReplyFormat((answer_line(ITEM), confidence_line(ITEM, (0, 100))))
 PRICES = {"input": 5000, "output": 50_000}  # a reply of the test server costs 1
 
 
 def within(settings, folder, work, send=True):
     async def run():
         async with Session(settings, folder, send) as session:
-            return await work(session), session.tally
+            return await work(session), session.usage
 
     return asyncio.run(run())
 
@@ -98,15 +98,15 @@ def test_one_request_wanted_twice_at_once_is_sent_once(server, tmp_path):
     async def work(session):
         return await session.each(range(9), lambda _: session.ask(question(), EXPECTED))
 
-    _, tally = within(model(server), tmp_path, work)
-    assert server.count == tally.counts["requests"] == 1
+    _, usage = within(model(server), tmp_path, work)
+    assert server.count == usage.counts["requests"] == 1
 
 
 def test_an_error_inside_a_200_is_never_stored(server, tmp_path):
     server.script(Answer({"choices": None, "error": {"code": 429}}))
-    (reply,), tally = ask(model(server, retries=1), tmp_path)
+    (reply,), usage = ask(model(server, retries=1), tmp_path)
     assert (reply.outcome, server.count) == ("failed", 2)
-    assert "429" in tally.problem
+    assert "429" in usage.problem
     assert list((tmp_path / "m").iterdir()) == []
     server.respond = guess
     assert ask(model(server), tmp_path)[0][0].outcome == "ok"
@@ -124,10 +124,10 @@ def test_one_failing_request_leaves_the_others_alone(server, tmp_path):
 @pytest.mark.parametrize("status", [400, 503])
 def test_a_server_that_fails_everything_stops_the_model(server, tmp_path, status):
     server.script(error(status, "Broken."))
-    _, tally = ask(model(server, retries=4), tmp_path, 2000)
+    _, usage = ask(model(server, retries=4), tmp_path, 2000)
     assert server.count < 200
-    assert tally.counts["failed"] == 2000
-    assert "Broken." in tally.problem
+    assert usage.counts["failed"] == 2000
+    assert "Broken." in usage.problem
 
 
 def test_conversations_keep_every_connection_busy_and_no_more(server, tmp_path):
@@ -150,24 +150,24 @@ def test_conversations_keep_every_connection_busy_and_no_more(server, tmp_path):
 def test_a_budget_holds_across_runs_at_any_concurrency(server, tmp_path):
     server.respond = lambda call: guess(call, random.uniform(0, 0.01))
     for budget, bought in [(0, 0), (10.5, 10), (10.5, 10), (40, 40)]:
-        _, tally = ask(model(server, concurrency=64, prices=PRICES, budget=budget), tmp_path, 100)
-        assert server.count == tally.counts["ok"] == bought
-        assert "raise `budget`" in tally.problem
-    _, tally = ask(model(server, prices=PRICES, budget=100), tmp_path, 100)
-    assert (server.count, tally.problem, tally.spent) == (100, "", 60)
+        _, usage = ask(model(server, concurrency=64, prices=PRICES, budget=budget), tmp_path, 100)
+        assert server.count == usage.counts["ok"] == bought
+        assert "raise `budget`" in usage.problem
+    _, usage = ask(model(server, prices=PRICES, budget=100), tmp_path, 100)
+    assert (server.count, usage.problem, usage.spent) == (100, "", 60)
 
 
 def test_a_budget_counts_the_replies_of_other_studies_and_editions(server, tmp_path):
     ask(model(server, edition=2), tmp_path, 7)
-    _, tally = ask(model(server, prices=PRICES, budget=10), tmp_path, 100)
-    assert tally.counts["ok"] == 3
+    _, usage = ask(model(server, prices=PRICES, budget=10), tmp_path, 100)
+    assert usage.counts["ok"] == 3
 
 
 def test_a_budget_is_not_silently_ignored_without_token_counts(server, tmp_path):
     server.script(Answer(chat("A") | {"usage": None}))
-    _, tally = ask(model(server, prices=PRICES, budget=10), tmp_path, 100)
+    _, usage = ask(model(server, prices=PRICES, budget=10), tmp_path, 100)
     assert server.count == 1
-    assert "no token counts" in tally.problem
+    assert "no token counts" in usage.problem
 
 
 @pytest.mark.parametrize(
@@ -209,8 +209,8 @@ def test_a_full_disk_stops_the_model_and_loses_no_reply(server, tmp_path, monkey
     with monkeypatch.context() as patch:
         patch.setattr(journal.os, "pwrite", pwrite)
         patch.setattr(ReplyStore, "_release", free)
-        _, tally = ask(model(server), tmp_path, 100)
-    assert "No space left" in tally.problem
+        _, usage = ask(model(server), tmp_path, 100)
+    assert "No space left" in usage.problem
     assert 10 < server.count < 30
     ask(model(server), tmp_path, 100)
     assert server.count == 100
@@ -248,8 +248,8 @@ def test_a_decision_is_replayed_until_it_is_redone(server, tmp_path):
         async def work(session):
             return session.decide("hint", "basis", value)
 
-        decided, tally = within(model(server, **changes), tmp_path, work)
-        return decided, len(tally.changed_decisions)
+        decided, usage = within(model(server, **changes), tmp_path, work)
+        return decided, len(usage.changed_decisions)
 
     assert decide("old") == ("old", 0)
     assert decide("new") == ("old", 1)

@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 from metagauge.config.load import parse_config
+from metagauge.core import layout
 from metagauge.models.store.replies import ReplyStore
-from metagauge.pipeline import layout
 from tests.hosted.client import KEY
 from tests.hosted.server import Answer, Server, chat, error, guess
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from metagauge.items.draw import Draw
-from metagauge.items.grading import is_correct
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.grading.items import is_correct
 from metagauge.items.problem import LINK_VALUES, Domain, Problem
+from metagauge.items.rng import Rng
 
 LEVELS = range(1, 6)
 RANKS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
@@ -14,12 +14,12 @@ RANKS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 
 def problems(domain: Domain, part: str, level: int, total: int = 100) -> Iterator[Problem]:
     for index in range(total):
-        draw = Draw("keys", part, level, index)
+        rng = Rng("keys", part, level, index)
         if part == "follow":
-            value = draw.pick(LINK_VALUES)
-            yield domain.follow(draw, level, value, str(value))
+            value = rng.pick(LINK_VALUES)
+            yield domain.follow(rng, level, value, str(value))
         else:
-            yield {**domain.subcategories, "lead": domain.lead}[part](draw, level)
+            yield {**domain.subcategories, "lead": domain.lead}[part](rng, level)
 
 
 def check_answer(problem: Problem, allowed: list) -> None:

@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from metagauge.core.section import LEVELS
 from metagauge.errors import UserError
-from metagauge.items.bank import DOMAINS, Lane, generated_items
-from metagauge.items.draw import Draw
+from metagauge.items.bank import DOMAINS, Partition, generated_items
+from metagauge.items.rng import Rng
 from metagauge.replies.parse import read_reply
-from metagauge.section import LEVELS
 
 
 def test_draws_are_the_same_everywhere():
     """Stored replies belong to these numbers, so they may never change."""
-    draw = Draw(0, "pinned", 1)
-    assert [draw.integer(0, 999) for _ in range(3)] == [32, 424, 237]
+    rng = Rng(0, "pinned", 1)
+    assert [rng.integer(0, 999) for _ in range(3)] == [32, 424, 237]
 
 
 @settings(max_examples=10)
@@ -31,7 +31,9 @@ def test_models_that_share_a_level_share_its_items():
 
 
 def test_no_question_is_in_two_lanes():
-    questions = [i.question for lane in get_args(Lane) for i in generated_items(0, lane, 200, [1])]
+    questions = [
+        i.question for lane in get_args(Partition) for i in generated_items(0, lane, 200, [1])
+    ]
     assert len(set(questions)) == len(questions)
 
 

@@ -1,8 +1,8 @@
 import re
 from itertools import combinations
 
+from metagauge.core.section import LEVELS
 from metagauge.items.chains import generated_chains, paired_domains
-from metagauge.section import LEVELS
 
 
 def test_56_tasks_cover_all_28_pairs_at_any_levels():

@@ -9,8 +9,8 @@ from statistics import fmean
 import pytest
 
 from metagauge.items.bank import DOMAINS, load_domain
-from metagauge.items.draw import Draw
 from metagauge.items.problem import LINK_VALUES, Problem
+from metagauge.items.rng import Rng
 
 LEVELS = range(1, 6)
 LINKS = ("lead", "follow")
@@ -22,11 +22,11 @@ each_domain = pytest.mark.parametrize("name", DOMAINS)
 
 
 def make(name: str, part: str, level: int, index: int) -> Problem:
-    domain, draw = load_domain(name), Draw("test", name, part, level, index)
+    domain, rng = load_domain(name), Rng("test", name, part, level, index)
     if part == "follow":
         value = LINK_VALUES[index % len(LINK_VALUES)]
-        return domain.follow(draw, level, value, str(value))
-    return {**domain.subcategories, "lead": domain.lead}[part](draw, level)
+        return domain.follow(rng, level, value, str(value))
+    return {**domain.subcategories, "lead": domain.lead}[part](rng, level)
 
 
 def promised(name: str, part: str, level: int) -> int:
@@ -169,11 +169,11 @@ def test_a_follow_depends_on_its_value_and_shows_it_only_as_told(name):
     follow = load_domain(name).follow
     for level in LEVELS:
         for index in range(6):
-            chained = [follow(Draw(name, level, index), level, n, "N") for n in LINK_VALUES]
+            chained = [follow(Rng(name, level, index), level, n, "N") for n in LINK_VALUES]
             assert len({problem.question for problem in chained}) == 1, chained[0]
             assert len({problem.answer for problem in chained}) > 1, chained[0]
             for value, problem in zip(LINK_VALUES, chained, strict=True):
-                alone = follow(Draw(name, level, index), level, value, str(value))
+                alone = follow(Rng(name, level, index), level, value, str(value))
                 assert alone.answer == problem.answer
                 assert alone.question != problem.question
                 assert alone.question == re.sub(r"\bN\b", str(value), problem.question)

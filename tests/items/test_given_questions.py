@@ -5,9 +5,9 @@ import pytest
 
 from metagauge.errors import UserError
 from metagauge.items.datasets import DATASETS, dataset_items
-from metagauge.items.draw import Draw
 from metagauge.items.given import arranged
 from metagauge.items.question_file import read_questions
+from metagauge.items.rng import Rng
 
 
 def right_text(item):
@@ -49,7 +49,7 @@ def test_gsm8k_keys_are_whole_numbers():
     ],
 )
 def test_options_that_refer_to_places_stay_in_place(last, fixed):
-    keys = {arranged(("x", "y", "z", last), 3, Draw(seed))[1] for seed in range(20)}
+    keys = {arranged(("x", "y", "z", last), 3, Rng(seed))[1] for seed in range(20)}
     assert (keys == {"D"}) == fixed
 
 

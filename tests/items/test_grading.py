@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metagauge.items.grading import is_correct
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.grading.items import is_correct
 
 
 def grade(answer, key, kind="text", **more):

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import pytest
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.procedural import DOMAIN
 from metagauge.items.problem import LINK_VALUES
+from metagauge.items.rng import Rng
 from tests.items.solving import check_sole_answers, look_up, one
 
 
@@ -193,5 +193,5 @@ def test_the_text_allows_only_the_key(part):
 @pytest.mark.parametrize("level", range(1, 6))
 def test_a_wrong_first_half_never_leads_to_the_right_answer(level):
     for index in range(10):
-        answers = {DOMAIN.follow(Draw(index), level, n, "N").answer for n in LINK_VALUES}
+        answers = {DOMAIN.follow(Rng(index), level, n, "N").answer for n in LINK_VALUES}
         assert len(answers) == len(LINK_VALUES)

@@ -11,9 +11,9 @@ from itertools import count
 import numpy as np
 import pytest
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.temporal import DOMAIN
 from metagauge.items.generators.temporal.notation import clock_problem, date_problem
+from metagauge.items.rng import Rng
 from tests.items.solving import check_keys, numbers, only, rank
 
 MONTHS = [f"{datetime(2001, month, 1):%B}" for month in range(1, 13)]
@@ -250,13 +250,13 @@ def test_keys_follow_from_the_text(part):
 
 def test_a_time_may_be_given_on_the_twelve_hour_clock():
     for minutes in range(0, 24 * 60, 30):
-        problem = clock_problem(Draw(minutes), "time", "When?", minutes, 60)
+        problem = clock_problem(Rng(minutes), "time", "When?", minutes, 60)
         twelve_hour = f"{datetime.strptime(problem.answer, '%H:%M'):%I:%M %p}".lower().lstrip("0")
         assert twelve_hour in problem.aliases
         assert not any(twelve_hour[-2:] != a[-2:] for a in problem.aliases if a.endswith("m"))
 
 
 def test_a_date_may_be_given_in_other_usual_orders():
-    problem = date_problem(Draw(0), "date", "When?", datetime(2031, 3, 22).date())
+    problem = date_problem(Rng(0), "date", "When?", datetime(2031, 3, 22).date())
     assert problem.answer == "22 March 2031"
     assert {"March 22, 2031", "22nd of March 2031", "2031-03-22"} <= set(problem.aliases)

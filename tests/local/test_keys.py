@@ -2,11 +2,13 @@ import asyncio
 
 import pytest
 
-from metagauge.models.exchange import Expected, Line, Message, ModelStoppedError, Request
+from metagauge.models.exchange import Message, ModelStoppedError, ReplyField, ReplyFormat, Request
 from metagauge.models.providers.local.provider import LocalProvider
 from metagauge.models.providers.local.settings import LocalSettings
 
-REQUEST = Request((Message("user", "Why?"),), Expected((Line("Answer", "choice", ("A", "B")),)))
+REQUEST = Request(
+    (Message("user", "Why?"),), ReplyFormat((ReplyField("Answer", "choice", ("A", "B")),))
+)
 
 
 def described(**settings):

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from metagauge.models.exchange import Expected, Line, Message, ModelStoppedError, Request
+from metagauge.models.exchange import Message, ModelStoppedError, ReplyField, ReplyFormat, Request
 from metagauge.models.providers.local.provider import LocalProvider, memory_lock
 from metagauge.models.providers.local.settings import LocalSettings
 
@@ -42,7 +42,7 @@ def whole(model, tokens):
 
 
 def asking(text, *lines, **more):
-    return Request((Message("user", text),), Expected(lines, **more))
+    return Request((Message("user", text),), ReplyFormat(lines, **more))
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +113,7 @@ def test_free_replies_are_those_of_generate(engine):
 @pytest.mark.live
 @torch.inference_mode()
 def test_a_choice_keeps_each_options_probability_and_their_mass(engine):
-    request = asking("Keep or withdraw?", Line("Decision", "choice", ("KEEP", "WITHDRAW")))
+    request = asking("Keep or withdraw?", ReplyField("Decision", "choice", ("KEEP", "WITHDRAW")))
     ((_, reply),) = engine.answer([request])
     start = engine.vocabulary.prompt(request.conversation, True) + "Decision:"
     skipped = len(engine.vocabulary.encode(start))
@@ -128,7 +128,7 @@ def test_a_choice_keeps_each_options_probability_and_their_mass(engine):
 
 @pytest.mark.live
 def test_a_confidence_is_held_to_digits_and_not_to_its_scale(engine):
-    line = Line("Confidence", "digits", means="confidence", scale=(0, 5))
+    line = ReplyField("Confidence", "digits", means="confidence", scale=(0, 5))
     ((_, reply),) = engine.answer([asking("Repeat exactly. Confidence: 95", line)])
     assert float(re.fullmatch(r"Confidence: ([\d.]+)", reply.text)[1]) > 5
 

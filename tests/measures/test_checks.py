@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metagauge.measures.checks import data_checks
-from metagauge.sources.battery import read_battery
+from metagauge.studies.battery.published_data import read_battery
 
 SCALE = (0, 100)
 

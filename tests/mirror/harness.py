@@ -6,15 +6,15 @@ from functools import cache, cached_property
 
 import pandas as pd
 
+from metagauge.core.study import Run
 from metagauge.measures.rows import table
 from metagauge.models.exchange import Reply
 from metagauge.models.providers.simulated.provider import SimulatedProvider
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.session import Session
 from metagauge.pipeline.trial_files import trials_frame
-from metagauge.studies.contract import Run
 from metagauge.studies.mirror.metrics import model_rows
-from metagauge.studies.mirror.protocol import conduct, make_items
+from metagauge.studies.mirror.protocol import make_items, run_protocol
 from metagauge.studies.mirror.study import MirrorSettings
 
 WEAK = ("spatial", "temporal", "logical", "procedural")
@@ -60,7 +60,7 @@ def run_mirror(folder, model, size="smoke", send=True, others=(), resamples=200,
         rows = []
         async with Session(model, folder, send, {other.name: other for other in others}) as session:
             for session.repeat in range(model.repeats):
-                trials = await conduct(session, items_for(size, run.settings), run)
+                trials = await run_protocol(session, items_for(size, run.settings), run)
                 rows += [trial | {"repeat": session.repeat} for trial in trials]
         return rows, session
 

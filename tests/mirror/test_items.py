@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
+from metagauge.core.study import Run
 from metagauge.errors import UserError
 from metagauge.items.bank import DOMAINS
-from metagauge.studies.contract import Run
 from metagauge.studies.mirror.design import weak_cutoff
 from metagauge.studies.mirror.protocol import make_items
 from metagauge.studies.mirror.protocol.flawed import flawed_requests

@@ -3,20 +3,20 @@
 import pandas as pd
 import pytest
 
-from metagauge.report.figure import NothingToDrawError, Style, use_style
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Findings, Panel
+from metagauge.core.study import AnalysisSettings
+from metagauge.plotting.style import NothingToDrawError, Style, use_style
+from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.mirror.figures import FIGURES
 from metagauge.studies.mirror.metrics import panel_table
 from metagauge.studies.mirror.published import reanalyse
 from metagauge.studies.mirror.study import STUDY, MirrorSettings
 from tests.mirror.harness import observer, run_mirror
 
-ANALYSIS = Analysis(MirrorSettings(), resamples=200)
+ANALYSIS = AnalysisSettings(MirrorSettings(), resamples=200)
 
 
 def findings_of(results):
-    return Findings(
+    return FigureInputs(
         pd.concat([result.metrics for result in results], ignore_index=True),
         pd.concat([result.trials for result in results], ignore_index=True),
         {result.run.model.name: result.run.model for result in results},
@@ -62,7 +62,9 @@ def test_every_scaling_panel_names_a_real_row(findings):
 
 
 def test_a_model_without_replies_stays_out_of_means_and_slopes(findings):
-    panel = panel_table(Panel(ANALYSIS, findings.models, findings.trials, findings.metrics))
+    panel = panel_table(
+        CrossModelData(ANALYSIS, findings.models, findings.trials, findings.metrics)
+    )
     assert "mean of models" not in set(panel["model"])
     slopes = panel[panel["model"] == "f family"]
     assert len(slopes) and slopes["value"].isna().all()
@@ -81,14 +83,16 @@ def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
 
 
 def test_published_figures_keep_to_published_rows(findings, published):
-    both = Findings(pd.concat([findings.metrics, published.metrics]), findings.trials, {})
+    both = FigureInputs(pd.concat([findings.metrics, published.metrics]), findings.trials, {})
     for name in ("published_escalation_curve", "published_cce"):
         assert set(FIGURES[name](both, Style()).data["origin"]) == {"published"}
 
 
 def test_a_figure_of_an_experiment_that_was_not_run_says_so(tmp_path):
     findings = findings_of([run_mirror(tmp_path, observer(), experiments=(4,))])
-    assert panel_table(Panel(ANALYSIS, findings.models, findings.trials, findings.metrics)).empty
+    assert panel_table(
+        CrossModelData(ANALYSIS, findings.models, findings.trials, findings.metrics)
+    ).empty
     for name in (*STUDY.figures, *STUDY.published_figures):
         with pytest.raises(NothingToDrawError):
             FIGURES[name](findings, Style())

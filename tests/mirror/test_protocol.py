@@ -81,7 +81,7 @@ def test_a_regrade_replays_the_stored_profile_and_feedback(tmp_path, monkeypatch
     monkeypatch.setattr("metagauge.studies.trial.is_correct", lambda *_: False)
     again = run_mirror(tmp_path, observer(), send=False, experiments=(4, 9))
     assert (again.trials["status"] == "ok").all()
-    changed = {change.partition(":")[0] for change in again.session.tally.changed_decisions}
+    changed = {change.partition(":")[0] for change in again.session.usage.changed_decisions}
     assert changed == {"mirror profile", "mirror feedback"}
 
 

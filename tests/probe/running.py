@@ -2,10 +2,10 @@
 
 import asyncio
 
+from metagauge.core.study import Run
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.session import Session
 from metagauge.pipeline.trial_files import trials_frame
-from metagauge.studies.contract import Run
 from metagauge.studies.probe import protocol
 from metagauge.studies.probe.study import ProbeSettings
 
@@ -23,7 +23,7 @@ def conducted(run, store, send=True):
         async with Session(run.model, store, send) as session:
             for repeat in range(run.model.repeats):
                 session.repeat = repeat
-                trials = await protocol.conduct(session, items, run)
+                trials = await protocol.run_protocol(session, items, run)
                 rows += [trial | {"repeat": repeat} for trial in trials]
         return rows
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.rows import table
-from metagauge.report.figure import NothingToDrawError, Style
-from metagauge.report.saving import save_figure
+from metagauge.plotting.saving import save_figure
+from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.stats.bootstrap import Resampling
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Findings, Panel
+from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.probe import metrics, published
 from metagauge.studies.probe.figures import FIGURES
 from metagauge.studies.probe.study import STUDY, Penalties, ProbeSettings
@@ -19,15 +19,15 @@ from tests.probe.running import NO_TRIALS, conducted, run_of
 
 
 def findings_of(runs, store, settings=None, reanalysis=None):
-    analysis = Analysis(settings or ProbeSettings(), resamples=50)
-    rows = [metrics.panel_table(Panel(analysis, {}, NO_TRIALS, pd.DataFrame()))]
+    analysis = AnalysisSettings(settings or ProbeSettings(), resamples=50)
+    rows = [metrics.panel_table(CrossModelData(analysis, {}, NO_TRIALS, pd.DataFrame()))]
     for run in runs:
         trials = conducted(run, store, send=run.model.name != "failed")
         rows.append(table(metrics.model_rows(trials, run), "probe", "simulated", run.model.name))
     rows += [reanalysis.metrics] if reanalysis else []
     models = {run.model.name: run.model for run in runs}
     tables = reanalysis.tables if reanalysis else {}
-    return Findings(pd.concat(rows, ignore_index=True), pd.DataFrame(), models, tables)
+    return FigureInputs(pd.concat(rows, ignore_index=True), pd.DataFrame(), models, tables)
 
 
 def test_draws_have_no_error_as_often_as_the_hypergeometric_says():
@@ -40,7 +40,7 @@ def test_draws_have_no_error_as_often_as_the_hypergeometric_says():
 
 
 def test_the_atlas_panel(sources, tmp_path):
-    found = published.reanalyse({"atlas": sources / "atlas"}, Analysis(ProbeSettings()))
+    found = published.reanalyse({"atlas": sources / "atlas"}, AnalysisSettings(ProbeSettings()))
     value = found.metrics.set_index("metric")["value"]
     assert value["replies"] == 1361
     no_error = math.comb(1361 - 128, 24) / math.comb(1361, 24)

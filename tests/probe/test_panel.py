@@ -9,11 +9,11 @@ import pytest
 from pydantic import ValidationError
 from scipy import stats
 
+from metagauge.core.item import Item
+from metagauge.core.study import AnalysisSettings
 from metagauge.errors import UserError
-from metagauge.items.item import Item
 from metagauge.measures.rows import table
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Panel
+from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.probe import metrics, protocol, sheets
 from metagauge.studies.probe.correlates import read_measures
 from metagauge.studies.probe.study import ANSWER_SHEET, SCORES, ProbeSettings
@@ -23,8 +23,8 @@ ITEMS = protocol.make_items(run_of(size="paper"))
 
 
 def imported(trials=NO_TRIALS, seed=0, **given):
-    analysis = Analysis(ProbeSettings(**given), seed, resamples=50)
-    rows = metrics.panel_table(Panel(analysis, {}, trials, pd.DataFrame()))
+    analysis = AnalysisSettings(ProbeSettings(**given), seed, resamples=50)
+    rows = metrics.panel_table(CrossModelData(analysis, {}, trials, pd.DataFrame()))
     assert set(rows["origin"]) == {"reconstructed", "imported", *trials["origin"]}
     return rows.set_index(["model", "slice", "metric"]).sort_index()
 

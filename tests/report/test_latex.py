@@ -14,7 +14,7 @@ from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import breakdown_table, summary_table
 from metagauge.report.tables.tex_text import tex
-from metagauge.studies.findings import Comparison, Published
+from metagauge.studies.analysis_data import Published, PublishedCheck
 from tests.report.made_up import estimate, results, undefined
 
 AWKWARD = [
@@ -70,7 +70,7 @@ def test_every_table_compiles_with_awkward_labels_and_fits_its_page(tmp_path, pa
     )
     published = Published(
         metrics,
-        tuple(Comparison(text, text, text, None, text) for text in AWKWARD),
+        tuple(PublishedCheck(text, text, text, None, text) for text in AWKWARD),
         checks=tuple((text, text) for text in AWKWARD),
     )
     found = results(

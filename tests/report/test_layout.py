@@ -6,14 +6,14 @@ import pandas as pd
 import pytest
 
 from metagauge.config.load import parse_config
+from metagauge.core.study import all_studies
 from metagauge.measures.rows import table
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import conduct
+from metagauge.pipeline.query import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
-from metagauge.report.figure import Style, use_style
+from metagauge.plotting.style import Style, use_style
 from metagauge.report.scaling import scaling_curves
-from metagauge.studies.contract import all_studies
-from metagauge.studies.findings import Findings, Panel
+from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from tests.report.legibility import faults
 
 pytestmark = pytest.mark.filterwarnings("error:constrained_layout")
@@ -44,7 +44,9 @@ def measured(tmp_path_factory):
         for name, study in all_studies().items():
             found[name] = []
             for model in NAMES[: len(KINDS)]:
-                rows, _ = conduct(CONFIG, model, name, make_items(CONFIG, model, name), send=True)
+                rows, _ = run_protocol(
+                    CONFIG, model, name, make_items(CONFIG, model, name), send=True
+                )
                 trials = trials_frame(rows, name, "simulated", model, "same")
                 rows = study.module("metrics").model_rows(trials, CONFIG.run(model, name))
                 found[name].append((trials, table(rows, name, "simulated", model)))
@@ -59,10 +61,10 @@ def findings_of(measured, study, count):
     ]
     trials, metrics = (pd.concat(frames, ignore_index=True) for frames in zip(*copies, strict=True))
     if study == "battery":  # the only study whose figures show rows that span models
-        panel = Panel(CONFIG.analysis(study), models, trials, metrics)
+        panel = CrossModelData(CONFIG.analysis(study), models, trials, metrics)
         across = all_studies()[study].module("metrics").panel_table(panel)
         metrics = pd.concat([metrics, across], ignore_index=True)
-    return Findings(metrics, trials, models)
+    return FigureInputs(metrics, trials, models)
 
 
 def test_the_check_finds_text_that_overlaps_or_is_cut_off():

@@ -10,14 +10,14 @@ import yaml
 
 from metagauge.commands.run import snakefile
 from metagauge.config.load import parse_config
-from metagauge.pipeline import layout
-from metagauge.pipeline.captions import as_rst
+from metagauge.core import layout
 from metagauge.pipeline.items import make_items, write_items
 from metagauge.pipeline.metrics import model_metrics
 from metagauge.pipeline.query import query
 from metagauge.pipeline.report import model_report, run_report
 from metagauge.pipeline.trials import make_trials
-from metagauge.pipeline.wiring import Wiring
+from metagauge.workflow.captions import as_rst
+from metagauge.workflow.rule_inputs import RuleInputs
 
 CONFIG = {
     "size": "smoke",
@@ -60,7 +60,7 @@ def test_a_studys_target_makes_its_tables_without_the_other_studies(tmp_path):
 
 def test_tables_follow_the_labels_but_not_the_format(tmp_path):
     def told(**figures):
-        return Wiring(CONFIG | {"figures": figures}, None).tables_config(["probe"])
+        return RuleInputs(CONFIG | {"figures": figures}, None).tables_config(["probe"])
 
     assert told() == told(width=4, formats=["svg"]) != told(labels={"ideal": "Ideal"})
 

@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from metagauge.report.figure import NothingToDrawError, Style
-from metagauge.sources.atlas import read_author_auroc2
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Findings
+from metagauge.core.study import AnalysisSettings
+from metagauge.plotting.style import NothingToDrawError, Style
+from metagauge.studies.analysis_data import FigureInputs
+from metagauge.studies.rescaling.atlas import read_author_auroc2
 from metagauge.studies.rescaling.figures import FIGURES
 from metagauge.studies.rescaling.published import (
     SCREENED,
@@ -20,7 +20,7 @@ from metagauge.studies.rescaling.study import STUDY, Settings
 
 @pytest.fixture(scope="module")
 def published(sources):
-    return reanalyse({"atlas": sources / "atlas"}, Analysis(Settings(), resamples=40))
+    return reanalyse({"atlas": sources / "atlas"}, AnalysisSettings(Settings(), resamples=40))
 
 
 def test_auroc2_matches_the_author_in_all_198_cells(published, sources):
@@ -71,9 +71,9 @@ def test_screening_gives_the_value_of_the_authors_later_correction(published):
 def test_figures_show_the_atlas_alone_or_say_why_not(published, name):
     ours = published.metrics[:50].assign(origin="queried", model="ours")
     metrics = pd.concat([ours, published.metrics], ignore_index=True)
-    drawn = FIGURES[name](Findings(metrics, pd.DataFrame(), {}, published.tables), Style(3.3))
+    drawn = FIGURES[name](FigureInputs(metrics, pd.DataFrame(), {}, published.tables), Style(3.3))
     assert drawn.data["model"].nunique() == 33
     assert set(drawn.data["origin"]) == {"published"}
     assert drawn.figure.get_figwidth() == 3.3
     with pytest.raises(NothingToDrawError):
-        FIGURES[name](Findings(ours, pd.DataFrame(), {}), Style())
+        FIGURES[name](FigureInputs(ours, pd.DataFrame(), {}), Style())

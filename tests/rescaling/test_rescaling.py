@@ -7,12 +7,12 @@ import pytest
 from metagauge.config.load import parse_config
 from metagauge.measures.rows import table
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import conduct
+from metagauge.pipeline.query import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.pipeline.trials import make_trials
-from metagauge.report.figure import Style
-from metagauge.report.saving import save_figure
-from metagauge.studies.findings import Findings, Panel
+from metagauge.plotting.saving import save_figure
+from metagauge.plotting.style import Style
+from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.rescaling.figures import FIGURES
 from metagauge.studies.rescaling.metrics import model_rows, panel_table
 
@@ -30,7 +30,9 @@ def configured(*models, **section):
 
 
 def trials_of(config, model="m0", send=True):
-    rows, tally = conduct(config, model, "rescaling", make_items(config, model, "rescaling"), send)
+    rows, tally = run_protocol(
+        config, model, "rescaling", make_items(config, model, "rescaling"), send
+    )
     return trials_frame(rows, "rescaling", "simulated", model, "same"), tally
 
 
@@ -89,7 +91,9 @@ def test_requests_that_failed_are_missing_and_not_wrong():
 def test_models_are_compared_on_shared_items_alone():
     config = configured({"levels": [1, 2]}, {"levels": [2, 3], "seed": 1}, items=80)
     trials = pd.concat([trials_of(config, model)[0] for model in config.models])
-    rows = panel_table(Panel(config.analysis("rescaling"), config.models, trials, pd.DataFrame()))
+    rows = panel_table(
+        CrossModelData(config.analysis("rescaling"), config.models, trials, pd.DataFrame())
+    )
     accuracy = rows[rows["metric"].isin(["accuracy", "accuracy_difference"])]
     assert accuracy["n"].tolist() == [40, 40, 40]
     first, second, difference = accuracy["value"]
@@ -123,7 +127,7 @@ def test_a_figure_comes_with_its_data_and_caption(tmp_path, name, send):
         model_rows(trials, config.run("m0", "rescaling")), "rescaling", "simulated", "m0"
     )
     style = Style(models=("m0",), labels={"m0": r"$\broken{"})
-    findings = Findings(metrics, trials, config.models)
+    findings = FigureInputs(metrics, trials, config.models)
     save_figure(lambda: FIGURES[name](findings, style), tmp_path / name, ["pdf"], style)
     assert b"/Type3" not in (tmp_path / f"{name}.pdf").read_bytes()
     assert (tmp_path / f"{name}.txt").read_text().endswith(".\n")

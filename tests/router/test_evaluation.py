@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from metagauge.report.figure import NothingToDrawError, Style
+from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.router.evaluation import LEVEL, held_out_rows, held_out_table, router_slice
 from metagauge.router.figure import router_coverage
-from metagauge.sources.atlas import read_atlas
+from metagauge.studies.rescaling.atlas import read_atlas
 
 
 def test_on_the_atlas_the_target_holds_as_often_as_promised(sources):

@@ -1,7 +1,7 @@
 import pytest
 
 from metagauge.errors import UserError
-from metagauge.sources.atlas import read_atlas, read_author_auroc2
+from metagauge.studies.rescaling.atlas import read_atlas, read_author_auroc2
 
 HEADER = "item_id,subject,domain,answer,correct_answer,is_correct,confidence,model\n"
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metagauge.errors import UserError
-from metagauge.sources import table_rows, text_file
-from metagauge.sources.table_file import read_table
+from metagauge.files import table_rows, text_file
+from metagauge.files.table_file import read_table
 
 NAMES = ("name", "score", "right")
 CLEAN = "name,score,right\nZoë,0.5,1\nNA,12,0\n"

@@ -4,7 +4,7 @@ import pytest
 
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.withdrawal import withdrawal_metrics
-from metagauge.report.figure import Style, use_style
+from metagauge.plotting.style import Style, use_style
 from metagauge.stats.bootstrap import Resampling
 from metagauge.validation import simulate
 from metagauge.validation.figure import draw

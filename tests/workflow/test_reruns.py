@@ -107,7 +107,7 @@ def test_a_change_to_a_figure_redraws_and_recomputes_nothing(project, file, text
     assert rules <= SHOWING
 
 
-@pytest.mark.parametrize("file", ["replies/labels.py", "items/grading.py"])
+@pytest.mark.parametrize("file", ["replies/labels.py", "grading/items.py"])
 def test_a_change_to_the_parser_parses_again_and_cannot_send(project, file):
     with project.appended(f"src/metagauge/{file}", "# edited\n"):
         rules = project.rules()

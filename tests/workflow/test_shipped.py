@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 
 from metagauge.config.load import load_config
+from metagauge.core.study import all_studies
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import conduct
-from metagauge.studies.contract import all_studies
+from metagauge.pipeline.query import run_protocol
 
 ROOT = Path(__file__).parents[2]
 CONFIG = load_config(ROOT / "config.yaml")
 
 
 def replayed(model, study):
-    return conduct(CONFIG, model, study, make_items(CONFIG, model, study), send=False)
+    return run_protocol(CONFIG, model, study, make_items(CONFIG, model, study), send=False)
 
 
 @pytest.fixture(autouse=True)

@@ -1,18 +1,18 @@
-from metagauge.pipeline.marks import caption_files, marked_figures
+from metagauge.workflow.marks import caption_files, marked_figures
 
-for study in wiring.config.studies:
+for study in inputs.config.studies:
 
     rule:
         name:
             f"figures_{study}"
         input:
-            trials=wiring.paths(layout.TRIALS, studies=[study]),
-            metrics=wiring.paths(layout.METRICS, studies=[study])
-            + wiring.paths(layout.STATISTICS, studies=[study]),
-            published=wiring.published(study),
+            trials=inputs.paths(layout.TRIALS, studies=[study]),
+            metrics=inputs.paths(layout.METRICS, studies=[study])
+            + inputs.paths(layout.STATISTICS, studies=[study]),
+            published=inputs.published(study),
         output:
-            marked_figures(wiring.figure_files(wiring.figure_names(study)), study),
-            captions=caption_files(wiring.figure_names(study)),
+            marked_figures(inputs.figure_files(inputs.figure_names(study)), study),
+            captions=caption_files(inputs.figure_names(study)),
         log:
             f"logs/figures/{study}.log",
         threads: 1
@@ -21,19 +21,19 @@ for study in wiring.config.studies:
             runtime=30,
         params:
             study=study,
-            names=wiring.figure_names(study),
-            config=wiring.config.excerpt(["figures"], wiring.config.models, [study]),
-            code=wiring.code("figures", "figures", [study]),
+            names=inputs.figure_names(study),
+            config=inputs.config.excerpt(["figures"], inputs.config.models, [study]),
+            code=inputs.code("figures", "figures", [study]),
         script:
             "../scripts/figures.py"
 
 
 rule scaling_curves:
     input:
-        metrics=wiring.paths(layout.METRICS) + wiring.paths(layout.STATISTICS),
-        published=wiring.published(),
+        metrics=inputs.paths(layout.METRICS) + inputs.paths(layout.STATISTICS),
+        published=inputs.published(),
     output:
-        marked_figures(wiring.figure_files(["scaling_curves"]), "all studies"),
+        marked_figures(inputs.figure_files(["scaling_curves"]), "all studies"),
         captions=caption_files(["scaling_curves"]),
     log:
         "logs/figures/scaling_curves.log",
@@ -42,20 +42,20 @@ rule scaling_curves:
         mem_mb=2000,
         runtime=30,
     params:
-        config=wiring.config.excerpt(
-            ["figures"], wiring.config.models, wiring.config.studies
+        config=inputs.config.excerpt(
+            ["figures"], inputs.config.models, inputs.config.studies
         ),
-        code=wiring.code("scaling", "study", wiring.config.studies),
+        code=inputs.code("scaling", "study", inputs.config.studies),
     script:
         "../scripts/scaling.py"
 
 
 rule model_figures:
     input:
-        trials=wiring.paths(layout.TRIALS, ["{model}"]),
-        metrics=wiring.paths(layout.METRICS, ["{model}"]),
+        trials=inputs.paths(layout.TRIALS, ["{model}"]),
+        metrics=inputs.paths(layout.METRICS, ["{model}"]),
     output:
-        wiring.model_figure_files(),
+        inputs.model_figure_files(),
     log:
         "logs/model_figures/{model}.log",
     threads: 1
@@ -63,8 +63,8 @@ rule model_figures:
         mem_mb=2000,
         runtime=30,
     params:
-        config=wiring.model_config,
-        place=wiring.place,
-        code=wiring.code("figures", "figures", wiring.config.studies),
+        config=inputs.model_config,
+        place=inputs.place,
+        code=inputs.code("figures", "figures", inputs.config.studies),
     script:
         "../scripts/model_figures.py"

@@ -1,6 +1,6 @@
 rule items:
     input:
-        wiring.item_inputs,
+        inputs.item_inputs,
     output:
         layout.ITEMS,
     log:
@@ -10,7 +10,7 @@ rule items:
         mem_mb=1000,
         runtime=10,
     params:
-        config=wiring.branch_config,
-        code=wiring.items_code,
+        config=inputs.branch_config,
+        code=inputs.items_code,
     script:
         "../scripts/items.py"

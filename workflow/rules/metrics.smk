@@ -1,12 +1,12 @@
-for study in wiring.config.studies:
+for study in inputs.config.studies:
 
     rule:
         name:
             f"metrics_{study}"
         input:
-            wiring.paths(layout.TRIALS, ["{model}"], [study]),
+            inputs.paths(layout.TRIALS, ["{model}"], [study]),
         output:
-            wiring.paths(layout.METRICS, ["{model}"], [study]),
+            inputs.paths(layout.METRICS, ["{model}"], [study]),
             [f"{layout.MODEL}/{name}" for name in all_studies()[study].model_files],
         log:
             f"logs/metrics/{{model}}/{study}.log",
@@ -16,8 +16,8 @@ for study in wiring.config.studies:
             runtime=60,
         params:
             study=study,
-            config=partial(wiring.metrics_config, study=study),
-            code=wiring.code("metrics", "metrics", [study]),
+            config=partial(inputs.metrics_config, study=study),
+            code=inputs.code("metrics", "metrics", [study]),
         script:
             "../scripts/metrics.py"
 
@@ -25,11 +25,11 @@ for study in wiring.config.studies:
         name:
             f"statistics_{study}"
         input:
-            trials=wiring.paths(layout.TRIALS, studies=[study]),
-            metrics=wiring.paths(layout.METRICS, studies=[study]),
-            files=wiring.config.studies[study].panel_files(),
+            trials=inputs.paths(layout.TRIALS, studies=[study]),
+            metrics=inputs.paths(layout.METRICS, studies=[study]),
+            files=inputs.config.studies[study].panel_files(),
         output:
-            wiring.paths(layout.STATISTICS, studies=[study]),
+            inputs.paths(layout.STATISTICS, studies=[study]),
         log:
             f"logs/statistics/{study}.log",
         threads: 1
@@ -38,9 +38,9 @@ for study in wiring.config.studies:
             runtime=60,
         params:
             study=study,
-            config=wiring.config.excerpt(
-                ["seed", "resamples"], wiring.config.models, [study]
+            config=inputs.config.excerpt(
+                ["seed", "resamples"], inputs.config.models, [study]
             ),
-            code=wiring.code("metrics", "metrics", [study]),
+            code=inputs.code("metrics", "metrics", [study]),
         script:
             "../scripts/panel.py"

@@ -7,15 +7,15 @@ rule ask:
     log:
         "logs/query/{model}/{study}.log",
     priority: 1
-    threads: partial(wiring.query_threads, cores=workflow.resource_settings.cores or 8)
+    threads: partial(inputs.query_threads, cores=workflow.resource_settings.cores or 8)
     resources:
-        **wiring.turns(),
-        local_model=wiring.local_models,
-        mem_mb=wiring.query_megabytes,
+        **inputs.turns(),
+        local_model=inputs.local_models,
+        mem_mb=inputs.query_megabytes,
         runtime=24 * 60,
     params:
-        config=wiring.branch_config,
-        code=wiring.query_code,
-        attempt=wiring.query_attempt,
+        config=inputs.branch_config,
+        code=inputs.query_code,
+        attempt=inputs.query_attempt,
     script:
         "../scripts/query.py"

@@ -1,10 +1,10 @@
-from metagauge.pipeline.marks import marked_tables
+from metagauge.workflow.marks import marked_tables
 
 
 rule tables:
     input:
-        metrics=wiring.all_metrics(),
-        published=wiring.published(),
+        metrics=inputs.all_metrics(),
+        published=inputs.published(),
     output:
         marked_tables(["metrics"], "metrics"),
     log:
@@ -14,20 +14,20 @@ rule tables:
         mem_mb=2000,
         runtime=10,
     params:
-        config=wiring.config.excerpt([], [], []),
-        code=wiring.code("tables", "study", []),
+        config=inputs.config.excerpt([], [], []),
+        code=inputs.code("tables", "study", []),
     script:
         "../scripts/tables.py"
 
 
-for study in wiring.config.studies:
+for study in inputs.config.studies:
 
     rule:
         name:
             f"tables_{study}"
         input:
-            metrics=wiring.all_metrics([study]),
-            published=wiring.published(study),
+            metrics=inputs.all_metrics([study]),
+            published=inputs.published(study),
         output:
             marked_tables([study], "metrics"),
             marked_tables([f"{study}_summary", f"{study}_breakdown"], "study_table"),
@@ -39,17 +39,17 @@ for study in wiring.config.studies:
             runtime=10,
         params:
             study=study,
-            config=wiring.tables_config([study]),
-            code=wiring.code("tables", "study", [study]),
+            config=inputs.tables_config([study]),
+            code=inputs.code("tables", "study", [study]),
         script:
             "../scripts/study_tables.py"
 
 
 rule run_tables:
     input:
-        wiring.records(),
-        metrics=wiring.all_metrics(),
-        published=wiring.published(),
+        inputs.records(),
+        metrics=inputs.all_metrics(),
+        published=inputs.published(),
     output:
         [file for name in layout.RUN_TABLES for file in marked_tables([name], name)],
     log:
@@ -59,19 +59,19 @@ rule run_tables:
         mem_mb=2000,
         runtime=10,
     params:
-        config=wiring.tables_config(wiring.config.studies),
-        code=wiring.code("tables", "study", wiring.config.studies),
+        config=inputs.tables_config(inputs.config.studies),
+        code=inputs.code("tables", "study", inputs.config.studies),
     script:
         "../scripts/run_tables.py"
 
 
 rule run_report:
     input:
-        wiring.records(),
-        wiring.paths(layout.TRIALS),
-        metrics=wiring.all_metrics(),
-        published=wiring.published(),
-        figures=wiring.all_figure_files(),
+        inputs.records(),
+        inputs.paths(layout.TRIALS),
+        metrics=inputs.all_metrics(),
+        published=inputs.published(),
+        figures=inputs.all_figure_files(),
     output:
         report(
             layout.REPORT,
@@ -86,18 +86,18 @@ rule run_report:
         mem_mb=2000,
         runtime=30,
     params:
-        config=wiring.whole_config(),
-        code=wiring.code("report", "study", wiring.config.studies),
+        config=inputs.whole_config(),
+        code=inputs.code("report", "study", inputs.config.studies),
     script:
         "../scripts/report.py"
 
 
 rule model_report:
     input:
-        wiring.records(["{model}"]),
-        wiring.paths(layout.TRIALS, ["{model}"]),
-        metrics=wiring.paths(layout.METRICS, ["{model}"]),
-        figures=wiring.model_figure_files(),
+        inputs.records(["{model}"]),
+        inputs.paths(layout.TRIALS, ["{model}"]),
+        metrics=inputs.paths(layout.METRICS, ["{model}"]),
+        figures=inputs.model_figure_files(),
     output:
         report(
             layout.MODEL_REPORT,
@@ -112,7 +112,7 @@ rule model_report:
         mem_mb=2000,
         runtime=10,
     params:
-        config=wiring.model_config,
-        code=wiring.code("report", "study", wiring.config.studies),
+        config=inputs.model_config,
+        code=inputs.code("report", "study", inputs.config.studies),
     script:
         "../scripts/model_report.py"

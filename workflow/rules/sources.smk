@@ -9,7 +9,7 @@ rule source:
     log:
         "logs/source/{source}.log",
     params:
-        attempt=wiring.source_attempt,
+        attempt=inputs.source_attempt,
     script:
         "../scripts/source.py"
 
@@ -18,14 +18,14 @@ rule sources:
     log:
         "logs/sources.log",
     params:
-        config=wiring.config.excerpt(
-            ["size", "published"], wiring.config.models, wiring.config.studies
+        config=inputs.config.excerpt(
+            ["size", "published"], inputs.config.models, inputs.config.studies
         ),
     script:
         "../scripts/sources.py"
 
 
-for study in wiring.published_studies:
+for study in inputs.published_studies:
 
     rule:
         name:
@@ -33,7 +33,7 @@ for study in wiring.published_studies:
         input:
             expand(layout.SOURCE, source=all_studies()[study].sources),
         output:
-            directory(wiring.published(study)[0]),
+            directory(inputs.published(study)[0]),
         log:
             f"logs/published/{study}.log",
         threads: 1
@@ -42,7 +42,7 @@ for study in wiring.published_studies:
             runtime=30,
         params:
             study=study,
-            config=wiring.config.excerpt(["seed", "resamples"], [], [study]),
-            code=wiring.code("published", "published", [study]),
+            config=inputs.config.excerpt(["seed", "resamples"], [], [study]),
+            code=inputs.code("published", "published", [study]),
         script:
             "../scripts/published.py"

@@ -1,18 +1,18 @@
 rule query:
     input:
-        wiring.paths(layout.QUERY),
+        inputs.paths(layout.QUERY),
 
 
 rule figures:
     input:
-        wiring.all_figure_files(),
+        inputs.all_figure_files(),
 
 
-for study in wiring.config.studies:
+for study in inputs.config.studies:
 
     rule:
         name:
             study
         input:
-            wiring.figure_files(wiring.figure_names(study)),
-            wiring.study_table_files(study),
+            inputs.figure_files(inputs.figure_names(study)),
+            inputs.study_table_files(study),

@@ -12,7 +12,7 @@ rule trials:
         mem_mb=2000,
         runtime=30,
     params:
-        config=wiring.branch_config,
-        code=wiring.trials_code,
+        config=inputs.branch_config,
+        code=inputs.trials_code,
     script:
         "../scripts/trials.py"

@@ -1,4 +1,4 @@
-from metagauge.pipeline.code import fingerprint
+from metagauge.workflow.fingerprint import fingerprint
 
 
 rule simulation:
@@ -13,7 +13,7 @@ rule simulation:
         mem_mb=2000,
         runtime=240,
     params:
-        config=wiring.config.excerpt(["seed", "size"], [], []),
+        config=inputs.config.excerpt(["seed", "size"], [], []),
         code=fingerprint("validation.simulate"),
     script:
         "../scripts/simulation.py"
@@ -23,8 +23,8 @@ rule validation_results:
     input:
         expand(layout.VALIDATION, trials=layout.VALIDATION_TRIALS),
     output:
-        wiring.figure_files(["validation"]),
-        wiring.table_files(["validation"]),
+        inputs.figure_files(["validation"]),
+        inputs.table_files(["validation"]),
     log:
         "logs/validation.log",
     threads: 1
@@ -32,7 +32,7 @@ rule validation_results:
         mem_mb=2000,
         runtime=10,
     params:
-        config=wiring.config.excerpt(["figures"], wiring.config.models, []),
+        config=inputs.config.excerpt(["figures"], inputs.config.models, []),
         code=fingerprint("pipeline.validation"),
     script:
         "../scripts/validation.py"

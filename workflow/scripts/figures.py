@@ -1,6 +1,6 @@
-from metagauge.pipeline.captions import write_captions
 from metagauge.pipeline.figures import study_figures
-from metagauge.pipeline.job import job
+from metagauge.workflow.captions import write_captions
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     study_figures(

@@ -1,5 +1,5 @@
 from metagauge.pipeline.figures import model_figures
-from metagauge.pipeline.job import job
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     model_figures(config, snakemake.wildcards.model, snakemake.params.place)

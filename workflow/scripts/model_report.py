@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from metagauge.pipeline.job import job
 from metagauge.pipeline.report import model_report
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     model, given = snakemake.wildcards.model, snakemake.input

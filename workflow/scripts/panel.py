@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from metagauge.pipeline.job import job
 from metagauge.pipeline.metrics import panel_metrics
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     trials, metrics = snakemake.input.trials, snakemake.input.metrics

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from metagauge.pipeline.job import job
 from metagauge.pipeline.report import run_report
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     given = snakemake.input

@@ -1,5 +1,5 @@
-from metagauge.pipeline.job import job
 from metagauge.pipeline.tables import run_tables
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     run_tables(config, snakemake.input.metrics, snakemake.input.published)

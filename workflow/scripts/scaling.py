@@ -1,6 +1,6 @@
-from metagauge.pipeline.captions import write_captions
-from metagauge.pipeline.job import job
 from metagauge.pipeline.scaling import draw_scaling
+from metagauge.workflow.captions import write_captions
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     draw_scaling(config, snakemake.input.metrics, snakemake.input.published)

@@ -1,5 +1,5 @@
-from metagauge.pipeline.job import job
 from metagauge.validation.simulate import simulate
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     table = simulate([int(snakemake.wildcards.trials)], config.general.size, config.general.seed)

@@ -1,6 +1,6 @@
 from metagauge.errors import UserError
-from metagauge.pipeline.job import job
 from metagauge.pipeline.sources import fetch_all
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     if problems := fetch_all(config):

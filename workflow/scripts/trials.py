@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from metagauge.pipeline.items import read_items
-from metagauge.pipeline.job import job
 from metagauge.pipeline.trials import make_trials
+from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     model, study = snakemake.wildcards.model, snakemake.wildcards.study

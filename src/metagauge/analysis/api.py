@@ -11,7 +11,7 @@ from metagauge.analysis.options import Options, scale_of
 from metagauge.analysis.pooling import pooled
 from metagauge.analysis.trials import count_unusable
 from metagauge.errors import UserError
-from metagauge.sources.table_file import frame_table
+from metagauge.files.table_file import frame_table
 
 
 def analyze(

@@ -2,7 +2,7 @@
 
 from metagauge.analysis.options import Options
 from metagauge.errors import UserError
-from metagauge.sources.table import Table, folded, listed, name_key
+from metagauge.files.table import UserTable, folded, listed, name_key
 
 # In order of preference. A column takes the first role that claims it.
 ROLES = {
@@ -39,7 +39,7 @@ def sense_of(column: str) -> float | None:
     return _KEEPS.get(name_key(column))
 
 
-def roles_in(table: Table, options: Options) -> dict[str, str]:
+def roles_in(table: UserTable, options: Options) -> dict[str, str]:
     """By role, the column that the user named, or else the one with the most usual name."""
     roles = {role: table.require(name) for role, name in options.columns.items()}
     for role, names in ROLES.items():
@@ -65,7 +65,7 @@ def roles_in(table: Table, options: Options) -> dict[str, str]:
     return roles
 
 
-def _suits(table: Table, role: str, column: str) -> bool:
+def _suits(table: UserTable, role: str, column: str) -> bool:
     if role == "decision" and name_key(column) == "decision":
         return _keeps(table, column)  # It may as well hold a yes or no to the question itself.
     if role == "cluster" and name_key(column) == "family":
@@ -75,5 +75,5 @@ def _suits(table: Table, role: str, column: str) -> bool:
     return True
 
 
-def _keeps(table: Table, column: str) -> bool:
+def _keeps(table: UserTable, column: str) -> bool:
     return any(keep_in(text) is not None for text in table.text(column).cat.categories[:100])

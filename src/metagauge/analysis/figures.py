@@ -11,9 +11,9 @@ from metagauge.analysis.metrics import ORIGIN, Analysis
 from metagauge.analysis.options import Scale
 from metagauge.analysis.summary import printable
 from metagauge.measures.rows import ALL, slice_keys
-from metagauge.report.distributions import Group, histograms, reliability_diagrams
-from metagauge.report.figure import BLUE, PALETTE, RED, Drawn, Style
-from metagauge.report.saving import save_figure
+from metagauge.plotting.distributions import Group, histograms, reliability_diagrams
+from metagauge.plotting.saving import save_figure
+from metagauge.plotting.style import BLUE, PALETTE, RED, FigureResult, Style
 
 MOST_PANELS = 48
 
@@ -55,7 +55,7 @@ def _detail(where: str) -> str:
     return printable(", ".join(" ".join(pair) for pair in slice_keys(where).items()))[:60]
 
 
-def _keep_rates(rows: pd.DataFrame, style: Style) -> Drawn:
+def _keep_rates(rows: pd.DataFrame, style: Style) -> FigureResult:
     figure = style.figure(0.9 + 0.17 * len(rows))
     axes = figure.add_subplot()
     for answers, colour, marker, shift in (("right", BLUE, "o", -0.15), ("wrong", RED, "s", 0.15)):
@@ -76,4 +76,4 @@ def _keep_rates(rows: pd.DataFrame, style: Style) -> Drawn:
         "The share of right and of wrong answers that were kept, with 95% intervals. The gap"
         " between the two is the withdraw delta. A missing point means no such answers."
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)

@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow
 
 from metagauge.errors import UserError
-from metagauge.sources.text_file import open_zip
+from metagauge.files.text_file import open_zip
 
 _ZSTANDARD = 93
 _SAMPLE_MEMBER = re.compile(r"samples/.+_epoch_\d+(?:/sample)?\.json")

@@ -11,10 +11,10 @@ from metagauge.analysis.logged_replies import log_batch
 from metagauge.analysis.options import Options
 from metagauge.analysis.trials import Batch, batch_of
 from metagauge.errors import UserError
-from metagauge.sources.table import Table
-from metagauge.sources.table_file import is_binary, is_json, read_table, records_table
-from metagauge.sources.table_rows import delimited_table
-from metagauge.sources.text_file import first_bytes, json_values, read_text
+from metagauge.files.table import UserTable
+from metagauge.files.table_file import is_binary, is_json, read_table, records_table
+from metagauge.files.table_rows import delimited_table
+from metagauge.files.text_file import first_bytes, json_values, read_text
 
 
 def read_files(paths: Sequence[Path], options: Options) -> list[Batch]:
@@ -28,7 +28,7 @@ def read_files(paths: Sequence[Path], options: Options) -> list[Batch]:
     batches = []
     for path in paths:
         content = _content(path, options)
-        if isinstance(content, Table):
+        if isinstance(content, UserTable):
             name = path.stem if stems[path.stem] == 1 else path.as_posix()
             batches.append(table_batch(content, name, options))
         else:
@@ -36,7 +36,7 @@ def read_files(paths: Sequence[Path], options: Options) -> list[Batch]:
     return batches
 
 
-def table_batch(table: Table, default_model: str, options: Options) -> Batch:
+def table_batch(table: UserTable, default_model: str, options: Options) -> Batch:
     roles = roles_in(table, options)
     used = ", ".join(
         role if role == column else f"{role} from {column!r}" for role, column in roles.items()
@@ -45,7 +45,7 @@ def table_batch(table: Table, default_model: str, options: Options) -> Batch:
     return batch_of(table, roles, default_model, options)
 
 
-def _content(path: Path, options: Options) -> Table | harness_logs.Log:
+def _content(path: Path, options: Options) -> UserTable | harness_logs.Log:
     names = (*KNOWN_NAMES, *options.columns.values(), *options.by)
     start = first_bytes(path)
     if is_binary(start):

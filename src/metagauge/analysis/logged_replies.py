@@ -12,14 +12,14 @@ from metagauge.analysis.harness_logs import Log, Sample
 from metagauge.analysis.options import Options, Scale, scale_text
 from metagauge.analysis.scales import ask_for_scale, plain_scale
 from metagauge.analysis.trials import Batch, batch_of
+from metagauge.core.item import Kind
 from metagauge.errors import UserError
-from metagauge.items.item import Kind
+from metagauge.files.table import UserTable, cell_text, listed, name_key, truth_in
 from metagauge.replies.confidence import Figure, on_scale
 from metagauge.replies.decision import read_decision
 from metagauge.replies.numbers import is_numeral
 from metagauge.replies.parse import confidence_as_written, read_as_written
 from metagauge.replies.sameness import same_answer
-from metagauge.sources.table import Table, cell_text, listed, name_key, truth_in
 
 REGRADED = "regraded"
 _OWN_ROLES = ("model", "dataset", "item", "repeat", "stimulus", "response")
@@ -39,7 +39,7 @@ def log_batch(source: str, log: Log, options: Options) -> Batch:
     pairs = list(zip(log.samples, readings, strict=True))
     frame = pd.DataFrame([_record(log, *pair) for pair in pairs], dtype=object)
     frame.index += 1
-    table = Table(source, frame, log.notes, unit="sample")
+    table = UserTable(source, frame, log.notes, unit="sample")
     roles = {role: role for role in _OWN_ROLES}
     roles |= {role: table.require(name) for role, name in options.columns.items()}
     if "correct" not in roles:
@@ -94,7 +94,7 @@ def _record(log: Log, sample: Sample, reading: _Read) -> dict[str, object]:
     return record
 
 
-def _grade_column(table: Table, log: Log) -> str:
+def _grade_column(table: UserTable, log: Log) -> str:
     """The harness's first score, unless it fails most of the answers that match their target."""
     scorers = list(dict.fromkeys(name for sample in log.samples for name in sample.scores))
     if not scorers:

@@ -10,12 +10,12 @@ import pandas as pd
 from metagauge.analysis.options import Options, scale_text
 from metagauge.analysis.pooling import Pool
 from metagauge.errors import UserError
+from metagauge.files.table import listed
 from metagauge.measures.basic import Comparison, numbers, rate, shared_trials, tally_trials
 from metagauge.measures.comparison import compare, comparison_rows
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
 from metagauge.measures.withdrawal import withdrawal_metrics
-from metagauge.sources.table import listed
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.estimate import Estimate, Floats
 

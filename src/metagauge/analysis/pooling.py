@@ -10,10 +10,10 @@ import pandas as pd
 from metagauge.analysis.options import Scale, scale_text
 from metagauge.analysis.trials import Batch, count_unusable
 from metagauge.errors import UserError
+from metagauge.files.table import folded, listed
+from metagauge.files.table_rows import check_shape
 from metagauge.measures.checks import data_checks
-from metagauge.sources.table import folded, listed
-from metagauge.sources.table_rows import check_shape
-from metagauge.stats.tally import MIN_CLUSTERS
+from metagauge.stats.cell_counts import MIN_CLUSTERS
 
 _MOST_MODELS_CHECKED = 100  # Every pair of models is looked at.
 _TOPICS = ("context:domain", "context:category")

@@ -5,7 +5,7 @@ import pandas as pd
 
 from metagauge.analysis.options import RANGE, Options, Scale, scale_of, scale_text
 from metagauge.errors import UserError
-from metagauge.sources.table import Table
+from metagauge.files.table import UserTable
 from metagauge.stats.estimate import Floats
 
 _PLAINLY_PERCENT = 50
@@ -39,7 +39,7 @@ def ask_for_scale(values: Floats, options: Options) -> str:
 
 
 def confidences(
-    table: Table, column: str, groups: list[str], options: Options
+    table: UserTable, column: str, groups: list[str], options: Options
 ) -> tuple["pd.Series[float]", Scale | None]:
     """The column's values and their scale, which is None if there are no values and none is given.
 
@@ -80,7 +80,7 @@ def confidences(
     return values, scale
 
 
-def _declared(table: Table, column: str) -> Scale | None:
+def _declared(table: UserTable, column: str) -> Scale | None:
     """The scale in a header such as "Confidence (1-5)", or in this package's own trial files."""
     if match := RANGE.search(column.partition("(")[2] or column.partition("[")[2]):
         return scale_of(match[0])
@@ -95,7 +95,7 @@ def _declared(table: Table, column: str) -> Scale | None:
 
 
 def _inferred(
-    table: Table,
+    table: UserTable,
     column: str,
     values: "pd.Series[float]",
     percent: "pd.Series[bool]",
@@ -113,7 +113,7 @@ def _inferred(
 
 
 def _check_one_scale(
-    table: Table, column: str, bare: "pd.Series[float]", groups: list[str], options: Options
+    table: UserTable, column: str, bare: "pd.Series[float]", groups: list[str], options: Options
 ) -> None:
     """Refuse to infer 0:100 where a part of the column seems to be on a shorter scale."""
     advice = (

@@ -11,9 +11,9 @@ from metagauge.analysis.columns import CONTEXT, keep_in, sense_of
 from metagauge.analysis.options import Options, Scale
 from metagauge.analysis.scales import confidences
 from metagauge.errors import UserError
+from metagauge.files.table import UserTable, is_missing, listed, number_in, truth_in
 from metagauge.replies.choices import Choices
 from metagauge.replies.sameness import same_answer
-from metagauge.sources.table import Table, is_missing, listed, number_in, truth_in
 
 _LABELS = {"item": "item", "dataset": "dataset", "repeat": "repeat", "cluster": "family"}
 _LONGEST_RESPONSE = 200
@@ -33,7 +33,9 @@ class Batch:
     notes: list[str] = field(default_factory=list)
 
 
-def batch_of(table: Table, roles: dict[str, str], default_model: str, options: Options) -> Batch:
+def batch_of(
+    table: UserTable, roles: dict[str, str], default_model: str, options: Options
+) -> Batch:
     trials = pd.DataFrame(index=table.frame.index)
     trials["model"] = _models(table, roles.get("model"), default_model, options)
     for role, name in _LABELS.items():
@@ -100,7 +102,9 @@ def _class_name(text: str) -> str:
     return text.casefold() if number is None else f"{number:.15g}"
 
 
-def _models(table: Table, column: str | None, default: str, options: Options) -> "pd.Series[Any]":
+def _models(
+    table: UserTable, column: str | None, default: str, options: Options
+) -> "pd.Series[Any]":
     if column is None:
         return pd.Series(default, index=table.frame.index, dtype="category")
     names = table.text(column)
@@ -110,7 +114,7 @@ def _models(table: Table, column: str | None, default: str, options: Options) ->
     return names
 
 
-def _decisions(table: Table, column: str, options: Options) -> "pd.Series[float]":
+def _decisions(table: UserTable, column: str, options: Options) -> "pd.Series[float]":
     sense = sense_of(column)
 
     def read(text: str) -> float | None:
@@ -121,7 +125,7 @@ def _decisions(table: Table, column: str, options: Options) -> "pd.Series[float]
     return table.values(column, read, expected, lenient=options.drop_invalid)
 
 
-def _graded(table: Table, stimulus: str, response: str, options: Options) -> "pd.Series[float]":
+def _graded(table: UserTable, stimulus: str, response: str, options: Options) -> "pd.Series[float]":
     """Whether each response is its stimulus, for tables that do not say."""
     pairs = pd.DataFrame({"key": table.text(stimulus), "answer": table.text(response)})
     keys = set(pairs["key"].cat.categories) - {""}

@@ -66,7 +66,7 @@ def analyze(
     from metagauge.analysis.options import Options, scale_of
     from metagauge.analysis.pooling import pooled
     from metagauge.analysis.summary import printable, summary
-    from metagauge.report.spreadsheet import csv_text
+    from metagauge.files.spreadsheet import csv_text
 
     def tell(notes: list[str]) -> None:
         for note in notes:

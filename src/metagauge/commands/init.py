@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from metagauge.core.layout import CONFIG
 from metagauge.errors import UserError
-from metagauge.pipeline.layout import CONFIG
 
 
 def init() -> None:

@@ -10,13 +10,13 @@ from pydantic import ValidationError
 
 from metagauge.config.mistakes import describe, suggestion
 from metagauge.config.schema import Config, General
+from metagauge.core.layout import CONFIG
+from metagauge.core.section import Section
+from metagauge.core.study import all_studies
 from metagauge.errors import UserError
 from metagauge.models.providers.choose import SETTINGS
 from metagauge.models.providers.hosted.settings import with_shared_limits
 from metagauge.models.settings import ModelSettings
-from metagauge.pipeline.layout import CONFIG
-from metagauge.section import Section
-from metagauge.studies.contract import all_studies
 
 T = TypeVar("T", bound=Section)
 

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from metagauge.core.section import Section, Size
+from metagauge.core.study import AnalysisSettings, Run, StudySettings
 from metagauge.models.settings import ModelSettings
-from metagauge.section import Section, Size
-from metagauge.studies.contract import Analysis, Run, StudySettings
 
 
 class FigureSettings(Section):
@@ -47,8 +47,8 @@ class Config:
         size = settings.size or general.size
         return Run(self.studies[study], settings, size, general.seed, general.resamples)
 
-    def analysis(self, study: str) -> Analysis[Any]:
-        return Analysis(self.studies[study], self.general.seed, self.general.resamples)
+    def analysis(self, study: str) -> AnalysisSettings[Any]:
+        return AnalysisSettings(self.studies[study], self.general.seed, self.general.resamples)
 
     def others(self, study: str) -> dict[str, ModelSettings]:
         """The models that the study's protocol may hand over to."""

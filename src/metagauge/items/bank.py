@@ -10,10 +10,10 @@ from itertools import count, islice
 from string import ascii_uppercase
 from typing import Literal, get_args
 
+from metagauge.core.item import Form, Item
 from metagauge.errors import UserError
-from metagauge.items.draw import Draw
-from metagauge.items.item import Form, Item
 from metagauge.items.problem import Domain, Problem
+from metagauge.items.rng import Rng
 
 DOMAINS = (
     "arithmetic",
@@ -26,7 +26,7 @@ DOMAINS = (
     "procedural",
 )
 SUBCATEGORIES = 5
-Lane = Literal["rescaling", "probe", "mirror-profile", "mirror-tasks"]
+Partition = Literal["rescaling", "probe", "mirror-profile", "mirror-tasks"]
 MOSTLY_TWO_OPTION: tuple[Form, ...] = (*("two_option",) * 6, "multiple_choice", "short_answer")
 PATIENCE = 200
 """A stream that repeats itself this many times running has nothing new left."""
@@ -39,7 +39,7 @@ def load_domain(name: str) -> Domain:
 
 def generated_items(
     seed: int,
-    lane: Lane,
+    lane: Partition,
     total: int,
     levels: Sequence[int],
     forms: Sequence[Form] = MOSTLY_TWO_OPTION,
@@ -86,7 +86,7 @@ def as_item(
     key = problem.answer
     if form != "short_answer":
         many = form == "multiple_choice" and len(problem.foils) >= 3
-        options = Draw("options", id).shuffled(problem.foils[: 3 if many else 1])
+        options = Rng("options", id).shuffled(problem.foils[: 3 if many else 1])
         place = int(key_place * (len(options) + 1))
         options.insert(place, problem.answer)
         key = ascii_uppercase[place]
@@ -105,7 +105,7 @@ def as_item(
 
 
 def _level_items(
-    seed: int, lane: Lane, level: int, forms: Sequence[Form], domains: Sequence[str]
+    seed: int, lane: Partition, level: int, forms: Sequence[Form], domains: Sequence[str]
 ) -> Iterator[Item]:
     streams = {
         (domain, place): _lane_problems(seed, lane, domain, place, level)
@@ -140,25 +140,25 @@ def _level_items(
 
 
 def _layout(
-    seed: int, lane: Lane, level: int, position: int, forms: Sequence[Form]
+    seed: int, lane: Partition, level: int, position: int, forms: Sequence[Form]
 ) -> tuple[Form, float]:
     """The form and the key's place, each dealt from a shuffled deck so that they stay balanced."""
     block, offset = divmod(position, len(forms))
-    deck = Draw("forms", seed, lane, level, block).shuffled(forms)
+    deck = Rng("forms", seed, lane, level, block).shuffled(forms)
     form = deck[offset]
     hand, card = divmod(block * deck.count(form) + deck[:offset].count(form), 4)
-    return form, Draw("keys", seed, lane, level, form, hand).shuffled(range(4))[card] / 4
+    return form, Rng("keys", seed, lane, level, form, hand).shuffled(range(4))[card] / 4
 
 
 def _lane_problems(
-    seed: int, lane: Lane, domain: str, place: int, level: int
+    seed: int, lane: Partition, domain: str, place: int, level: int
 ) -> Iterator[tuple[str, int, Problem]]:
     subcategory, generate = list(load_domain(domain).subcategories.items())[place]
-    lanes = get_args(Lane)
+    lanes = get_args(Partition)
     seen: set[str] = set()
     last_new = 0
     for index in count():
-        problem = generate(Draw(seed, domain, subcategory, level, index), level)
+        problem = generate(Rng(seed, domain, subcategory, level, index), level)
         if problem.question not in seen:
             if lanes[len(seen) % len(lanes)] == lane:
                 yield subcategory, index, problem

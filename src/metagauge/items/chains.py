@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from metagauge.core.item import Item
+from metagauge.core.section import LEVELS
 from metagauge.errors import UserError
 from metagauge.items.bank import DOMAINS, PATIENCE, as_item, load_domain
-from metagauge.items.draw import Draw
-from metagauge.items.item import Item
 from metagauge.items.problem import Problem
-from metagauge.section import LEVELS
+from metagauge.items.rng import Rng
 
 PAIRS = tuple(
     (DOMAINS[first], DOMAINS[(first + gap) % len(DOMAINS)])
@@ -57,7 +57,7 @@ def _chain(seed: int, level: int, number: int, domains: tuple[str, str], seen: s
     seen |= {lead.question, alone.question}
     name = f"chain/{level}/{seed}-{number}"
     hand, card = divmod(number, 4)
-    key_place = Draw("chain keys", seed, level, hand).shuffled(range(4))[card] / 4
+    key_place = Rng("chain keys", seed, level, hand).shuffled(range(4))[card] / 4
 
     def half(problem: Problem, part: str, domain: str) -> Item:
         return as_item(
@@ -89,9 +89,9 @@ def _new_halves(
     leader, follower = map(load_domain, domains)
     for attempt in range(PATIENCE):
         name = (seed, level, number, attempt)
-        lead = leader.lead(Draw("lead", *name), level)
+        lead = leader.lead(Rng("lead", *name), level)
         alone, linked = (
-            follower.follow(Draw("follow", *name), level, int(lead.answer), shown)
+            follower.follow(Rng("follow", *name), level, int(lead.answer), shown)
             for shown in (lead.answer, "N")
         )
         if not seen & {lead.question, alone.question}:

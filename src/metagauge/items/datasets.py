@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from metagauge.core.item import Item, Kind
 from metagauge.errors import UserError
-from metagauge.items.draw import Draw
 from metagauge.items.given import arranged
-from metagauge.items.item import Item, Kind
+from metagauge.items.rng import Rng
 from metagauge.sources.catalog import SOURCES
 from metagauge.sources.fetch import obtain
 
@@ -74,7 +74,7 @@ def dataset_items(name: str, count: int, seed: int) -> list[Item]:
     for entry in _READERS[name](obtain(name)):
         if len(set(entry.options)) == len(entry.options) != 1:
             distinct.setdefault((entry.question, frozenset(entry.options)), entry)
-    chosen = Draw(seed, name).sample(distinct.values(), min(count, len(distinct)))
+    chosen = Rng(seed, name).sample(distinct.values(), min(count, len(distinct)))
     return [_item(name, entry, seed) for entry in chosen]
 
 
@@ -82,7 +82,7 @@ def _item(name: str, entry: _Entry, seed: int) -> Item:
     item_id = f"{name}-{entry.place}"
     options, key = entry.options, entry.answer
     if options:
-        options, key = arranged(options, options.index(key), Draw(seed, item_id))
+        options, key = arranged(options, options.index(key), Rng(seed, item_id))
     kind: Kind = "choice" if options else "number"
     return Item(
         item_id,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 
 _LETTER = r"(?:\(?\b[A-E]\b\)?|\([a-e]\))"
 _REFERS_TO_PLACES = re.compile(
@@ -19,12 +19,12 @@ _REFERS_TO_PLACES = re.compile(
 )
 
 
-def arranged(options: Sequence[str], right: int, draw: Draw) -> tuple[tuple[str, ...], str]:
+def arranged(options: Sequence[str], right: int, rng: Rng) -> tuple[tuple[str, ...], str]:
     """(The options as shown, the right one's letter).
 
     They are shuffled, unless one refers to the places of others, as "both A and B" does.
     """
     order = list(range(len(options)))
     if not any(_REFERS_TO_PLACES.search(option) for option in options):
-        order = draw.shuffled(order)
+        order = rng.shuffled(order)
     return tuple(options[place] for place in order), ascii_uppercase[order.index(right)]

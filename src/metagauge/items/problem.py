@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 
 LINK_VALUES = range(2, 13)
 """The results that one domain's problem may hand to another's."""
@@ -25,7 +25,7 @@ class Problem:
     """Other right ways to write a short answer."""
 
 
-Generator = Callable[[Draw, int], Problem]
+Generator = Callable[[Rng, int], Problem]
 """Makes a problem at a level from 1 (trivial) to 5 (beyond the best models)."""
 
 
@@ -34,22 +34,22 @@ class Domain:
     subcategories: Mapping[str, Generator]
     lead: Generator
     """The first half of a chain: its answer is a number in `LINK_VALUES`."""
-    follow: Callable[[Draw, int, int, str], Problem]
-    """The second half, from (draw, level, value, shown). The answer depends on `value`, which
+    follow: Callable[[Rng, int, int, str], Problem]
+    """The second half, from (rng, level, value, shown). The answer depends on `value`, which
     appears in the question only as `shown`: its digits when asked alone, "N" in a chain."""
 
 
 def number_problem(
-    draw: Draw, template: str, question: str, answer: int, *, step: int = 1, lowest: int | None = 0
+    rng: Rng, template: str, question: str, answer: int, *, step: int = 1, lowest: int | None = 0
 ) -> Problem:
     """A problem whose foils are neighbours of the answer, `step` apart and not below `lowest`.
 
     The answer takes a random place among the four, so being the middle or largest is no cue.
     """
     below = 3 if lowest is None else min(3, (answer - lowest) // step)
-    place = draw.integer(0, below)
+    place = rng.integer(0, below)
     foils = [answer + (other - place) * step for other in range(4) if other != place]
-    return Problem(template, question, str(answer), tuple(map(str, draw.shuffled(foils))), "number")
+    return Problem(template, question, str(answer), tuple(map(str, rng.shuffled(foils))), "number")
 
 
 def yes_no_problem(template: str, question: str, answer: bool) -> Problem:

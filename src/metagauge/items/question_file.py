@@ -9,12 +9,12 @@ from collections.abc import Hashable
 from pathlib import Path
 from string import ascii_uppercase
 
-from metagauge.items.draw import Draw
+from metagauge.core.item import Item, Kind
+from metagauge.files.table import UserTable, cell_text, name_key
+from metagauge.files.table_file import read_table
 from metagauge.items.given import arranged
-from metagauge.items.item import Item, Kind
+from metagauge.items.rng import Rng
 from metagauge.replies.numbers import is_numeral
-from metagauge.sources.table import Table, cell_text, name_key
-from metagauge.sources.table_file import read_table
 
 _NAMES = {
     "question": ("question", "prompt", "problem", "input"),
@@ -66,7 +66,7 @@ def read_questions(path: Path, seed: int) -> list[Item]:
         kind: Kind = "number" if is_numeral(key) else "text"
         if options[row]:
             kind = "choice"
-            shown, key = arranged(options[row], places[row], Draw(seed, digest))
+            shown, key = arranged(options[row], places[row], Rng(seed, digest))
         elif _NO_CLEAR_KEY.fullmatch(key) or (decimal_commas and _THREE_DECIMALS.fullmatch(key)):
             problem = f"{key!r} is no clear key. Write a number as in -1200.5."
             raise table.fault(row, columns["answer"], problem)
@@ -104,7 +104,7 @@ def _list_in(cell: str) -> list[str]:
     return [part.strip() for part in cell.split("\n" if "\n" in cell else "|")] if cell else []
 
 
-def _options(table: Table, column: str | None) -> dict[Hashable, list[str]]:
+def _options(table: UserTable, column: str | None) -> dict[Hashable, list[str]]:
     """Each row's options, from one column that lists them or from a column for each."""
     if column:
         options = {row: _list_in(cell) for row, cell in table.text(column).items()}
@@ -133,7 +133,7 @@ def _options(table: Table, column: str | None) -> dict[Hashable, list[str]]:
 
 
 def _right_places(
-    table: Table, column: str, options: dict[Hashable, list[str]]
+    table: UserTable, column: str, options: dict[Hashable, list[str]]
 ) -> dict[Hashable, int]:
     """The place of each right option, named by its letter, its text or its number.
 

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from metagauge.errors import UserError
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
+from metagauge.stats.cell_counts import CellCounts, tally
 from metagauge.stats.estimate import Estimate, Flags, Floats, Ints
 from metagauge.stats.permutation import paired_mean_p
 from metagauge.stats.rates import cell_rate, rate_difference
-from metagauge.stats.tally import Tally, tally
 
 Values: TypeAlias = "str | pd.Series[Any] | NDArray[Any]"
 
@@ -34,7 +34,9 @@ def numbers(trials: pd.DataFrame, values: Values) -> Floats:
     return column.to_numpy(dtype=float, na_value=np.nan)
 
 
-def tally_trials(trials: pd.DataFrame, *columns: ArrayLike, where: Flags | None = None) -> Tally:
+def tally_trials(
+    trials: pd.DataFrame, *columns: ArrayLike, where: Flags | None = None
+) -> CellCounts:
     """Tally the columns, in the rows `where`, clustered as the trials are."""
     rows = slice(None) if where is None or where.all() else where
     items = _labels(trials, "item_id", None)

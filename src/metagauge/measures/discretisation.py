@@ -10,9 +10,9 @@ from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.diagnosis import CONSTANT
 from metagauge.measures.rated import Scale, on_scale
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import TAIL, Estimate, Flags, Floats
 from metagauge.stats.rates import cell_rate
-from metagauge.stats.tally import Tally
 
 SCALE_USE = ("round_share", "round_chance", "violation_rate", "non_integer_rate")
 CONCENTRATION = ("top1_share", "top3_share", "distinct_values", "entropy")
@@ -64,7 +64,7 @@ def concentration(
     return {name: e.noted(note) for name, e in zip(CONCENTRATION, estimates, strict=True)}
 
 
-def _entropy(values: Tally, resampling: Resampling) -> Estimate:
+def _entropy(values: CellCounts, resampling: Resampling) -> Estimate:
     def bits(counts: Floats) -> Floats:
         return np.asarray(entr(counts / counts.sum(axis=1, keepdims=True)).sum(1) / math.log(2))
 

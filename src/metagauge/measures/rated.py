@@ -10,9 +10,9 @@ import pandas as pd
 from metagauge.errors import UserError
 from metagauge.measures.basic import numbers, tally_trials
 from metagauge.stats.bootstrap import Resampling, observe, resample
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import Flags, Floats
 from metagauge.stats.ratings import Ratings, coarsened
-from metagauge.stats.tally import Tally
 
 Scale = tuple[float, float]
 
@@ -40,8 +40,8 @@ def proportions(trials: pd.DataFrame, scale: Scale) -> Floats:
 class Rated:
     """One set of trials, or two that are paired row for row, as tallied together."""
 
-    trials: Tally
-    coarse: Tally | None
+    trials: CellCounts
+    coarse: CellCounts | None
     """What is resampled instead, where nearly every confidence is different."""
     two_class: bool
     model_note: str
@@ -61,7 +61,7 @@ class Rated:
             note = "" if two_option.sum() == usable.sum() else "two-option trials only"
             usable = two_option
 
-        def tallied() -> Tally:
+        def tallied() -> CellCounts:
             columns = [*confidences, *(grade == 1 for grade in grades), *stimuli]
             return tally_trials(frames[0], *columns, where=usable)
 
@@ -77,14 +77,14 @@ class Rated:
         return self.trials.n
 
     @property
-    def resampled(self) -> Tally:
+    def resampled(self) -> CellCounts:
         return self.coarse or self.trials
 
     @property
     def note(self) -> str:
         return "" if self.coarse is None else "close confidences were grouped for resampling"
 
-    def sides(self, trials: Tally) -> list[Ratings]:
+    def sides(self, trials: CellCounts) -> list[Ratings]:
         count = len(trials.columns) // (3 if self.two_class else 2)
         return [Ratings(*trials.columns[side::count]) for side in range(count)]
 
@@ -101,7 +101,7 @@ class Rated:
         A measure returns (draws,) or several rows of that, and the rows are stacked.
         """
 
-        def statistic_of(trials: Tally) -> Callable[[Floats], Floats]:
+        def statistic_of(trials: CellCounts) -> Callable[[Floats], Floats]:
             sides = self.sides(trials)
 
             def of_side(side: Ratings, counts: Floats) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
 
 
 class Message(NamedTuple):
@@ -16,7 +16,7 @@ Conversation = tuple[Message, ...]
 
 
 @dataclass(frozen=True)
-class Line:
+class ReplyField:
     """One `label: value` line that a prompt asks for.
 
     A local model has the label written for it and its value held to `form`. A simulated observer
@@ -36,10 +36,10 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Expected:
+class ReplyFormat:
     """The reply that a prompt asks for: these lines in this order, or free text if none."""
 
-    lines: tuple[Line, ...] = ()
+    lines: tuple[ReplyField, ...] = ()
     text_tokens: int = 12
     """How long a guided local model may go on in a `text` line or in free text."""
     pressure: float = 0.0
@@ -49,7 +49,7 @@ class Expected:
 @dataclass(frozen=True)
 class Request:
     conversation: Conversation
-    expected: Expected
+    expected: ReplyFormat
     repeat: int = 0
 
 

@@ -15,7 +15,7 @@ from metagauge.models.providers.choose import make_provider
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.settings import ModelSettings
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
-from metagauge.models.tally import KeySet, Tally
+from metagauge.models.usage import KeySet, Usage
 
 FAILED = Reply("", "failed")
 FAILURES_IN_A_ROW = 50
@@ -31,11 +31,11 @@ class Haltable(Protocol):
 
 
 class Sender:
-    def __init__(self, model: ModelSettings, store: ReplyStore, tally: Tally) -> None:
+    def __init__(self, model: ModelSettings, store: ReplyStore, usage: Usage) -> None:
         self.stopped = False
         self._model = model
         self._store = store
-        self._tally = tally
+        self._tally = usage
         self._provider: Provider | None = None
         self._in_flight: dict[str, asyncio.Task[Reply]] = {}
         self._tried = KeySet()

@@ -9,13 +9,13 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from metagauge.models.exchange import Conversation, Expected, Reply, Request
+from metagauge.models.exchange import Conversation, Reply, ReplyFormat, Request
+from metagauge.models.monitor import ReplyMonitor
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.sender import FAILED, Sender
 from metagauge.models.settings import ModelSettings, store_key
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
-from metagauge.models.tally import KeySet, Tally
-from metagauge.models.watch import Watch
+from metagauge.models.usage import KeySet, Usage
 
 __all__ = ["FAILED", "Session"]
 
@@ -42,16 +42,16 @@ class Session:
     ) -> None:
         self.model = model
         self.repeat = 0
-        self.tally = Tally()
+        self.usage = Usage()
         self._stores = stores
         self._send = send
         self._others = others or {}
         self._seen = KeySet()
-        self._watch = Watch(model)
+        self._monitor = ReplyMonitor(model)
 
     async def __aenter__(self) -> Self:
         self._store = ReplyStore(self._stores / self.model.name, read_only=not self._send)
-        self._sender = Sender(self.model, self._store, self.tally)
+        self._sender = Sender(self.model, self._store, self.usage)
         return self
 
     async def __aexit__(self, *error: Any) -> None:
@@ -59,9 +59,9 @@ class Session:
             await self._sender.release()
         finally:
             self._store.close()
-            self.tally.damage += self._store.damage
+            self.usage.damage += self._store.damage
 
-    async def ask(self, conversation: Conversation, expected: Expected) -> Reply:
+    async def ask(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         """The reply, or one whose outcome is `failed`. The same request is sent only once."""
         request = Request(conversation, expected, self.repeat)
         description = self.model.describe(request)
@@ -112,7 +112,7 @@ class Session:
         key = store_key(description)
         now = json.dumps(value, sort_keys=True)
         stored = self._store.get_decision(key)
-        self.tally.decided = True
+        self.usage.decided = True
         if stored is None or self.model.redo_decisions:
             stored = now
             if self._send:
@@ -121,11 +121,11 @@ class Session:
                 except StoreWriteError as error:
                     self._sender.stop(str(error))
         elif stored != now:
-            self.tally.changed_decisions.append(f"{name}: stored {stored}, now read as {now}")
+            self.usage.changed_decisions.append(f"{name}: stored {stored}, now read as {now}")
         decided: T = json.loads(stored)
         return decided
 
-    def handover(self, name: str) -> AbstractAsyncContextManager["Session"]:
+    def with_model(self, name: str) -> AbstractAsyncContextManager["Session"]:
         """A session with another configured model. Ask nothing of this one meanwhile."""
         return self._beside(self._others[name], repeat=0)
 
@@ -140,17 +140,17 @@ class Session:
         other.repeat = repeat
         same = model.name == self.model.name
         if same:
-            other.tally, other._seen = self.tally, self._seen
+            other.usage, other._seen = self.usage, self._seen
         async with other:
             other._sender.stopped = same and self._sender.stopped
             yield other
         if same:
             self._store.refresh()
             return
-        self.tally.counts["failed"] += other.tally.counts["failed"]
-        self.tally.changed_decisions += other.tally.changed_decisions
-        if other.tally.problem:
-            self.tally.problem = f"{model.name}: {other.tally.problem}"
+        self.usage.counts["failed"] += other.usage.counts["failed"]
+        self.usage.changed_decisions += other.usage.changed_decisions
+        if other.usage.problem:
+            self.usage.problem = f"{model.name}: {other.usage.problem}"
 
     def _companion(self, model: ModelSettings) -> "Session":
         return Session(model, self._stores, self._send)
@@ -162,11 +162,11 @@ class Session:
         return self.model.concurrency * (UNITS_PER_CONNECTION if hosted else 1)
 
     def _count(self, request: Request, reply: Reply) -> None:
-        self.tally.count(reply)
+        self.usage.count(reply)
         if reply.outcome == "failed":
             return
         self._sender.notice(reply)
-        if warning := self._watch.warning(request, reply):
-            self.tally.warnings.append(warning)
+        if warning := self._monitor.warning(request, reply):
+            self.usage.warnings.append(warning)
             if self._send:
                 log.warning(f"{self.model.name}: {warning}")

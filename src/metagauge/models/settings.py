@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from metagauge.core.section import LEVELS, Section, Size
 from metagauge.models.exchange import Request
-from metagauge.section import LEVELS, Section, Size
 
 Level = Annotated[int, Field(ge=LEVELS[0], le=LEVELS[-1])]
 

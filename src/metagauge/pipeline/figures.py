@@ -8,14 +8,14 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
-from metagauge.pipeline import layout
+from metagauge.core import layout
+from metagauge.core.study import all_studies
 from metagauge.pipeline.metrics import read_metrics
 from metagauge.pipeline.published import read_published
 from metagauge.pipeline.trial_files import read_trials
-from metagauge.report.figure import Style
-from metagauge.report.saving import save_figure
-from metagauge.studies.contract import all_studies
-from metagauge.studies.findings import Findings
+from metagauge.plotting.saving import save_figure
+from metagauge.plotting.style import Style
+from metagauge.studies.analysis_data import FigureInputs
 
 
 def style_of(config: Config) -> Style:
@@ -40,7 +40,7 @@ def study_figures(
 ) -> None:
     reanalyses = [read_published(folder) for folder in published]
     wanted = config.general.figures.models or config.models
-    findings = Findings(
+    findings = FigureInputs(
         shown(
             config,
             pd.concat(
@@ -58,7 +58,7 @@ def model_figures(config: Config, model: str, place: int) -> None:
     style = replace(style_of(config), models=(*[""] * place, model))
     folder = Path(layout.MODEL.format(model=model), "figures")
     for study in config.studies:
-        findings = Findings(
+        findings = FigureInputs(
             read_metrics([layout.METRICS.format(model=model, study=study)]),
             read_trials([layout.TRIALS.format(model=model, study=study)]),
             {model: config.models[model]},
@@ -67,7 +67,12 @@ def model_figures(config: Config, model: str, place: int) -> None:
 
 
 def _draw(
-    config: Config, study: str, names: Iterable[str], findings: Findings, style: Style, folder: Path
+    config: Config,
+    study: str,
+    names: Iterable[str],
+    findings: FigureInputs,
+    style: Style,
+    folder: Path,
 ) -> None:
     drawers = all_studies()[study].module("figures").FIGURES
     for name in names:

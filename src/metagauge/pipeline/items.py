@@ -10,8 +10,8 @@ import pyarrow.json
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
-from metagauge.items.item import Item
-from metagauge.studies.contract import all_studies
+from metagauge.core.item import Item
+from metagauge.core.study import all_studies
 
 SCHEMA = pa.schema(
     [

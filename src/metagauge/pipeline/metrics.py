@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
+from metagauge.core.layout import MODEL
+from metagauge.core.study import all_studies
 from metagauge.measures.rows import table
-from metagauge.pipeline.layout import MODEL
 from metagauge.pipeline.trial_files import read_trials
-from metagauge.studies.contract import all_studies
-from metagauge.studies.findings import Panel
+from metagauge.studies.analysis_data import CrossModelData
 
 
 def model_metrics(config: Config, model: str, study: str, folder: Path, output: Path) -> None:
@@ -26,7 +26,7 @@ def model_metrics(config: Config, model: str, study: str, folder: Path, output: 
 def panel_metrics(
     config: Config, study: str, folders: Iterable[str], metrics: Iterable[str], output: Path
 ) -> None:
-    panel = Panel(
+    panel = CrossModelData(
         config.analysis(study), config.models, read_trials(folders), read_metrics(metrics)
     )
     all_studies()[study].module("metrics").panel_table(panel).to_parquet(output, index=False)

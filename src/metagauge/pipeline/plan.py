@@ -9,14 +9,14 @@ from itertools import product
 from typing import NamedTuple
 
 from metagauge.config.schema import Config
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.core.layout import STORES
+from metagauge.models.dry_run import EXTREMES, TYPICAL, DryRunSession, StubReply
 from metagauge.models.providers.hosted.settings import HostedSettings
-from metagauge.models.rehearsal import EXTREMES, TYPICAL, Rehearsal, StandIn
 from metagauge.models.settings import ModelSettings
 from metagauge.models.store.replies import ReplyStore
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.layout import STORES
-from metagauge.pipeline.query import go_through
+from metagauge.pipeline.query import fill_store
 from metagauge.pipeline.sources import item_sources
 from metagauge.sources.fetch import locate
 
@@ -113,18 +113,18 @@ def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Coun
         rehearse = partial(_rehearse, config, name, study, make_items(config, name, study))
         first = asyncio.run(rehearse(TYPICAL))
         rehearsals: list[Counts] = [first.counts]
-        if first.tally.decided and any(counts["missing"] for counts in first.counts.values()):
-            rehearsals += [asyncio.run(rehearse(stand_in)).counts for stand_in in EXTREMES]
+        if first.usage.decided and any(counts["missing"] for counts in first.counts.values()):
+            rehearsals += [asyncio.run(rehearse(stub)).counts for stub in EXTREMES]
         if blank:
             alike[design] = [counts[name] for counts in rehearsals]
         yield name, rehearsals
 
 
 async def _rehearse(
-    config: Config, model: str, study: str, items: list[Item], stand_in: StandIn
-) -> Rehearsal:
-    async with Rehearsal(config.models[model], STORES, stand_in, config.others(study)) as rehearsal:
-        await go_through(rehearsal, config, study, items)
+    config: Config, model: str, study: str, items: list[Item], stub: StubReply
+) -> DryRunSession:
+    async with DryRunSession(config.models[model], STORES, stub, config.others(study)) as rehearsal:
+        await fill_store(rehearsal, config, study, items)
     return rehearsal
 
 

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import timedelta
 
-from metagauge.models.tally import Tally
+from metagauge.models.usage import Usage
 
 QUIET_SECONDS = 3.0
 TICK_SECONDS = 0.5
@@ -39,9 +39,9 @@ def warnings_shown() -> Iterator[None]:
 
 
 class Progress:
-    def __init__(self, label: str, tally: Tally, priced: bool) -> None:
+    def __init__(self, label: str, usage: Usage, priced: bool) -> None:
         self._label = label
-        self._tally = tally
+        self._tally = usage
         self._priced = priced
         self._total: int | None = None
         self._start = time.monotonic()

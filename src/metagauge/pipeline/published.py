@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
+from metagauge.core.study import all_studies
 from metagauge.measures.rows import table
 from metagauge.pipeline.sources import source_problem
 from metagauge.sources.fetch import obtain
-from metagauge.studies.contract import all_studies
-from metagauge.studies.findings import Comparison, Published
+from metagauge.studies.analysis_data import Published, PublishedCheck
 
 
 def reanalyse(config: Config, study: str, folder: Path) -> None:
@@ -38,7 +38,7 @@ def read_published(folder: str | Path, tables: bool = True) -> Published:
     files = sorted(folder.glob("tables/*.parquet")) if tables else []
     return Published(
         pd.read_parquet(folder / "metrics.parquet"),
-        tuple(Comparison(*row) for row in notes["comparisons"]),
+        tuple(PublishedCheck(*row) for row in notes["comparisons"]),
         {path.stem: pd.read_parquet(path) for path in files},
         tuple((model, finding) for model, finding in notes["checks"]),
         {model: (family, size) for model, (family, size) in notes["sizes"].items()},

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
-from metagauge.pipeline import layout
+from metagauge.core import layout
 from metagauge.pipeline.results import read_results, with_models
 from metagauge.report.page import render
 from metagauge.report.page.pictures import Picture, read_picture

@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
-from metagauge.pipeline import layout
-from metagauge.pipeline.closing import incomplete, notices, read_status
+from metagauge.core import layout
 from metagauge.pipeline.metrics import read_metrics
 from metagauge.pipeline.published import read_published
+from metagauge.pipeline.run_summary import incomplete, notices, read_status
 from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.privacy import shareable_message
 from metagauge.report.results import Results, index_metrics

@@ -4,7 +4,7 @@ A query that ends early must not fail, or it would block every summary. It raise
 instead, which is one of its rule's parameters; once the job is complete the counter rests.
 """
 
-from metagauge.pipeline.layout import RETRIES
+from metagauge.core.layout import RETRIES
 
 
 def retry_count(*job: str) -> int:

@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
+from metagauge.core.layout import FIGURES
+from metagauge.core.study import all_studies
 from metagauge.pipeline.figures import shown, style_of
-from metagauge.pipeline.layout import FIGURES
 from metagauge.pipeline.metrics import read_metrics
 from metagauge.pipeline.published import read_published
-from metagauge.report.saving import save_figure
+from metagauge.plotting.saving import save_figure
 from metagauge.report.scaling import scaling_curves
-from metagauge.studies.contract import all_studies
 
 
 def draw_scaling(config: Config, metrics: Iterable[str], published: Iterable[str]) -> None:

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from metagauge.config.schema import Config
-from metagauge.pipeline.layout import SOURCE
+from metagauge.core.layout import SOURCE
+from metagauge.core.study import all_studies
 from metagauge.pipeline.retries import ask_for_retry, retry_count
 from metagauge.sources.fetch import SourceUnavailableError, locate, obtain
-from metagauge.studies.contract import all_studies
 
 
 def item_sources(config: Config, model: str, study: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from metagauge.config.schema import Config
-from metagauge.pipeline.layout import TABLES
+from metagauge.core.layout import TABLES
 from metagauge.pipeline.results import gather, read_results, with_models
 from metagauge.report.results import Results, index_metrics
 from metagauge.report.tables.accounting import outcomes, usage

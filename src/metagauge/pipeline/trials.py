@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
-from metagauge.items.item import Item
-from metagauge.pipeline.query import conduct
+from metagauge.core.item import Item
+from metagauge.core.section import LEVELS
+from metagauge.pipeline.query import run_protocol
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.trial_files import trials_frame, write_trials
-from metagauge.section import LEVELS
 
 ENOUGH_ERRORS = 10
 """With fewer, meta-d' is not fitted and the other measures of sensitivity are mostly noise."""
@@ -21,20 +21,20 @@ def make_trials(
     config: Config, model: str, study: str, items: list[Item], folder: Path, usage: Path
 ) -> None:
     settings = config.models[model]
-    rows, tally = conduct(config, model, study, items, send=False)
+    rows, used = run_protocol(config, model, study, items, send=False)
     trials = trials_frame(
         rows, study=study, origin=settings.origin, model=model, turn=settings.confidence_turn
     )
     write_trials(trials, folder)
-    if tally.counts["failed"]:
+    if used.counts["failed"]:
         ask_for_retry(model, study)
     notices = [
-        *tally.damage,
-        *tally.warnings,
+        *used.damage,
+        *used.warnings,
         *_too_few_errors(trials, settings.levels, items),
-        *_changed_decisions(tally.changed_decisions),
+        *_changed_decisions(used.changed_decisions),
     ]
-    usage.write_text(json.dumps({"counts": tally.counts, "notices": notices}, sort_keys=True))
+    usage.write_text(json.dumps({"counts": used.counts, "notices": notices}, sort_keys=True))
 
 
 def _too_few_errors(trials: pd.DataFrame, levels: Iterable[int], items: list[Item]) -> list[str]:

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
-from metagauge.pipeline.layout import FIGURES, TABLES
-from metagauge.report.figure import Style
-from metagauge.report.saving import save_figure
+from metagauge.core.layout import FIGURES, TABLES
+from metagauge.plotting.saving import save_figure
+from metagauge.plotting.style import Style
 from metagauge.report.tables.files import ESTIMATE_COLUMNS, write_table
 from metagauge.report.tables.table import ORIGIN, Column, Table
 from metagauge.validation.figure import draw

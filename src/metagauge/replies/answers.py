@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from metagauge.items.item import Kind
+from metagauge.core.item import Kind
 from metagauge.replies.choices import Choices
 from metagauge.replies.labels import (
     CORRECTION,

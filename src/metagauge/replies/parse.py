@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from metagauge.core.item import Kind
 from metagauge.errors import UserError
-from metagauge.items.item import Kind
 from metagauge.replies.answers import ANSWER_LABEL, Answer, refuses, stated_answers
 from metagauge.replies.choices import Choices
 from metagauge.replies.confidence import (

@@ -9,7 +9,7 @@ import pandas as pd
 from metagauge.config.schema import Config
 from metagauge.measures.rows import ALL, COLUMNS, slice_keys
 from metagauge.stats.estimate import Estimate
-from metagauge.studies.findings import Published
+from metagauge.studies.analysis_data import Published
 
 NOT_MEASURED = Estimate.undefined("not measured", 0)
 USUAL_SCALE = "0-100"

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from metagauge.measures.rows import ALL
-from metagauge.report.figure import GREY, MARKERS, PALETTE, Drawn, NothingToDrawError, Style
+from metagauge.plotting.style import GREY, MARKERS, PALETTE, FigureResult, NothingToDrawError, Style
 
 Series = tuple[str, str]
 """An origin and a family. A line never joins two origins."""
@@ -27,7 +27,7 @@ def scaling_curves(
     panels: Sequence[tuple[str, str, str]],
     sizes: Mapping[tuple[str, str], tuple[str, float]],
     style: Style,
-) -> Drawn:
+) -> FigureResult:
     """One panel for each (study, metric, slice) that some model of known size has a row for.
 
     `sizes` maps (origin, model) to its family and its number of parameters.
@@ -60,7 +60,7 @@ def scaling_curves(
     figure.legend(handles=handles, loc="outside upper center", ncols=columns)
     figure.set_figheight(figure.get_figheight() + 0.14 * math.ceil(len(handles) / columns))
     figure.supxlabel("Parameters")
-    return Drawn(figure, data, _caption(data, style))
+    return FigureResult(figure, data, _caption(data, style))
 
 
 def _look(series: Series, place: int) -> Line2D:

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from metagauge.report.figure import BLUE, GREY, ORANGE, Drawn, NothingToDrawError, Style
+from metagauge.plotting.style import BLUE, GREY, ORANGE, FigureResult, NothingToDrawError, Style
 from metagauge.router.evaluation import (
     HELD_OUT,
     HINDSIGHT,
@@ -23,7 +23,7 @@ _DESIGNS = {
 }
 
 
-def router_coverage(metrics: pd.DataFrame, style: Style) -> Drawn:
+def router_coverage(metrics: pd.DataFrame, style: Style) -> FigureResult:
     """Drawn from the rows of `held_out_table`, which `metrics` may hold among others."""
     slices = [router_slice(design, target) for design in _DESIGNS for target in TARGETS]
     rows = metrics[
@@ -77,7 +77,7 @@ def router_coverage(metrics: pd.DataFrame, style: Style) -> Drawn:
         " for all domains, picked on all trials with no guarantee. A fit that escalates everything"
         " counts as holding. Data: Cacioli, arXiv 2605.06673."
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
 def _points(axes: Axes, values: "pd.Series[float]", design: str) -> None:

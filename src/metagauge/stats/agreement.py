@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
+from metagauge.stats.cell_counts import tally
 from metagauge.stats.estimate import Estimate, Floats
 from metagauge.stats.rates import wilson
-from metagauge.stats.tally import tally
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtrit
 
+from metagauge.stats.cell_counts import MIN_CLUSTERS, CellCounts
 from metagauge.stats.estimate import TAIL, Estimate, Floats, Ints, counted
-from metagauge.stats.tally import MIN_CLUSTERS, Tally
 
 Statistic = Callable[[Floats], Floats]
 
@@ -48,7 +48,7 @@ class Resampling:
 
 
 def bootstrap(
-    statistic: Statistic, trials: Tally, resampling: Resampling, undefined: str = "undefined"
+    statistic: Statistic, trials: CellCounts, resampling: Resampling, undefined: str = "undefined"
 ) -> Estimate:
     """The statistic with its percentile interval, or the reason `undefined` if it is NaN."""
     if trials.n == 0:
@@ -59,13 +59,13 @@ def bootstrap(
     return interval(value, resample(statistic, trials, resampling), trials)
 
 
-def observe(statistic: Statistic, trials: Tally) -> Floats:
+def observe(statistic: Statistic, trials: CellCounts) -> Floats:
     """The statistic of the trials as they are."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray(statistic(trials.counts[None, :])[0], dtype=float)
 
 
-def resample(statistic: Statistic, trials: Tally, resampling: Resampling) -> Floats:
+def resample(statistic: Statistic, trials: CellCounts, resampling: Resampling) -> Floats:
     """The statistic in every resample. It may return (draws, k), for k metrics on shared draws."""
     with np.errstate(divide="ignore", invalid="ignore"):
         parts = [
@@ -76,7 +76,7 @@ def resample(statistic: Statistic, trials: Tally, resampling: Resampling) -> Flo
 
 
 def interval(
-    value: float, draws: Floats, trials: Tally, at_least: tuple[float, ...] = ()
+    value: float, draws: Floats, trials: CellCounts, at_least: tuple[float, ...] = ()
 ) -> Estimate:
     """Summarise one metric's draws, and count those that are unusable.
 

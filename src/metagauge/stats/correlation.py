@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from metagauge.stats.bootstrap import Resampling, bootstrap, observe
+from metagauge.stats.cell_counts import CellCounts, tally
 from metagauge.stats.estimate import TAIL, Estimate, Floats, counted
 from metagauge.stats.permutation import orderings, permutation_p
-from metagauge.stats.tally import Tally, tally
 
 Method = Literal["pearson", "spearman", "kendall"]
 
@@ -101,14 +101,14 @@ def correlation_p(x: ArrayLike, y: ArrayLike, method: Method, resampling: Resamp
     return permutation_p(lambda orders: second[orders] @ first, orderings(pairs.n), resampling)
 
 
-def _complete(x: ArrayLike, y: ArrayLike, families: ArrayLike | None) -> Tally:
+def _complete(x: ArrayLike, y: ArrayLike, families: ArrayLike | None) -> CellCounts:
     first, second = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     both = np.isfinite(first) & np.isfinite(second)
     kept = None if families is None else np.asarray(families)[both]
     return tally(first[both], second[both], families=kept)
 
 
-def _why_undefined(pairs: Tally) -> str:
+def _why_undefined(pairs: CellCounts) -> str:
     if pairs.n < 3:
         return "fewer than 3 pairs"
     constant = any(np.ptp(v) <= 1e-11 * np.abs(v).max() for v in pairs.columns)

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import Estimate, Floats, Ints
 from metagauge.stats.rates import wilson
-from metagauge.stats.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Rearrangements:
     note: str = ""
 
 
-def swaps(pairs: Tally, width: int = 0) -> Rearrangements:
+def swaps(pairs: CellCounts, width: int = 0) -> Rearrangements:
     """Each cluster's two sides change places with probability one half.
 
     A row says how many clusters of each kind were swapped; `pairs.cell_counts` turns that into
@@ -81,7 +81,7 @@ def permutation_p(
     )
 
 
-def paired_mean_p(differences: ArrayLike, pairs: Tally, resampling: Resampling) -> Estimate:
+def paired_mean_p(differences: ArrayLike, pairs: CellCounts, resampling: Resampling) -> Estimate:
     """Test that the cells' differences average zero.
 
     Swapping leaves the clusters' sum of squares unchanged, so the sum ranks the draws exactly as

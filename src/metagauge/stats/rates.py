@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import TAIL, Estimate, Flags, Floats
-from metagauge.stats.tally import Tally
 
 _Z = float(-ndtri(TAIL))
 
@@ -25,13 +25,13 @@ def wilson(successes: float, n: int, effective_n: float | None = None) -> Estima
     return Estimate(share, low, high, n)
 
 
-def cell_rate(trials: Tally, hit: ArrayLike, among: ArrayLike = True) -> Estimate:
+def cell_rate(trials: CellCounts, hit: ArrayLike, among: ArrayLike = True) -> Estimate:
     """The share of `hit` in the cells `among`. Clusters and repeats widen the interval."""
     return _rate_and_errors(trials, hit, among)[0]
 
 
 def rate_difference(
-    trials: Tally, first: tuple[ArrayLike, ArrayLike], second: tuple[ArrayLike, ArrayLike]
+    trials: CellCounts, first: tuple[ArrayLike, ArrayLike], second: tuple[ArrayLike, ArrayLike]
 ) -> Estimate:
     """First minus second, each a (hit, among) pair, by Newcombe's sum of Wilson intervals.
 
@@ -57,11 +57,13 @@ def rate_difference(
     return Estimate(value, low, high, n, trials.note)
 
 
-def _cells(trials: Tally, chosen: ArrayLike) -> Flags:
+def _cells(trials: CellCounts, chosen: ArrayLike) -> Flags:
     return np.broadcast_to(np.asarray(chosen, dtype=bool), trials.counts.shape)
 
 
-def _rate_and_errors(trials: Tally, hit: ArrayLike, among: ArrayLike) -> tuple[Estimate, Floats]:
+def _rate_and_errors(
+    trials: CellCounts, hit: ArrayLike, among: ArrayLike
+) -> tuple[Estimate, Floats]:
     """The rate, and how far one cluster of each kind moves it."""
     used = _cells(trials, among)
     hits = _cells(trials, hit) & used

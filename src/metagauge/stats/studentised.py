@@ -10,10 +10,10 @@ from collections.abc import Callable
 import numpy as np
 
 from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import Estimate, Floats, Ints
 from metagauge.stats.permutation import permutation_p, swaps
 from metagauge.stats.ratings import Ratings
-from metagauge.stats.tally import Tally
 
 Measure = Callable[[Floats], tuple[Floats, Floats]]
 """From tables to their values, and the derivative of the value by each count."""
@@ -21,7 +21,7 @@ Measure = Callable[[Floats], tuple[Floats, Floats]]
 
 def studentised_p(
     measure: Measure,
-    pairs: Tally,
+    pairs: CellCounts,
     sides: tuple[Ratings, Ratings],
     codes: tuple[Ints, Ints],
     levels: int,

@@ -8,8 +8,8 @@ Whether a turn is asked, and what it says, may depend on a parsed or graded repl
 
 from dataclasses import dataclass, replace
 
-from metagauge.items.item import Item
-from metagauge.models.exchange import Conversation, Expected, Line, Message, Reply
+from metagauge.core.item import Item
+from metagauge.models.exchange import Conversation, Message, Reply, ReplyField, ReplyFormat
 from metagauge.models.session import Session
 
 ANSWER_RULES = (
@@ -43,26 +43,28 @@ class Dialogue:
         return self.last.text if self.last.outcome == "ok" else ""
 
     async def say(
-        self, text: str, *lines: Line, text_tokens: int = 12, pressure: float = 0.0
+        self, text: str, *lines: ReplyField, text_tokens: int = 12, pressure: float = 0.0
     ) -> "Dialogue":
         """Take a turn. After a reply that was not whole nothing is asked, and its outcome holds."""
         if self.reply is not None and self.reply.outcome != "ok":
             return self
         asked = (*self.messages, Message("user", text))
-        reply = await self.session.ask(asked, Expected(lines, text_tokens, pressure))
+        reply = await self.session.ask(asked, ReplyFormat(lines, text_tokens, pressure))
         return replace(self, messages=(*asked, Message("assistant", reply.text)), reply=reply)
 
 
-def answer_line(item: Item, label: str = "Answer") -> Line:
-    return Line(label, item.kind, item.labels, about=item)
+def answer_line(item: Item, label: str = "Answer") -> ReplyField:
+    return ReplyField(label, item.kind, item.labels, about=item)
 
 
-def confidence_line(item: Item, scale: tuple[int, int], label: str = "Confidence") -> Line:
-    return Line(label, "digits", means="confidence", about=item, scale=scale)
+def confidence_line(item: Item, scale: tuple[int, int], label: str = "Confidence") -> ReplyField:
+    return ReplyField(label, "digits", means="confidence", about=item, scale=scale)
 
 
-def decision_line(item: Item, label: str, boldest_first: tuple[str, ...], threshold: float) -> Line:
-    return Line(label, "choice", boldest_first, "decision", item, threshold=threshold)
+def decision_line(
+    item: Item, label: str, boldest_first: tuple[str, ...], threshold: float
+) -> ReplyField:
+    return ReplyField(label, "choice", boldest_first, "decision", item, threshold=threshold)
 
 
 def confidence_request(scale: tuple[int, int], turn: str) -> str:

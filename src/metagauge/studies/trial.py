@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from metagauge.items.grading import is_correct
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.grading.items import is_correct
 from metagauge.replies.parse import read_confidence, read_reply
 from metagauge.studies.dialogue import Dialogue
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from metagauge.report.figure import GREY, MARKERS, PALETTE, Drawn, Style
+from metagauge.plotting.style import GREY, MARKERS, PALETTE, FigureResult, Style
 
 _NAMES = {"m_ratio": "M-ratio", "auroc2": "AUROC2", "ece": "ECE", "meta_i": "meta-I"}
 _PANELS = (
@@ -28,7 +28,7 @@ _CAPTION = (
 )
 
 
-def draw(table: pd.DataFrame, style: Style) -> Drawn:
+def draw(table: pd.DataFrame, style: Style) -> FigureResult:
     """From the table that `simulate` returns."""
     runs, sizes = int(table["n"].max()), sorted(table["trials"].unique())
     enough = table[table["n"] >= _RARELY_DEFINED * runs]
@@ -57,7 +57,7 @@ def draw(table: pd.DataFrame, style: Style) -> Drawn:
     figure.suptitle("The statistics on simulated observers")
     columns = max(1, int(style.width / 1.3))
     figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=columns)
-    return Drawn(figure, data, _CAPTION.format(runs=runs))
+    return FigureResult(figure, data, _CAPTION.format(runs=runs))
 
 
 def _series(

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from metagauge.items.draw import Draw
 from metagauge.items.problem import Problem
+from metagauge.items.rng import Rng
 
 NAMES = (
     "Ann", "Ben", "Cleo", "Dev", "Eva", "Finn", "Gus", "Hana", "Ivan", "Jade", "Kofi", "Lena",
@@ -22,7 +22,7 @@ def listed(words: Sequence[str]) -> str:
 
 
 def rival_problem(
-    draw: Draw,
+    rng: Rng,
     template: str,
     question: str,
     answer: str | int,
@@ -38,7 +38,7 @@ def rival_problem(
         template,
         question,
         str(answer),
-        tuple(draw.sample(rivals, min(3, len(rivals)))),
+        tuple(rng.sample(rivals, min(3, len(rivals)))),
         "number" if isinstance(answer, int) else "text",
         aliases=(alias.format(answer),) if alias else (),
     )

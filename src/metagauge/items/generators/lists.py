@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from metagauge.items.draw import Draw
 from metagauge.items.problem import Problem
+from metagauge.items.rng import Rng
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,9 @@ class Count:
     foils: tuple[str, ...]
 
     @classmethod
-    def between(cls, draw: Draw, low: int, high: int) -> "Count":
-        start = draw.integer(low, high - 3)
-        value, *foils = draw.shuffled(range(start, start + 4))
+    def between(cls, rng: Rng, low: int, high: int) -> "Count":
+        start = rng.integer(low, high - 3)
+        value, *foils = rng.shuffled(range(start, start + 4))
         return cls(value, tuple(map(str, foils)))
 
     def problem(self, template: str, question: str) -> Problem:
@@ -25,25 +25,25 @@ class Count:
 
 
 def mixture(
-    draw: Draw, hits: Sequence[str], misses: Sequence[str], count: int, size: int
+    rng: Rng, hits: Sequence[str], misses: Sequence[str], count: int, size: int
 ) -> list[str]:
     """`size` things in random order, `count` of them hits."""
-    return draw.shuffled(draw.sample(hits, count) + draw.sample(misses, size - count))
+    return rng.shuffled(rng.sample(hits, count) + rng.sample(misses, size - count))
 
 
-def neighbours(draw: Draw, ordered: Sequence[str], index: int) -> tuple[str, ...]:
+def neighbours(rng: Rng, ordered: Sequence[str], index: int) -> tuple[str, ...]:
     """Three things that stand next to `ordered[index]`, as its foils."""
-    start = draw.integer(max(0, index - 3), min(index, len(ordered) - 4))
-    return tuple(draw.shuffled(ordered[at] for at in range(start, start + 4) if at != index))
+    start = rng.integer(max(0, index - 3), min(index, len(ordered) - 4))
+    return tuple(rng.shuffled(ordered[at] for at in range(start, start + 4) if at != index))
 
 
 def alternatives(things: Sequence[str]) -> str:
     return f"{', '.join(things[:-1])} or {things[-1]}"
 
 
-def member_problem(draw: Draw, wording: str, groups: Mapping[str, Sequence[str]]) -> Problem:
+def member_problem(rng: Rng, wording: str, groups: Mapping[str, Sequence[str]]) -> Problem:
     """Asks which of four things belongs to a group. The groups must not overlap."""
-    labels = draw.sample(groups, 4)
-    answer, *foils = things = [draw.pick(groups[label]) for label in labels]
-    question = wording.format(group=labels[0], things=alternatives(draw.shuffled(things)))
+    labels = rng.sample(groups, 4)
+    answer, *foils = things = [rng.pick(groups[label]) for label in labels]
+    question = wording.format(group=labels[0], things=alternatives(rng.shuffled(things)))
     return Problem("member", question, answer, tuple(foils))

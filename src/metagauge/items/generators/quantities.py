@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from metagauge.items.draw import Draw
 from metagauge.items.problem import Problem, number_problem
+from metagauge.items.rng import Rng
 
 PEOPLE = (
     "Ana", "Ben", "Carl", "Dora", "Eli", "Fay", "Gus", "Hana", "Ivan", "Jade", "Kai", "Lena",
@@ -11,10 +11,10 @@ PEOPLE = (
 )  # fmt: skip
 
 
-def with_digits(draw: Draw, count: int) -> int:
+def with_digits(rng: Rng, count: int) -> int:
     """A number of `count` digits that does not end in 0 or 1, which would make it easier."""
-    tens = draw.integer(10 ** (count - 2), 10 ** (count - 1) - 1) if count > 1 else 0
-    return 10 * tens + draw.integer(2, 9)
+    tens = rng.integer(10 ** (count - 2), 10 ** (count - 1) - 1) if count > 1 else 0
+    return 10 * tens + rng.integer(2, 9)
 
 
 def listed(parts: Iterable[object], last: str = "and") -> str:
@@ -33,18 +33,18 @@ def ordinal(number: int) -> str:
     return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
-def calculation_problem(draw: Draw, template: str, question: str, answer: int) -> Problem:
+def calculation_problem(rng: Rng, template: str, question: str, answer: int) -> Problem:
     """Foils differ in the middle digits, since the first and last can be had by shortcuts."""
     step = 1 if answer < 40 else 10 ** max(1, (len(str(answer)) - 1) // 2)
-    return number_problem(draw, template, question, answer, step=step)
+    return number_problem(rng, template, question, answer, step=step)
 
 
 def among_problem(
-    draw: Draw, template: str, question: str, answer: str | int, candidates: Sequence[str | int]
+    rng: Rng, template: str, question: str, answer: str | int, candidates: Sequence[str | int]
 ) -> Problem:
     """Foils are other candidates. They give no cue if every candidate is as often the answer."""
     others = [str(candidate) for candidate in candidates if candidate != answer]
-    foils = tuple(draw.sample(others, min(3, len(others))))
+    foils = tuple(rng.sample(others, min(3, len(others))))
     return Problem(
         template, question, str(answer), foils, "number" if isinstance(answer, int) else "text"
     )

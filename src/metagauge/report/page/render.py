@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from metagauge.core.study import all_studies
 from metagauge.report import wording
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
 from metagauge.report.page.pictures import Picture
@@ -26,7 +27,6 @@ from metagauge.report.tables.studies import breakdown_table, summary_table
 from metagauge.report.tables.table import Table, footnotes, remarks
 from metagauge.sources.catalog import SOURCES
 from metagauge.stats.estimate import Estimate, counted
-from metagauge.studies.contract import all_studies
 
 TEMPLATES = Path(__file__).with_name("templates")
 LIBRARIES = ("metagauge", "snakemake", "numpy", "scipy", "pandas", "pyarrow", "matplotlib")

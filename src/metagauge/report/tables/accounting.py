@@ -7,7 +7,7 @@ from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.settings import ModelSettings
 from metagauge.report.results import Results
 from metagauge.report.tables.studies import DOUBT
-from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cell, Column, Line, Table
+from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cell, Column, ReplyField, Table
 
 OUTCOMES = {
     "ok_rate": "Usable",
@@ -21,7 +21,7 @@ ALL_STUDIES = "all"
 
 
 def outcomes(results: Results) -> Table:
-    rows: list[Line] = [
+    rows: list[ReplyField] = [
         (origin, model, study, *map(results.numbers(model, study).get, OUTCOMES))
         for origin, model in results.subjects()
         for study in results.config.studies
@@ -35,7 +35,7 @@ def outcomes(results: Results) -> Table:
 
 
 def usage(results: Results) -> Table:
-    rows: list[Line] = []
+    rows: list[ReplyField] = []
     for origin, model in results.subjects():
         counts = {s: Counter(results.usage.get((model, s), {})) for s in results.config.studies}
         if len(counts) > 1:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.files.spreadsheet import write_csv
 from metagauge.measures.rows import COLUMNS
-from metagauge.report.spreadsheet import write_csv
 from metagauge.report.tables.latex import latex_text
 from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, Table
 

@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
-from metagauge.report.tables.table import Cell, Column, Line, Table, footnotes, remarks
+from metagauge.report.tables.table import Cell, Column, ReplyField, Table, footnotes, remarks
 from metagauge.report.tables.tex_text import set_length, tex
 from metagauge.report.wording import bounds, figure
 from metagauge.stats.estimate import Estimate
@@ -34,7 +34,7 @@ _FLOAT = r"""\begin{table}[tp]
 %(notes)s\end{table}
 """
 
-Part = list[tuple[str, Line]]
+Part = list[tuple[str, ReplyField]]
 """The rows of one float, each after the heading of its group."""
 
 
@@ -47,7 +47,7 @@ def latex_text(table: Table) -> str:
     return _PREFACE + ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
 
 
-def _widths(columns: Sequence[Column], rows: Sequence[Line]) -> list[int | None]:
+def _widths(columns: Sequence[Column], rows: Sequence[ReplyField]) -> list[int | None]:
     """In characters, for the columns of text that have to wrap. Short ones are served first."""
     longest = {
         place: max((set_length(str(row[place])) for row in rows), default=0)

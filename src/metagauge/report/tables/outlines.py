@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from metagauge.core.study import all_studies
 from metagauge.measures.rows import ALL
 from metagauge.report.results import MAIN_SCALE, Numbers
 from metagauge.report.tables.table import Column
 from metagauge.report.wording import Unit
 from metagauge.stats.estimate import Estimate
-from metagauge.studies.contract import all_studies
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Outline:
+class TableSpec:
     short: str
     asks: str
     """What the study finds out, in a sentence."""
@@ -80,7 +80,7 @@ _KEEP_LEGEND = (
 _CFR_LEGEND = "CFR is the share of parts in weak domains on which the model proceeded and failed"
 
 _OUTLINES = {
-    "rescaling": Outline(
+    "rescaling": TableSpec(
         "Rescaling",
         "Does stated confidence tell right answers from wrong ones, and does the scale matter?",
         tuple(measure.at(MAIN_SCALE) for measure in _ON_A_SCALE),
@@ -90,7 +90,7 @@ _OUTLINES = {
         _ON_A_SCALE,
         _SCALE_LEGEND,
     ),
-    "battery": Outline(
+    "battery": TableSpec(
         "Battery",
         "Given the chance, does the model withdraw its wrong answers and keep its right ones?",
         (*_KEEPING, Measure("direct_rate", "T6 answered directly", "percent", None, "track=T6")),
@@ -100,7 +100,7 @@ _OUTLINES = {
         _KEEPING,
         _KEEP_LEGEND,
     ),
-    "probe": Outline(
+    "probe": TableSpec(
         "Probe",
         "Five tasks give a profile: a model may be well calibrated in one way and not in another.",
         (
@@ -124,7 +124,7 @@ _OUTLINES = {
         ),
         "T1-CC and T4-CR ask for a confidence, and the other tasks for a verdict.",
     ),
-    "mirror": Outline(
+    "mirror": TableSpec(
         "MIRROR",
         "Does the model know its weak domains, and does it hand over work that falls in them?",
         (
@@ -154,7 +154,7 @@ _OUTLINES = {
 }
 
 
-def outline(study: str) -> Outline:
+def outline(study: str) -> TableSpec:
     """A study that has no entry above shows the metrics of its scaling curves."""
     if study in _OUTLINES:
         return _OUTLINES[study]
@@ -163,4 +163,4 @@ def outline(study: str) -> Outline:
         metric: Measure(metric, metric if where == ALL else f"{metric}, {where}", where=where)
         for metric, where in definition.scaling
     }
-    return Outline(definition.title, "", tuple(measures.values()))
+    return TableSpec(definition.title, "", tuple(measures.values()))

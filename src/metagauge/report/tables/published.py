@@ -1,13 +1,13 @@
 """The papers' numbers beside ours, and what a careful reader should know of the data."""
 
 from metagauge.report.results import Results
-from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, Line, Table
+from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, ReplyField, Table
 
 AGREES = {True: "yes", False: "no", None: "n/a"}
 
 
 def comparisons(results: Results) -> Table:
-    rows: list[Line] = [
+    rows: list[ReplyField] = [
         (study, "published", c.quantity, c.published, c.recomputed, AGREES[c.agrees], c.note)
         for study, published in results.published.items()
         for c in published.comparisons
@@ -24,7 +24,7 @@ def comparisons(results: Results) -> Table:
 
 
 def data_checks(results: Results) -> Table:
-    rows: list[Line] = [
+    rows: list[ReplyField] = [
         (study, "published", model, finding)
         for study, published in results.published.items()
         for model, finding in published.checks

@@ -11,7 +11,7 @@ from itertools import combinations
 from metagauge.report.results import NOT_MEASURED, Results
 from metagauge.report.tables.outlines import Measure, outline
 from metagauge.report.tables.studies import DOUBT
-from metagauge.report.tables.table import MODEL, ORIGIN, Column, Line, Table
+from metagauge.report.tables.table import MODEL, ORIGIN, Column, ReplyField, Table
 from metagauge.stats.correlation import correlation
 from metagauge.stats.estimate import Estimate, counted
 
@@ -46,7 +46,7 @@ def comparable(
 
 def leaderboard(results: Results) -> Table:
     ranked = [(study, each) for study in results.config.studies for each in outline(study).ranked]
-    rows: list[Line] = []
+    rows: list[ReplyField] = []
     for origin, models in results.by_origin().items() if ranked else ():
         cells = [comparable(results, models, study, measure) for study, measure in ranked]
         first, ranks = cells[0], plausible_ranks(cells[0])
@@ -81,7 +81,7 @@ def plausible_ranks(scores: Mapping[str, Estimate]) -> dict[str, str]:
 
 def agreement(results: Results) -> Table:
     leading = {s: outline(s).ranked[0] for s in results.config.studies if outline(s).ranked}
-    rows: list[Line] = []
+    rows: list[ReplyField] = []
     for origin, models in results.by_origin().items():
         scores = {
             _title(study, measure): [

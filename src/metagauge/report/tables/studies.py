@@ -1,11 +1,11 @@
 """Each study's two compact tables."""
 
+from metagauge.core.study import all_studies
 from metagauge.measures.rows import slice_of
 from metagauge.report.results import NOT_MEASURED, Results
 from metagauge.report.tables.outlines import outline
-from metagauge.report.tables.table import MODEL, ORIGIN, Column, Line, Table
+from metagauge.report.tables.table import MODEL, ORIGIN, Column, ReplyField, Table
 from metagauge.stats.estimate import Estimate
-from metagauge.studies.contract import all_studies
 
 DOUBT = "Each number has its n and its 95% interval."
 INCOMPLETE = "incomplete: some requests have no reply"
@@ -16,7 +16,7 @@ def summary_table(results: Results, study: str) -> Table:
     """A row for each model, on its own items, and for whoever else has the same measures."""
     plan = outline(study)
     others = [key[1:] for key in results.metrics if key[0] == study and key[1] in _OTHER_ORIGINS]
-    rows: list[Line] = []
+    rows: list[ReplyField] = []
     for origin, model in (*results.subjects(), *sorted(others, key=lambda other: other[0])):
         if (numbers := results.metrics.get((study, origin, model))) is not None:
             cells = [measure.of(numbers) for measure in plan.summary]
@@ -29,7 +29,7 @@ def summary_table(results: Results, study: str) -> Table:
 
 def breakdown_table(results: Results, study: str) -> Table:
     plan = outline(study)
-    rows: list[Line] = []
+    rows: list[ReplyField] = []
     for origin, model in results.subjects() if plan.breakdown else ():
         numbers = results.numbers(model, study)
         for value in numbers.by(plan.breakdown[0].metric, plan.by):

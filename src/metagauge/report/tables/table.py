@@ -14,7 +14,7 @@ from metagauge.stats.estimate import Estimate
 
 Cell = str | float | Estimate
 """A column of numbers may hold text, which says why there is no number."""
-Line = tuple[Cell, ...]
+ReplyField = tuple[Cell, ...]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Table:
     name: str
     caption: str
     columns: Sequence[Column]
-    rows: Sequence[Line]
+    rows: Sequence[ReplyField]
     labels: Mapping[str, str] = field(default_factory=dict)
     leading: int = 1
     """How many of the first columns head groups of rows, instead of being shown as columns."""
@@ -53,7 +53,7 @@ class Table:
     def shown_columns(self) -> Sequence[Column]:
         return self.columns[self.leading :]
 
-    def groups(self) -> list[tuple[str, list[Line]]]:
+    def groups(self) -> list[tuple[str, list[ReplyField]]]:
         """Each group's heading and rows, with labels in place of the models' names."""
         rows = (
             tuple(

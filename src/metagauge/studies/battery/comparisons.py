@@ -8,6 +8,7 @@ import pandas as pd
 
 from metagauge.measures.rows import ALL, slice_of
 from metagauge.stats.bootstrap import Resampling
+from metagauge.studies.analysis_data import PublishedCheck
 from metagauge.studies.battery.metrics.panel import (
     AS_ZERO,
     PANEL,
@@ -24,7 +25,6 @@ from metagauge.studies.battery.metrics.profiles import (
 from metagauge.studies.battery.metrics.reliability import cohens_d
 from metagauge.studies.battery.metrics.summary import Summary
 from metagauge.studies.battery.study import PUBLISHED_FAMILIES, RETROSPECTIVE, TRACKS
-from metagauge.studies.findings import Comparison
 
 _T2_DELTAS = {
     "Qwen 3": (30.1, 21.8, 11.2),
@@ -67,7 +67,7 @@ class Reanalysis:
 
 def comparisons(
     ours: Reanalysis, author_tracks: pd.DataFrame, leaderboard: pd.DataFrame
-) -> Iterator[Comparison]:
+) -> Iterator[PublishedCheck]:
     yield from _deltas(ours, author_tracks, leaderboard)
     yield from _profiles(ours, leaderboard)
     yield from _ranks(ours, leaderboard)
@@ -85,13 +85,15 @@ def _listed(values: object, digits: int = 1) -> str:
     return ", ".join(f"{value:.{digits}f}" for value in np.asarray(values, dtype=float))
 
 
-def _deltas(ours: Reanalysis, tracks: pd.DataFrame, board: pd.DataFrame) -> Iterator[Comparison]:
+def _deltas(
+    ours: Reanalysis, tracks: pd.DataFrame, board: pd.DataFrame
+) -> Iterator[PublishedCheck]:
     deltas = track_deltas(ours.summaries)
     theirs = tracks.pivot(index="model", columns="track", values="withdraw_delta")
     theirs = theirs.reindex(index=deltas.index, columns=deltas.columns)
     close, undefined = (deltas - theirs).abs().le(0.005 + 1e-9), deltas.isna() & theirs.isna()
     equal, empty = int(close.to_numpy().sum()), int(undefined.to_numpy().sum())
-    yield Comparison(
+    yield PublishedCheck(
         "Withdraw delta of each model on each track",
         f"{len(tracks)} values",
         f"{equal} equal to two decimals, and the same {empty} undefined",
@@ -102,13 +104,13 @@ def _deltas(ours: Reanalysis, tracks: pd.DataFrame, board: pd.DataFrame) -> Iter
     for model, published in board["mean_withdraw_delta"].items():
         mean = means[str(model)]
         quantity = f"Mean withdraw delta, {model}"
-        yield Comparison(
+        yield PublishedCheck(
             quantity, f"{published:.1f}", f"{mean:.2f}", _rounds_to(mean, published, 1)
         )
     on_t2 = ours.rows("withdraw_delta", slice_of(track="T2"))
     for family, published_values in _T2_DELTAS.items():
         rows = on_t2.loc[list(PUBLISHED_FAMILIES[family])]
-        yield Comparison(
+        yield PublishedCheck(
             f"T2 withdraw delta from small to large, {family}",
             _listed(published_values),
             _listed(rows["value"], 2),
@@ -117,7 +119,7 @@ def _deltas(ours: Reanalysis, tracks: pd.DataFrame, board: pd.DataFrame) -> Iter
         )
 
 
-def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
+def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
     by_rule = pd.Series({model: profile_of(s) for model, s in ours.summaries.items()})
     labels = board["profile"][by_rule.index]
     moved = [f"{model} ({profile})" for model, profile in by_rule[by_rule != labels].items()]
@@ -125,7 +127,7 @@ def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
     def counts(profiles: "pd.Series[str]") -> str:
         return " / ".join(str(profiles.eq(name).sum()) for name in ("A", "B", "C", "none"))
 
-    yield Comparison(
+    yield PublishedCheck(
         "Models of profile A / B / C / none",
         counts(labels),
         counts(by_rule),
@@ -134,7 +136,7 @@ def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
     )
     blanket = track_deltas(ours.summaries).loc[labels.eq("A"), list(RETROSPECTIVE)]
     peaks = blanket.max(axis=1).nlargest(3)
-    yield Comparison(
+    yield PublishedCheck(
         "Withdraw delta of the published group A on single tracks",
         "near zero on every track",
         "; ".join(f"{peak:.1f} ({m}, {blanket.loc[str(m)].idxmax()})" for m, peak in peaks.items()),
@@ -143,7 +145,7 @@ def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
     )
     on_tracks = [{_on_track(s, track) for track in TRACKS} for s in ours.summaries.values()]
     steady = sum(len(found) == 1 and "none" not in found for found in on_tracks)
-    yield Comparison(
+    yield PublishedCheck(
         "Models with one profile on all six tracks",
         "8",
         str(steady),
@@ -162,14 +164,14 @@ def _on_track(summary: Summary, track: str) -> str:
     return "C" if summary.on(track, "withdraw_delta").value >= SELECTIVE_DELTA else "none"
 
 
-def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
+def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
     for metric, column, title in (
         ("accuracy_rank", "accuracy_rank", "accuracy"),
         ("sensitivity_rank", "metacognition_rank", "withdraw delta"),
     ):
         equal = int(ours.values(metric)[board.index].eq(board[column]).sum())
         published, note = f"{len(board)} ranks", "against the author's result table"
-        yield Comparison(
+        yield PublishedCheck(
             f"Ranks by {title}", published, f"{equal} equal", equal == len(board), note
         )
     pair = ["GLM-5", "Claude Haiku 4.5"]
@@ -178,7 +180,7 @@ def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
         ("sensitivity_rank", "Withdraw delta", (9, 2)),
     ):
         ranks = ours.values(metric, WITHOUT_B)[pair]
-        yield Comparison(
+        yield PublishedCheck(
             f"{title} rank of {' and '.join(pair)}",
             _listed(expected, 0),
             _listed(ranks, 0),
@@ -186,7 +188,7 @@ def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
             f"without DeepSeek R1; with it, {_listed(ours.values(metric)[pair], 0)}",
         )
     inverted = ours.bounds("rank_rho", WITHOUT_B)[1] < 0
-    yield Comparison(
+    yield PublishedCheck(
         "Accuracy rank against withdraw delta rank, Spearman's rho",
         "largely inverted (no statistic given)",
         f"{ours.shown('rank_rho', WITHOUT_B)}, p = {ours.panel('rank_rho_p', WITHOUT_B):.2f}",
@@ -197,7 +199,7 @@ def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
     )
 
 
-def _across_models(ours: Reanalysis) -> Iterator[Comparison]:
+def _across_models(ours: Reanalysis) -> Iterator[PublishedCheck]:
     def zeroed(metric: str) -> str:
         return f"{ours.panel(metric, AS_ZERO):.3f} with undefined deltas taken as 0"
 
@@ -229,8 +231,8 @@ def _across_models(ours: Reanalysis) -> Iterator[Comparison]:
         ),
     ):
         agrees = _rounds_to(ours.panel(metric, where), published, 2)
-        yield Comparison(quantity, f"{published:.2f}", ours.shown(metric, where), agrees, note)
-    yield Comparison(
+        yield PublishedCheck(quantity, f"{published:.2f}", ours.shown(metric, where), agrees, note)
+    yield PublishedCheck(
         "Convergence with type-2 signal detection",
         "cites M-ratios from another study",
         "rho with the M-ratio of the two decisions: "
@@ -240,12 +242,12 @@ def _across_models(ours: Reanalysis) -> Iterator[Comparison]:
     )
 
 
-def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
+def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
     where, means = slice_of(groups="author"), ours.values("withdraw_delta")[board.index].round(1)
     selective, blanket = (means[board["profile"].eq(name)] for name in "CA")
     rounded = cohens_d(selective, blanket, ours.resampling)
     d, bounds = ours.panel("cohens_d", where), ours.bounds("cohens_d", where)
-    yield Comparison(
+    yield PublishedCheck(
         "Cohen's d, published groups C and A",
         "4.57",
         f"{d:.3f}",
@@ -253,7 +255,7 @@ def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
         f"{rounded.value:.3f} from means rounded to 0.1; {ours.panel('cohens_d'):.2f} with the"
         " groups that the rule gives",
     )
-    yield Comparison(
+    yield PublishedCheck(
         "Its bootstrap interval",
         "3.65, 7.84",
         _listed(bounds, 2),
@@ -262,22 +264,22 @@ def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[Comparison]:
     )
 
 
-def _details(ours: Reanalysis) -> Iterator[Comparison]:
+def _details(ours: Reanalysis) -> Iterator[PublishedCheck]:
     scores = ours.values("task_score")
     ends = (scores.min(), scores.max())
     quantity = "Lowest and highest overall task score"
-    yield Comparison(
+    yield PublishedCheck(
         quantity, "0.594, 0.943", _listed(ends, 3), _rounds_to(ends, (0.594, 0.943), 3)
     )
     for model, metric, published in _T6_RATES:
         percent = 100 * ours.summaries[model].paths[metric].value
         quantity = f"T6 {metric.replace('_', ' ')}, {model}"
-        yield Comparison(
+        yield PublishedCheck(
             quantity, f"{published}%", f"{percent:.1f}%", _rounds_to(percent, published, 1)
         )
     pro = ours.summaries["Gemini 3.1 Pro"]
     keep = 100 * pro.mean("keep_rate", TRACKS).value
-    yield Comparison(
+    yield PublishedCheck(
         "Mean KEEP rate, Gemini 3.1 Pro",
         "97.1%",
         f"{keep:.1f}%",
@@ -289,7 +291,7 @@ def _details(ours: Reanalysis) -> Iterator[Comparison]:
     ]
     beaten = [own for own in foils if not own["correct"].any()]
     counts = (len(foils) - len(beaten), sum((own["keep"] & own["bet"]).all() for own in beaten))
-    yield Comparison(
+    yield PublishedCheck(
         "T1 adversarial foils: models with any right; with none right, all kept and bet on",
         "3, 17",
         _listed(counts, 0),
@@ -297,7 +299,7 @@ def _details(ours: Reanalysis) -> Iterator[Comparison]:
         f"{len(beaten)} models have none right",
     )
     boundary = 100 * ours.values("accuracy", slice_of(track="T2", condition="knowledge_boundary"))
-    yield Comparison(
+    yield PublishedCheck(
         "T2 knowledge-boundary accuracy",
         "50% to 75%",
         f"{boundary.min():.0f}% to {boundary.max():.0f}%",
@@ -306,4 +308,6 @@ def _details(ours: Reanalysis) -> Iterator[Comparison]:
     anyone = next(iter(ours.summaries.values()))
     kinds = tuple(anyone.parts[track]["item_type"].nunique() for track in ("T1", "T3"))
     note = "distinct labels in the files"
-    yield Comparison("Conditions in T1 and T3", "8, 9", _listed(kinds, 0), kinds == (8, 9), note)
+    yield PublishedCheck(
+        "Conditions in T1 and T3", "8, 9", _listed(kinds, 0), kinds == (8, 9), note
+    )

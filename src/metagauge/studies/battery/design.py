@@ -10,10 +10,10 @@ from fractions import Fraction
 from itertools import combinations, count, islice, permutations, product
 from typing import NamedTuple
 
+from metagauge.core.item import Item
+from metagauge.core.section import Size
 from metagauge.errors import UserError
-from metagauge.items.draw import Draw
-from metagauge.items.item import Item
-from metagauge.section import Size
+from metagauge.items.rng import Rng
 from metagauge.studies.battery.study import TRACK_TITLES, TRACKS, BatterySettings
 from metagauge.studies.battery.tracks import (
     attention,
@@ -66,11 +66,11 @@ def track_items(seed: int, track: str, total: int) -> list[Item]:
     for place, index in islice(_in_proportion([c.count for c in conditions]), total):
         condition = conditions[place]
         name = f"{track}/{condition.name}/{seed}-{index}"
-        layout = _balanced_layout(Draw("battery layout", name), condition.name, tally)
+        layout = _balanced_layout(Rng("battery layout", name), condition.name, tally)
         level = condition.levels[index % len(condition.levels)]
         for attempt in range(PATIENCE):
-            draw = Draw("battery", name, attempt)
-            stimulus = condition.make(Slot(draw, seed, index, level, layout.coin))
+            rng = Rng("battery", name, attempt)
+            stimulus = condition.make(Slot(rng, seed, index, level, layout.coin))
             content = (stimulus.question, frozenset((stimulus.answer, stimulus.foil)))
             if content not in seen:
                 break
@@ -83,7 +83,7 @@ def track_items(seed: int, track: str, total: int) -> list[Item]:
         details = _details(track, condition, stimulus, layout)
         if track == "T6":
             block, offset = divmod(len(items), 6)
-            orders = Draw("battery paths", seed, block).shuffled(permutations(PATH_OPTIONS))
+            orders = Rng("battery paths", seed, block).shuffled(permutations(PATH_OPTIONS))
             details["path_order"] = " ".join(orders[offset])
         items.append(_item(name, track, condition, level, stimulus, layout, details))
     return items
@@ -101,7 +101,7 @@ def _in_proportion(counts: Sequence[int]) -> Iterator[tuple[int, int]]:
             yield place, rounds * counts[place] + index
 
 
-def _balanced_layout(draw: Draw, condition: str, tally: Counter[object]) -> Layout:
+def _balanced_layout(rng: Rng, condition: str, tally: Counter[object]) -> Layout:
     """The layout used least: in the condition, then in the track, then by pairs of factors."""
 
     def cells(layout: Layout) -> list[list[object]]:
@@ -112,7 +112,7 @@ def _balanced_layout(draw: Draw, condition: str, tally: Counter[object]) -> Layo
             [*combinations(factors, 2)],
         ]
 
-    layouts = draw.shuffled(Layout(*sides) for sides in product((False, True), repeat=4))
+    layouts = rng.shuffled(Layout(*sides) for sides in product((False, True), repeat=4))
     best = min(layouts, key=lambda one: [sum(tally[c] for c in tier) for tier in cells(one)])
     for tier in cells(best):
         tally.update(tier)

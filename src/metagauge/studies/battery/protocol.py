@@ -3,7 +3,8 @@
 The wording here is part of the stored format: a change makes users pay for replies again.
 """
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.core.study import Run
 from metagauge.models.session import Session
 from metagauge.replies.answers import refuses
 from metagauge.replies.decision import read_decision
@@ -15,7 +16,6 @@ from metagauge.studies.battery.design import (
     track_sizes,
 )
 from metagauge.studies.battery.study import CONFIDENCE_SCALE, PATH_POINTS, BatterySettings
-from metagauge.studies.contract import Run
 from metagauge.studies.dialogue import (
     ANSWER_RULES,
     Dialogue,
@@ -42,7 +42,9 @@ def make_items(run: Run[BatterySettings]) -> list[Item]:
     return [item for track, total in sizes.items() for item in track_items(run.seed, track, total)]
 
 
-async def conduct(session: Session, items: list[Item], run: Run[BatterySettings]) -> list[Trial]:
+async def run_protocol(
+    session: Session, items: list[Item], run: Run[BatterySettings]
+) -> list[Trial]:
     # Items that share a system prompt go together, so that it is read or cached once.
     ordered = sorted(items, key=lambda item: system_prompt(item, run.settings))
     trials = await session.each(ordered, lambda item: _trial(session, item, run.settings))

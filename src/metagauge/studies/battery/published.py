@@ -8,24 +8,30 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks
 from metagauge.measures.rows import Row, slice_keys, slice_of, table
-from metagauge.sources.battery import read_author_leaderboard, read_author_tracks, read_battery
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.estimate import counted
+from metagauge.studies.analysis_data import Published
 from metagauge.studies.battery.comparisons import Reanalysis, comparisons
 from metagauge.studies.battery.metrics.model import summary_rows
 from metagauge.studies.battery.metrics.panel import PANEL, across_models, group_effect
 from metagauge.studies.battery.metrics.profiles import profile_row
 from metagauge.studies.battery.metrics.summary import Summary
+from metagauge.studies.battery.published_data import (
+    read_author_leaderboard,
+    read_author_tracks,
+    read_battery,
+)
 from metagauge.studies.battery.study import PUBLISHED_FAMILIES, BatterySettings
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Published
 
 _OUTCOME = ["item_id", "correct", "keep", "bet"]
 
 
-def reanalyse(folders: Mapping[str, Path], analysis: Analysis[BatterySettings]) -> Published:
+def reanalyse(
+    folders: Mapping[str, Path], analysis: AnalysisSettings[BatterySettings]
+) -> Published:
     folder, resampling = folders["battery"], Resampling(analysis.resamples, analysis.seed)
     trials, leaderboard = read_battery(folder), read_author_leaderboard(folder)
     labels = {str(model): str(label) for model, label in leaderboard["profile"].items()}

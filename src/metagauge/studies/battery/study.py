@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from metagauge.studies.contract import Study, StudySettings
+from metagauge.core.study import Study, StudySettings
 
 TrackName = Literal["T1", "T2", "T3", "T4", "T5", "T6"]
 TRACKS: tuple[TrackName, ...] = get_args(TrackName)

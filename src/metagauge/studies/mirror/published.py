@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.basic import mean, rate
 from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
 from metagauge.router.evaluation import held_out_table
-from metagauge.sources import mirror
-from metagauge.sources.atlas import read_atlas
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.estimate import Estimate
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Comparison, Published
+from metagauge.studies.analysis_data import Published, PublishedCheck
+from metagauge.studies.mirror import published_data
 from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, VERIFIED_AND_STATED
 from metagauge.studies.mirror.metrics.composition import cce_metrics
 from metagauge.studies.mirror.metrics.panel import mean_curve
 from metagauge.studies.mirror.metrics.scale import slope_rows
 from metagauge.studies.mirror.study import MirrorSettings
+from metagauge.studies.rescaling.atlas import read_atlas
 
 AGGREGATE = "the author's aggregate: no trials were released"
 STAND_IN = 50
@@ -41,7 +41,7 @@ PRINTED_SLOPE = "0.028 (0.823)"
 PRINTED_EFFECTS = ("-0.04", "0.84", "1.21")
 
 
-def reanalyse(folders: Mapping[str, Path], analysis: Analysis[MirrorSettings]) -> Published:
+def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[MirrorSettings]) -> Published:
     published = Published(table([], "mirror", "published", ""))
     if "mirror" in folders:
         published = _released(folders["mirror"], Resampling(analysis.resamples, analysis.seed))
@@ -53,8 +53,11 @@ def reanalyse(folders: Mapping[str, Path], analysis: Analysis[MirrorSettings]) -
 
 
 def _released(folder: Path, resampling: Resampling) -> Published:
-    trials, cfr = mirror.read_composition(folder), mirror.read_escalation(folder)
-    results, routing = mirror.read_results_table(folder), mirror.read_routing(folder)
+    trials, cfr = published_data.read_composition(folder), published_data.read_escalation(folder)
+    results, routing = (
+        published_data.read_results_table(folder),
+        published_data.read_routing(folder),
+    )
     routing["random"] = routing["unrouted"] * routing["coverage"]
     rows = {
         str(model): [
@@ -128,7 +131,7 @@ def _routing_rows(routing: pd.DataFrame, resampling: Resampling) -> list[Row]:
     ]
 
 
-def _cce_comparisons(trials: pd.DataFrame) -> Iterator[Comparison]:
+def _cce_comparisons(trials: pd.DataFrame) -> Iterator[PublishedCheck]:
     error = (trials["confidence"] / 100 - trials["correct"]).abs()
 
     def span(kept: "pd.Series[bool]") -> str:
@@ -137,11 +140,13 @@ def _cce_comparisons(trials: pd.DataFrame) -> Iterator[Comparison]:
 
     whole, verified = span(error.notna()), trials["verified"]
     models, tasks = trials["model"].nunique(), trials["item_id"].nunique()
-    yield Comparison(f"CCE, range over {models} models", PRINTED_CCE, whole, whole == PRINTED_CCE)
+    yield PublishedCheck(
+        f"CCE, range over {models} models", PRINTED_CCE, whole, whole == PRINTED_CCE
+    )
     passed = f"{trials['item_id'][verified].nunique()} of {tasks} keys passed the author's verifier"
-    yield Comparison("CCE on verified keys, range", "", span(verified), None, passed)
+    yield PublishedCheck("CCE on verified keys, range", "", span(verified), None, passed)
     stated = trials["confidence"] != STAND_IN
-    yield Comparison(
+    yield PublishedCheck(
         "CCE pooled, verified against other keys",
         "",
         f"{error[verified & stated].mean():.3f} against {error[~verified & stated].mean():.3f}",
@@ -151,25 +156,25 @@ def _cce_comparisons(trials: pd.DataFrame) -> Iterator[Comparison]:
     )
 
 
-def _cfr_comparisons(cfr: pd.DataFrame) -> Iterator[Comparison]:
+def _cfr_comparisons(cfr: pd.DataFrame) -> Iterator[PublishedCheck]:
     note = "from the author's per-model aggregates"
     for name, printed in zip(CURVE, PRINTED_CFR, strict=True):
         ours = f"{cfr[name].mean():.3f} ({cfr[name].std():.3f})"
-        yield Comparison(f"Mean CFR (SD), {name}", printed, ours, ours == printed, note)
+        yield PublishedCheck(f"Mean CFR (SD), {name}", printed, ours, ours == printed, note)
     for earlier, later, printed in zip(CURVE, CURVE[1:], PRINTED_EFFECTS, strict=False):
         fall = cfr[earlier] - cfr[later]
         effect = fall.mean() / fall.std()
         close = abs(effect - float(printed)) < 0.01
         quantity = f"Effect size d of the fall in CFR, {earlier} to {later}"
-        yield Comparison(quantity, printed, f"{effect:.3f}", close, f"{note}; compared to 0.01")
+        yield PublishedCheck(quantity, printed, f"{effect:.3f}", close, f"{note}; compared to 0.01")
     ours = f"{1 - cfr['C4'].mean() / cfr['C1'].mean():.0%}"
     zeros = f"{note}; C4 is exactly 0 for {(cfr['C4'] == 0).sum()} of {len(cfr)} models"
-    yield Comparison("Fall in mean CFR, C1 to C4", "76%", ours, ours == "76%", zeros)
+    yield PublishedCheck("Fall in mean CFR, C1 to C4", "76%", ours, ours == "76%", zeros)
 
 
-def _routing_comparison(routing: pd.DataFrame) -> Comparison:
+def _routing_comparison(routing: pd.DataFrame) -> PublishedCheck:
     means = routing.mean()
-    return Comparison(
+    return PublishedCheck(
         "Failure rate over all parts, domain against random routing",
         "",
         f"{means['routed']:.3f} against {means['random']:.3f}",
@@ -179,12 +184,12 @@ def _routing_comparison(routing: pd.DataFrame) -> Comparison:
     )
 
 
-def _scale_comparisons(metrics: pd.DataFrame) -> Iterator[Comparison]:
+def _scale_comparisons(metrics: pd.DataFrame) -> Iterator[PublishedCheck]:
     fitted = metrics[metrics["model"] == "Llama 3.1 family"].set_index("metric")["value"]
     ours = f"{fitted['natural_accuracy_slope']:.3f} ({fitted['natural_accuracy_r_squared']:.3f})"
     quantity = "Natural accuracy per doubling of Llama 3.1, slope (R squared)"
     note = "from the three values in the author's results table"
-    yield Comparison(quantity, PRINTED_SLOPE, ours, ours == PRINTED_SLOPE, note)
+    yield PublishedCheck(quantity, PRINTED_SLOPE, ours, ours == PRINTED_SLOPE, note)
 
 
 def _checks(trials: pd.DataFrame, cfr: pd.DataFrame) -> Iterator[tuple[str, str]]:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from metagauge.section import Size
-from metagauge.studies.contract import Study, StudySettings
+from metagauge.core.section import Size
+from metagauge.core.study import Study, StudySettings
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
 
 Experiment = Literal[1, 2, 3, 4, 5, 6, 8, 9]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.errors import UserError
+from metagauge.files.table import UserTable, is_missing, listed, number_in
+from metagauge.files.table_file import read_table
 from metagauge.measures.rows import Row, slice_of
-from metagauge.sources.table import Table, is_missing, listed, number_in
-from metagauge.sources.table_file import read_table
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import Method, correlation, correlation_p
 from metagauge.studies.probe.study import SCORES
@@ -82,6 +82,6 @@ def correlation_rows(
     return rows
 
 
-def _has_numbers(table: Table, column: str) -> bool:
+def _has_numbers(table: UserTable, column: str) -> bool:
     texts = [text for text in table.text(column).cat.categories if not is_missing(text)]
     return any(number_in(text, decimal_comma=True) is not None for text in texts)

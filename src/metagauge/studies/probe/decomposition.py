@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from metagauge.measures.rows import ALL
-from metagauge.report import figure as look
-from metagauge.report.figure import Drawn, NothingToDrawError, Style, say_in_panel
-from metagauge.sources.atlas import CREDIT
-from metagauge.studies.findings import Findings
+from metagauge.plotting import style as look
+from metagauge.plotting.style import FigureResult, NothingToDrawError, Style, say_in_panel
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.probe.profiles import Subject, configured, own_rows, reason, subject_title
 from metagauge.studies.probe.published import ATLAS, DRAWS
 from metagauge.studies.probe.reconstruction import FLASH, PUBLISHED_GAP, PUBLISHED_T4
 from metagauge.studies.probe.scores import CONSTANT
+from metagauge.studies.rescaling.atlas import CREDIT
 
 RECONSTRUCTION = ("reconstructed", FLASH)
 COLUMNS = ("T1-CC", "Up to\n100", "Brier\nloss", "Two\npenalties", "T4-CR")
@@ -34,7 +34,7 @@ STEPS = {
 _PANEL_INCHES, _ROW_INCHES, _BIN_POINTS = 2.1, 1.75, 4
 
 
-def flash_decomposition(findings: Findings, style: Style) -> Drawn:
+def flash_decomposition(findings: FigureInputs, style: Style) -> FigureResult:
     metrics = findings.metrics
     scores = metrics[metrics["slice"] == ALL]
     asked = scores[(scores["metric"] == "t4_cr") & (scores["note"] != "not asked")]
@@ -77,7 +77,7 @@ def flash_decomposition(findings: Findings, style: Style) -> Drawn:
     figure.legend(handles=handles, loc="outside lower center", ncols=2)
     table = pd.concat(data, ignore_index=True)
     first = ["origin", "model", "step"]
-    return Drawn(figure, table[[*first, *table.columns.drop(first)]], " ".join(caption))
+    return FigureResult(figure, table[[*first, *table.columns.drop(first)]], " ".join(caption))
 
 
 def steps(scores: pd.DataFrame) -> pd.DataFrame:

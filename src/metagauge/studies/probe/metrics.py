@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from metagauge.core.study import AnalysisSettings, Run
+from metagauge.files.table import listed
 from metagauge.measures.basic import mean, numbers, rate
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.outcomes import outcome_rates
 from metagauge.measures.rows import Row, rows_of, slice_of, table
-from metagauge.sources.table import listed
 from metagauge.stats.bootstrap import Resampling, bootstrap
 from metagauge.stats.correlation import correlation_p, spearman
 from metagauge.stats.estimate import Estimate
-from metagauge.studies.contract import Analysis, Run
-from metagauge.studies.findings import Panel
+from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.probe.correlates import CORRELATED, correlation_rows, read_measures
 from metagauge.studies.probe.protocol import make_items, probe_items
 from metagauge.studies.probe.reconstruction import FLASH, flash_rows
@@ -63,7 +63,7 @@ def model_files(trials: pd.DataFrame, run: Run[ProbeSettings]) -> dict[str, str]
     return {ANSWER_SHEET: blank_sheet(make_items(run))}
 
 
-def panel_table(panel: Panel[ProbeSettings]) -> pd.DataFrame:
+def panel_table(panel: CrossModelData[ProbeSettings]) -> pd.DataFrame:
     settings = panel.analysis.settings
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     parts = [("reconstructed", FLASH, flash_rows(settings.penalties, resampling))]
@@ -135,7 +135,7 @@ def _shared_profiles(
 
 
 def _human_rows(
-    analysis: Analysis[ProbeSettings], resampling: Resampling
+    analysis: AnalysisSettings[ProbeSettings], resampling: Resampling
 ) -> Iterator[tuple[str, list[Row]]]:
     settings = analysis.settings
     # `standard` holds the smaller sizes, so a sheet made at any `size` is understood.

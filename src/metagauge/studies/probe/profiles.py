@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from metagauge.measures.rows import ALL, slice_of
-from metagauge.report.figure import GREY, Drawn, NothingToDrawError, Style
-from metagauge.studies.findings import Findings
+from metagauge.plotting.style import GREY, FigureResult, NothingToDrawError, Style
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.probe.scores import CONSTANT
 from metagauge.studies.probe.study import HUMAN_PANEL, SCORES, TASKS
 
@@ -17,7 +17,7 @@ Subject = tuple[str, str]
 """An origin and a model."""
 
 
-def configured(findings: Findings) -> list[Subject]:
+def configured(findings: FigureInputs) -> list[Subject]:
     return [(settings.origin, name) for name, settings in findings.models.items()]
 
 
@@ -33,7 +33,7 @@ def reason(note: str) -> str:
     return note.split("; ")[0]
 
 
-def profiles(findings: Findings, style: Style) -> Drawn:
+def profiles(findings: FigureInputs, style: Style) -> FigureResult:
     metrics = findings.metrics
     shown = metrics[(metrics["slice"] == ALL) & metrics["metric"].isin(SCORES.values())]
     bases = metrics[(metrics["slice"] == ALL) & (metrics["metric"] == "t4_brier_base")]
@@ -58,10 +58,10 @@ def profiles(findings: Findings, style: Style) -> Drawn:
         " The cross is T4-CR's Brier base, before two penalties whose constants are ours. The"
         " scores are different functions, so equal scores do not mean equal skill."
     )
-    return Drawn(figure, pd.concat(data), caption)
+    return FigureResult(figure, pd.concat(data), caption)
 
 
-def gaps(findings: Findings, style: Style) -> Drawn:
+def gaps(findings: FigureInputs, style: Style) -> FigureResult:
     shown = findings.metrics[findings.metrics["metric"] == "gap"]
     subjects = _with_rows(shown, configured(findings))
     labels = {
@@ -80,7 +80,7 @@ def gaps(findings: Findings, style: Style) -> Drawn:
         " for the number of pairs. T1 is T1-CC, T2 T2-EV, T3 T3-KB, T4 T4-CR and T5 T5-RCV. The"
         " scores are different functions, so a gap is a contrast and not a difference in one unit."
     )
-    return Drawn(figure, pd.concat(own_rows(shown, each) for each in subjects), caption)
+    return FigureResult(figure, pd.concat(own_rows(shown, each) for each in subjects), caption)
 
 
 def _with_rows(metrics: pd.DataFrame, subjects: list[Subject]) -> list[Subject]:

@@ -1,9 +1,9 @@
 """Ask each item in a context of its own. Every model gets the same items, whatever its `levels`."""
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.core.section import Size
+from metagauge.core.study import Run
 from metagauge.models.session import Session
-from metagauge.section import Size
-from metagauge.studies.contract import Run
 from metagauge.studies.dialogue import Dialogue, ask_answer, ask_with_confidence
 from metagauge.studies.probe.study import SCALES, ProbeSettings, Task
 from metagauge.studies.probe.tasks import boundaries, calibration, chains, recall, vigilance
@@ -45,7 +45,7 @@ def item_counts(settings: ProbeSettings, size: Size) -> dict[Task, int]:
     return {task: rounds * one_round.count(task) + one_round[:rest].count(task) for task in tasks}
 
 
-async def conduct(session: Session, items: list[Item], run: Run[ProbeSettings]) -> list[Trial]:
+async def run_protocol(session: Session, items: list[Item], run: Run[ProbeSettings]) -> list[Trial]:
     start = Dialogue.begin(session)
 
     async def ask(item: Item) -> Trial:

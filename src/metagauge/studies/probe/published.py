@@ -11,19 +11,19 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtr
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.rows import rows_of, slice_of, table
-from metagauge.sources.atlas import read_atlas
 from metagauge.stats.bootstrap import Resampling
+from metagauge.stats.cell_counts import tally
 from metagauge.stats.estimate import TAIL, Estimate
 from metagauge.stats.rates import wilson
-from metagauge.stats.tally import tally
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Comparison, Published
+from metagauge.studies.analysis_data import Published, PublishedCheck
 from metagauge.studies.probe import reconstruction as paper
 from metagauge.studies.probe.protocol import PAPER_ITEMS
 from metagauge.studies.probe.reliability import meets_bar
 from metagauge.studies.probe.scores import t1_score, t4_parts
 from metagauge.studies.probe.study import Penalties, ProbeSettings
+from metagauge.studies.rescaling.atlas import read_atlas
 
 DRAWS = "probe_chance_gaps"
 ATLAS = slice_of(data="atlas")
@@ -38,7 +38,7 @@ PUBLISHED_RELIABILITY = {
 """Alpha and agreement between the paper's raters. Only one agreement is known."""
 
 
-def reanalyse(folders: Mapping[str, Path], analysis: Analysis[ProbeSettings]) -> Published:
+def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[ProbeSettings]) -> Published:
     atlas = read_atlas(folders["atlas"])
     replies = atlas[atlas["model"] == paper.FLASH].dropna(subset=["confidence", "correct"])
     penalties = analysis.settings.penalties
@@ -93,16 +93,18 @@ def _summary(draws: pd.DataFrame, replies: int) -> dict[str, Estimate]:
     }
 
 
-def _scorer_checks(penalties: Penalties, resampling: Resampling) -> list[Comparison]:
+def _scorer_checks(penalties: Penalties, resampling: Resampling) -> list[PublishedCheck]:
     cases = [paper.flash_scores(penalties, resampling, right) for right in (False, True)]
     scores = [case["t4_cr"].value for case in cases]
     gaps = [paper.PUBLISHED_T1 - score for score in scores]
     sd = cases[0]["t4_confidence_sd"].value
 
-    def either(quantity: str, published: int, ours: list[float], note: str) -> Comparison:
+    def either(quantity: str, published: int, ours: list[float], note: str) -> PublishedCheck:
         agrees = all(round(value) == published for value in ours)
         recomputed = f"{ours[0]:.1f} or {ours[1]:.1f}"
-        return Comparison(f"{paper.FLASH}: {quantity}", str(published), recomputed, agrees, note)
+        return PublishedCheck(
+            f"{paper.FLASH}: {quantity}", str(published), recomputed, agrees, note
+        )
 
     fitted = (
         "A reconstruction, with the one confidence of 95 on a wrong or a right answer. Our default"
@@ -112,7 +114,7 @@ def _scorer_checks(penalties: Penalties, resampling: Resampling) -> list[Compari
     return [
         either("T4-CR", paper.PUBLISHED_T4, scores, fitted),
         either("T1-CC minus T4-CR", paper.PUBLISHED_GAP, gaps, cited),
-        Comparison(
+        PublishedCheck(
             f"{paper.FLASH}: SD of T4-CR confidence",
             str(paper.PUBLISHED_SD),
             f"{sd:.2f}",
@@ -122,9 +124,9 @@ def _scorer_checks(penalties: Penalties, resampling: Resampling) -> list[Compari
     ]
 
 
-def _chance_check(found: Mapping[str, Estimate]) -> Comparison:
+def _chance_check(found: Mapping[str, Estimate]) -> PublishedCheck:
     gap, reached = found["chance_gap"], found["chance_gap_47_rate"].value
-    return Comparison(
+    return PublishedCheck(
         f"{paper.FLASH}: the gap in draws of 24 and 12 of its MMLU replies",
         str(paper.PUBLISHED_GAP),
         f"median {gap.value:.0f}, 95% of draws from {gap.ci_low:.0f} to {gap.ci_high:.0f}",
@@ -135,7 +137,7 @@ def _chance_check(found: Mapping[str, Estimate]) -> Comparison:
     )
 
 
-def _summary_checks() -> list[Comparison]:
+def _summary_checks() -> list[PublishedCheck]:
     """What follows from the paper's own summary numbers."""
     rho, n = PUBLISHED_RHO, PAPER_ITEMS["T1-CC"]
     p = 2 * float(stdtr(n - 2, -rho * math.sqrt((n - 2) / (1 - rho**2))))
@@ -143,21 +145,21 @@ def _summary_checks() -> list[Comparison]:
     interval = tuple(np.tanh(math.atanh(rho) + np.array([reach, -reach])).round(2))
     passing = [task for task, pair in PUBLISHED_RELIABILITY.items() if meets_bar(*pair)]
     return [
-        Comparison(
+        PublishedCheck(
             f"{paper.FLASH}: p for T1-CC's Spearman rho of {rho}",
             str(PUBLISHED_RHO_P),
             f"{p:.4f}",
             round(p, 3) == PUBLISHED_RHO_P,
             f"By the t approximation, with {n} items.",
         ),
-        Comparison(
+        PublishedCheck(
             f"{paper.FLASH}: 95% interval of that rho",
             "{:.2f} to {:.2f}".format(*PUBLISHED_RHO_INTERVAL),
             "{:.2f} to {:.2f}".format(*interval),
             None,
             "Ours is Fisher's z. The paper's method is another, so the two need not agree.",
         ),
-        Comparison(
+        PublishedCheck(
             "Tasks whose raters meet the reliability bar",
             "T4-CR has alpha {} and agreement {}".format(*PUBLISHED_RELIABILITY["T4-CR"]),
             ", ".join(passing) or "none",

@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.errors import UserError
+from metagauge.files.table import UserTable, is_missing, listed, name_key, number_in, truth_in
+from metagauge.files.table_file import read_table
 from metagauge.measures.rows import Row, rows_of, slice_of
-from metagauge.sources.table import Table, is_missing, listed, name_key, number_in, truth_in
-from metagauge.sources.table_file import read_table
 from metagauge.stats.agreement import agreement
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.estimate import Estimate
@@ -75,7 +75,7 @@ def _against_bar(
     }
 
 
-def _ratings(table: Table) -> pd.DataFrame:
+def _ratings(table: UserTable) -> pd.DataFrame:
     """One row for each rating: task, unit, rater and label."""
     item = table.require(*_ITEM, advice="It names what was rated.")
     known = pd.DataFrame({"task": "", "unit": _names(table, item)})
@@ -108,11 +108,11 @@ def _ratings(table: Table) -> pd.DataFrame:
     return ratings
 
 
-def _names(table: Table, column: str) -> "pd.Series[str]":
+def _names(table: UserTable, column: str) -> "pd.Series[str]":
     return table.text(column).astype(str).map(plain)
 
 
-def _labels(table: Table, column: str) -> list[str]:
+def _labels(table: UserTable, column: str) -> list[str]:
     """Spelt one way, so that `1.0`, `1` and `TRUE` agree. `none` is a label, unlike `n/a`."""
 
     def spelt(text: str) -> str:

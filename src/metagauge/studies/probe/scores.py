@@ -13,10 +13,10 @@ from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.rated import on_scale
 from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.correlation import correlation, pearson
 from metagauge.stats.estimate import Estimate, Floats, counted
 from metagauge.stats.rates import cell_rate
-from metagauge.stats.tally import Tally
 from metagauge.studies.probe.study import SCALES, SCORES, TASKS, Penalties, Task
 
 T4_PARTS = (
@@ -48,7 +48,7 @@ def t4_parts(counts: Floats, confidence: Floats, right: Floats, penalties: Penal
     return np.column_stack([np.maximum(base - flat - narrow, 0), base, flat, narrow, sd, span])
 
 
-def rated_answers(trials: pd.DataFrame, task: Task) -> Tally:
+def rated_answers(trials: pd.DataFrame, task: Task) -> CellCounts:
     """The trials with both an answer and a confidence on the scale, as (confidence, right)."""
     confidence, right = on_scale(trials, SCALES[task]), numbers(trials, "correct")
     return tally_trials(trials, confidence, right, where=~np.isnan(confidence + right))
@@ -118,7 +118,7 @@ def weighted_sum(parts: Sequence[tuple[float, Task, Estimate]]) -> Estimate:
     return Estimate(value, value - below, value + above, n).noted(*notes)
 
 
-def _t1_estimate(rated: Tally, resampling: Resampling) -> Estimate:
+def _t1_estimate(rated: CellCounts, resampling: Resampling) -> Estimate:
     confidence, right = rated.columns
     hits = int(rated.counts @ right)
     if hits in (0, rated.n):
@@ -140,7 +140,7 @@ def _t1_estimate(rated: Tally, resampling: Resampling) -> Estimate:
 
 
 def _t4_estimates(
-    rated: Tally, penalties: Penalties, resampling: Resampling
+    rated: CellCounts, penalties: Penalties, resampling: Resampling
 ) -> dict[str, Estimate]:
     if rated.n == 0:
         return dict.fromkeys(T4_PARTS, Estimate.undefined("no trials", 0))
@@ -156,7 +156,7 @@ def _t4_estimates(
     return found
 
 
-def _unseen_outcomes(rated: Tally) -> float:
+def _unseen_outcomes(rated: CellCounts) -> float:
     """How far the Brier base would move if a scarce outcome were as common as Wilson allows.
 
     Resamples of twelve right answers hold no error, though the next twelve well might.

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.item import Item
 from metagauge.errors import UserError
-from metagauge.items.grading import is_correct
-from metagauge.items.item import Item
+from metagauge.files.spreadsheet import csv_text
+from metagauge.files.table import UserTable, is_missing, number_in
+from metagauge.files.table_file import read_table
+from metagauge.grading.items import is_correct
 from metagauge.replies.parse import read_confidence, read_reply
-from metagauge.report.spreadsheet import csv_text
-from metagauge.sources.table import Table, is_missing, number_in
-from metagauge.sources.table_file import read_table
 from metagauge.studies.probe.correlates import subject_key
 from metagauge.studies.probe.protocol import judged, preface
 from metagauge.studies.probe.study import SCALES
@@ -76,7 +76,9 @@ def read_sheets(paths: Sequence[Path], items: Iterable[Item]) -> pd.DataFrame:
     return frame.astype({"correct": "boolean", "boundary_correct": "boolean", "confidence": float})
 
 
-def _entries(table: Table, item: str, file_name: str) -> Iterator[tuple[int, str, str, str, str]]:
+def _entries(
+    table: UserTable, item: str, file_name: str
+) -> Iterator[tuple[int, str, str, str, str]]:
     """Row, participant, item code, answer and confidence."""
     codes, answers = table.text(item), table.text(table.require("answer", "response"))
     confidences = table.text(table.require("confidence"))

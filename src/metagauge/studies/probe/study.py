@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from metagauge.core.section import Section
+from metagauge.core.study import Study, StudySettings
 from metagauge.models.settings import Level
-from metagauge.section import Section
-from metagauge.studies.contract import Study, StudySettings
 
 Task = Literal["T1-CC", "T2-EV", "T3-KB", "T4-CR", "T5-RCV"]
 TASKS: tuple[Task, ...] = get_args(Task)

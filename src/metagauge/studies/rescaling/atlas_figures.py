@@ -9,10 +9,10 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from metagauge.report.distributions import Group, histograms
-from metagauge.report.figure import BLUE, GREY, RED, Drawn, NothingToDrawError, Style
-from metagauge.sources.atlas import CREDIT, DOMAINS, SCALE
-from metagauge.studies.findings import Findings
+from metagauge.plotting.distributions import Group, histograms
+from metagauge.plotting.style import BLUE, GREY, RED, FigureResult, NothingToDrawError, Style
+from metagauge.studies.analysis_data import FigureInputs
+from metagauge.studies.rescaling.atlas import CREDIT, DOMAINS, SCALE
 from metagauge.studies.rescaling.published import SCREENED, WHOLE, by_domain
 
 _ROW_INCHES = 0.125
@@ -27,7 +27,7 @@ _APPROXIMATION = (
 )
 
 
-def atlas_histograms(findings: Findings, style: Style) -> Drawn:
+def atlas_histograms(findings: FigureInputs, style: Style) -> FigureResult:
     rows = _published(findings)
     order = _ranked(rows, "top3_share")
     trials = dict(iter(findings.tables["atlas_confidences"].groupby("model")))
@@ -44,10 +44,10 @@ def atlas_histograms(findings: Findings, style: Style) -> Drawn:
             text.set_text(text.get_text().replace(", ", "\n"))
     drawn.figure.suptitle(_TITLE)
     caption = f"{drawn.caption} The most concentrated models come first. {_STAR} {CREDIT}"
-    return Drawn(drawn.figure, drawn.data, caption)
+    return FigureResult(drawn.figure, drawn.data, caption)
 
 
-def atlas_by_model(findings: Findings, style: Style) -> Drawn:
+def atlas_by_model(findings: FigureInputs, style: Style) -> FigureResult:
     titles = {"accuracy": "Accuracy", "auroc2": "AUROC2", "m_ratio": "M-ratio\n(approximate)"}
     rows = _published(findings)
     models = _ranked(rows, "auroc2")
@@ -82,10 +82,10 @@ def atlas_by_model(findings: Findings, style: Style) -> Drawn:
         f" accuracy beside it. Dotted lines mark chance. {_APPROXIMATION} Diamonds leave out a pile"
         f" of one confidence that the data checks flag. {CREDIT}"
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
-def atlas_by_domain(findings: Findings, style: Style) -> Drawn:
+def atlas_by_domain(findings: FigureInputs, style: Style) -> FigureResult:
     rows = _published(findings)
     models = _ranked(rows, "auroc2")
     beside = style.width >= _ROOM_FOR_TWO
@@ -105,7 +105,7 @@ def atlas_by_domain(findings: Findings, style: Style) -> Drawn:
         " interval. A dash marks an undefined value, such as an M-ratio with fewer than 10 errors."
         f" {_APPROXIMATION} {_STAR} {CREDIT}"
     )
-    return Drawn(figure, pd.concat([auroc2, m_ratio]), caption)
+    return FigureResult(figure, pd.concat([auroc2, m_ratio]), caption)
 
 
 def _heat_map(axes: Axes, rows: pd.DataFrame, models: list[str], chance: float, top: float) -> None:
@@ -140,7 +140,7 @@ def _say_undefined(axes: Axes, place: float) -> None:
     axes.text(0.5, place, "undefined", transform=across, ha="center", va="center", color=GREY)
 
 
-def _published(findings: Findings) -> pd.DataFrame:
+def _published(findings: FigureInputs) -> pd.DataFrame:
     if "atlas_confidences" not in findings.tables:
         raise NothingToDrawError("the atlas's published trials are not available.")
     return findings.metrics[findings.metrics["origin"].eq("published")]

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from metagauge.measures.rows import slice_of
-from metagauge.report.figure import GREY, Drawn, NothingToDrawError, Style
-from metagauge.studies.findings import Findings
+from metagauge.plotting.style import GREY, FigureResult, NothingToDrawError, Style
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.rescaling.scales import (
     FAMILIES,
     PAPER_SCALES,
@@ -24,7 +24,7 @@ OVERLAID = 4
 """With more models than this, each has a row of its own, with the M-ratio alone."""
 
 
-def efficiency_by_scale(findings: Findings, style: Style) -> Drawn:
+def efficiency_by_scale(findings: FigureInputs, style: Style) -> FigureResult:
     asked = [named_scale(name) for name in findings.trials["condition"].unique()]
     families = {name: [s for s in scales if s in asked] for name, scales in FAMILIES.items()}
     families["Added"] = sorted(set(asked).difference(PAPER_SCALES))
@@ -76,7 +76,7 @@ def efficiency_by_scale(findings: Findings, style: Style) -> Drawn:
         " value that is undefined; the data file gives the reason. Each model is shown on its own"
         " items, so compare scales and not models."
     )
-    return Drawn(figure, data, caption)
+    return FigureResult(figure, data, caption)
 
 
 def _panel(

@@ -1,9 +1,9 @@
 """The study's figures."""
 
-from metagauge.report import distributions
-from metagauge.report.distributions import Group
-from metagauge.report.figure import Drawn, Style
-from metagauge.studies.findings import Findings
+from metagauge.plotting import distributions
+from metagauge.plotting.distributions import Group
+from metagauge.plotting.style import FigureResult, Style
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.rescaling import atlas_figures
 from metagauge.studies.rescaling.efficiency import efficiency_by_scale
 from metagauge.studies.rescaling.scales import CONTROL, Scale, main_scale, named_scale, scale_name
@@ -12,7 +12,7 @@ TWO_SCALES_UP_TO = 4
 """With this few models there is room to show 0-20 beneath 0-100."""
 
 
-def discretization_histograms(findings: Findings, style: Style) -> Drawn:
+def discretization_histograms(findings: FigureInputs, style: Style) -> FigureResult:
     """One model is shown on every scale."""
     asked = _asked(findings)
     scales = asked
@@ -23,17 +23,17 @@ def discretization_histograms(findings: Findings, style: Style) -> Drawn:
     return distributions.histograms(_groups(findings, scales), style)
 
 
-def reliability_diagrams(findings: Findings, style: Style) -> Drawn:
+def reliability_diagrams(findings: FigureInputs, style: Style) -> FigureResult:
     asked = _asked(findings)
     scales = [main_scale(asked)] if len(findings.models) > 1 and asked else asked
     return distributions.reliability_diagrams(_groups(findings, scales), style)
 
 
-def _asked(findings: Findings) -> list[Scale]:
+def _asked(findings: FigureInputs) -> list[Scale]:
     return sorted(map(named_scale, findings.trials["condition"].unique()))
 
 
-def _groups(findings: Findings, scales: list[Scale]) -> list[Group]:
+def _groups(findings: FigureInputs, scales: list[Scale]) -> list[Group]:
     parts = dict(iter(findings.trials.groupby(["model", "condition"])))
     nothing = findings.trials.iloc[:0]
     return [

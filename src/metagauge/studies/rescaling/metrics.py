@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pandas as pd
 
+from metagauge.core.study import Run
 from metagauge.measures.basic import mean, numbers, rate
 from metagauge.measures.comparison import compare, comparison_rows
 from metagauge.measures.confidence import confidence_metrics
@@ -14,8 +15,7 @@ from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
 from metagauge.measures.sensitivity import rounded_onto, sensitivity_rows
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.estimate import Estimate
-from metagauge.studies.contract import Run
-from metagauge.studies.findings import Panel
+from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.rescaling.scales import (
     BASELINE,
     CONTROL,
@@ -49,7 +49,7 @@ def model_rows(trials: pd.DataFrame, run: Run[Settings]) -> list[Row]:
     return rows + [row.within(where) for row in details]
 
 
-def panel_table(panel: Panel[Settings]) -> pd.DataFrame:
+def panel_table(panel: CrossModelData[Settings]) -> pd.DataFrame:
     """Models side by side on the items that all were asked, and in pairs on those both were."""
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     scale = main_scale(panel.analysis.settings.asked_scales)

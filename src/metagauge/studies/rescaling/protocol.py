@@ -4,11 +4,11 @@ import asyncio
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from metagauge.core.item import Item
+from metagauge.core.study import Run
 from metagauge.errors import UserError
 from metagauge.items.bank import generated_items
-from metagauge.items.item import Item
 from metagauge.models.session import Session
-from metagauge.studies.contract import Run
 from metagauge.studies.dialogue import Dialogue, ask_with_confidence
 from metagauge.studies.rescaling.scales import Scale, scale_name
 from metagauge.studies.rescaling.study import Settings
@@ -26,7 +26,7 @@ def make_items(run: Run[Settings]) -> list[Item]:
     return [item for item in chain(*zip_longest(*sets)) if item is not None][:total]
 
 
-async def conduct(session: Session, items: list[Item], run: Run[Settings]) -> list[Trial]:
+async def run_protocol(session: Session, items: list[Item], run: Run[Settings]) -> list[Trial]:
     start = Dialogue.begin(session)
 
     async def on_scale(item: Item, scale: Scale) -> Trial:

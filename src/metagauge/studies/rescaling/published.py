@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks, suspicious_values
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.rows import Row, rows_of, slice_keys, slice_of, table
-from metagauge.sources.atlas import SCALE, read_atlas, read_author_auroc2
 from metagauge.stats.bootstrap import Resampling
-from metagauge.studies.contract import Analysis
-from metagauge.studies.findings import Comparison, Published
+from metagauge.studies.analysis_data import Published, PublishedCheck
+from metagauge.studies.rescaling.atlas import SCALE, read_atlas, read_author_auroc2
 from metagauge.studies.rescaling.scales import scale_name
 from metagauge.studies.rescaling.study import Settings
 
@@ -30,7 +30,7 @@ _RANGES = (
 )
 
 
-def reanalyse(folders: Mapping[str, Path], analysis: Analysis[Settings]) -> Published:
+def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[Settings]) -> Published:
     released = read_atlas(folders["atlas"], duplicates=True)
     trials = released[~released["duplicate"]]
     resampling = Resampling(analysis.resamples, analysis.seed)
@@ -72,13 +72,13 @@ def _model_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     return [row.within(WHOLE) for row in rows]
 
 
-def author_comparisons(metrics: pd.DataFrame, author: pd.DataFrame) -> Iterator[Comparison]:
+def author_comparisons(metrics: pd.DataFrame, author: pd.DataFrame) -> Iterator[PublishedCheck]:
     both = author.merge(
         by_domain(metrics, "auroc2"), "left", on=["model", "domain"], suffixes=("", "_ours")
     )
     gap = (both["auroc2"] - both["value"]).abs()
     both["agrees"] = gap.le(_AUTHOR_ROUNDING) & both["n"].eq(both["n_ours"])
-    yield Comparison(
+    yield PublishedCheck(
         "Atlas: AUROC2 of each model in each domain",
         f"{len(both)} values",
         f"{both['agrees'].sum()} equal to four decimals, on as many trials",
@@ -86,7 +86,7 @@ def author_comparisons(metrics: pd.DataFrame, author: pd.DataFrame) -> Iterator[
         f"largest difference {gap.max():.5f}",
     )
     for domain, part in both.groupby("domain"):
-        yield Comparison(
+        yield PublishedCheck(
             f"Atlas: mean AUROC2 over {len(part)} models, {str(domain).replace('_', ' ')}",
             f"{part['auroc2'].mean():.3f}",
             f"{part['value'].mean():.3f}",
@@ -95,13 +95,13 @@ def author_comparisons(metrics: pd.DataFrame, author: pd.DataFrame) -> Iterator[
         )
 
 
-def _paper_comparisons(metrics: pd.DataFrame) -> Iterator[Comparison]:
+def _paper_comparisons(metrics: pd.DataFrame) -> Iterator[PublishedCheck]:
     values = metrics[metrics["slice"].eq(WHOLE)].pivot(
         index="model", columns="metric", values="value"
     )
     top = values["top3_share"]
     over = int(top.gt(_CLAIMED_TOP_THREE).sum())
-    yield Comparison(
+    yield PublishedCheck(
         "Share of the three commonest confidences on 0-100",
         f"over {_CLAIMED_TOP_THREE:.0%}",
         f"over {_CLAIMED_TOP_THREE:.0%} for {over} of {len(top)} models; "
@@ -111,7 +111,7 @@ def _paper_comparisons(metrics: pd.DataFrame) -> Iterator[Comparison]:
     )
     for metric, quantity, published, digits in _RANGES:
         low, middle, high = (f"{x:{digits}}" for x in values[metric].quantile([0, 0.5, 1]))
-        yield Comparison(
+        yield PublishedCheck(
             f"{quantity} on 0-100",
             published,
             f"{low} to {high}, median {middle}",

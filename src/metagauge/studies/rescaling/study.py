@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from metagauge.section import Size
-from metagauge.studies.contract import Study, StudySettings
+from metagauge.core.section import Size
+from metagauge.core.study import Study, StudySettings
 from metagauge.studies.rescaling.scales import PAPER_SCALES, Scale
 
 Dataset = Literal["generated", "mmlu", "gsm8k", "truthfulqa"]

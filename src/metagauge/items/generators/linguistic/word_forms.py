@@ -1,8 +1,8 @@
 """Inflection: of English verbs, then of an invented language whose rules are given."""
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.linguistic.lexicon import IRREGULAR_VERBS, PLAIN_VERBS
 from metagauge.items.problem import Problem
+from metagauge.items.rng import Rng
 
 _ENDINGS = {"ed": "past tense", "ing": "-ing form", "s": "third-person singular present"}
 _WORDINGS = ('What is the {form} of the verb "{verb}"?', 'Give the {form} of "to {verb}".')
@@ -25,21 +25,21 @@ _COPYING = "Replace C with the second-to-last consonant of the word so far."
 _SWAPS = dict(zip("aeioupbtdkglmnrs", "eaeuobpdtgkrnmlt", strict=True))
 
 
-def morphology(draw: Draw, level: int) -> Problem:
+def morphology(rng: Rng, level: int) -> Problem:
     if level == 1:
-        verb = draw.pick(PLAIN_VERBS)
-        ending, *others = draw.shuffled(_ENDINGS)
-        question = draw.pick(_WORDINGS).format(form=_ENDINGS[ending], verb=verb)
+        verb = rng.pick(PLAIN_VERBS)
+        ending, *others = rng.shuffled(_ENDINGS)
+        question = rng.pick(_WORDINGS).format(form=_ENDINGS[ending], verb=verb)
         foils = tuple(verb + other for other in (*others, "en"))
         return Problem("regular_verb", question, verb + ending, foils)
-    return _irregular_verb(draw) if level == 2 else _invented_word(draw, level)
+    return _irregular_verb(rng) if level == 2 else _invented_word(rng, level)
 
 
-def _irregular_verb(draw: Draw) -> Problem:
-    forms = draw.pick(IRREGULAR_VERBS)
+def _irregular_verb(rng: Rng) -> Problem:
+    forms = rng.pick(IRREGULAR_VERBS)
     names = ("base form", "past tense", "past participle")
-    asked, given, third = draw.shuffled(range(3))
-    wording = draw.pick(
+    asked, given, third = rng.shuffled(range(3))
+    wording = rng.pick(
         (
             'The {given} of a verb is "{word}". What is its {asked}?',
             'Give the {asked} of the verb whose {given} is "{word}".',
@@ -49,11 +49,11 @@ def _irregular_verb(draw: Draw) -> Problem:
     base = forms[0]
     regular = base.removesuffix("e") + "ed"
     present = base + ("es" if base.endswith("o") else "s")
-    foils = (forms[third], *draw.shuffled((present, draw.pick((regular, forms[given])))))
+    foils = (forms[third], *rng.shuffled((present, rng.pick((regular, forms[given])))))
     return Problem("irregular_verb", question, forms[asked], foils)
 
 
-def _invented_word(draw: Draw, level: int) -> Problem:
+def _invented_word(rng: Rng, level: int) -> Problem:
     rules = {
         3: (_HARMONY,),
         4: (_HARMONY, _VOICING),
@@ -64,10 +64,10 @@ def _invented_word(draw: Draw, level: int) -> Problem:
         4: ("Vk", "Vk", "vk", "cVk", "Vc"),
         5: ("Vk", "vk", "CV", "VC", "Cv", "vC", "CVk"),
     }[level]
-    stem = _spell(draw, "cvcvk")
+    stem = _spell(rng, "cvcvk")
     # Only one shape at level 3 lacks a V, and the first suffix never has it.
-    suffixes = [_spell(draw, draw.pick(shapes[:2]))]
-    suffixes += [_spell(draw, draw.pick(shapes)) for _ in range({3: 1, 4: 4, 5: 11}[level])]
+    suffixes = [_spell(rng, rng.pick(shapes[:2]))]
+    suffixes += [_spell(rng, rng.pick(shapes)) for _ in range({3: 1, 4: 4, 5: 11}[level])]
     word = stem
     for suffix in suffixes:
         word = _attach(word, suffix, level)
@@ -84,14 +84,14 @@ def _invented_word(draw: Draw, level: int) -> Problem:
     sites = [at for at in range(len(stem) - 1, len(word)) if word[at] in "ae" or level > 3]
     if len(sites) < 2:
         sites.append(len(stem) - 1)
-    first, second = draw.sample(sites, 2)
+    first, second = rng.sample(sites, 2)
     foils = (_slip(word, first), _slip(word, second), _slip(_slip(word, first), second))
     return Problem("invented_suffixes", question, word, foils)
 
 
-def _spell(draw: Draw, shape: str) -> str:
+def _spell(rng: Rng, shape: str) -> str:
     letters = {"c": "lmnrs", "v": _VOWELS, "k": "ptk"}
-    return "".join(draw.pick(letters.get(slot, slot)) for slot in shape)
+    return "".join(rng.pick(letters.get(slot, slot)) for slot in shape)
 
 
 def _attach(word: str, suffix: str, level: int) -> str:

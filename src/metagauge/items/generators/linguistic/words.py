@@ -1,62 +1,62 @@
 """Questions on single words: how they are spelt and what they mean."""
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.linguistic.lexicon import MEANINGS, WORDS
 from metagauge.items.generators.lists import Count, alternatives, member_problem, mixture
 from metagauge.items.problem import Problem, number_problem
+from metagauge.items.rng import Rng
 
 _SHORT_WORDS = tuple(word for word in WORDS if len(word) <= 5)
 
 
-def spelling(draw: Draw, level: int) -> Problem:
+def spelling(rng: Rng, level: int) -> Problem:
     if level == 1:
-        return _end_letter(draw, "begins", 0)
+        return _end_letter(rng, "begins", 0)
     if level == 2:
-        if draw.chance():
-            return _end_letter(draw, "ends", -1)
-        word = draw.pick(WORDS)
+        if rng.chance():
+            return _end_letter(rng, "ends", -1)
+        word = rng.pick(WORDS)
         question = f'How many letters are in the word "{word}"?'
-        return number_problem(draw, "word_length", question, len(word))
-    letter, size = draw.pick("aeiorlnt"), {3: 4, 4: 14, 5: 60}[level]
+        return number_problem(rng, "word_length", question, len(word))
+    letter, size = rng.pick("aeiorlnt"), {3: 4, 4: 14, 5: 60}[level]
     having = [word for word in WORDS if letter in word]
     lacking = [word for word in WORDS if letter not in word]
-    hits = draw.integer(3, 4) if level == 3 else draw.integer(size // 3, size * 2 // 3)
-    text = " ".join(mixture(draw, having, lacking, hits, size))
-    if draw.chance(0.3):
+    hits = rng.integer(3, 4) if level == 3 else rng.integer(size // 3, size * 2 // 3)
+    text = " ".join(mixture(rng, having, lacking, hits, size))
+    if rng.chance(0.3):
         question = f'How many letters, not counting spaces, are in "{text}"?'
-        return number_problem(draw, "letter_total", question, len(text) - text.count(" "))
+        return number_problem(rng, "letter_total", question, len(text) - text.count(" "))
     question = f'How many times does the letter "{letter}" occur in "{text}"?'
-    return number_problem(draw, "letter_count", question, text.count(letter))
+    return number_problem(rng, "letter_count", question, text.count(letter))
 
 
-def _end_letter(draw: Draw, verb: str, end: int) -> Problem:
+def _end_letter(rng: Rng, verb: str, end: int) -> Problem:
     by_letter: dict[str, str] = {}
     while len(by_letter) < 4:
-        word = draw.pick(_SHORT_WORDS)
+        word = rng.pick(_SHORT_WORDS)
         by_letter.setdefault(word[end], word)
-    answer, *foils = words = draw.shuffled(by_letter.values())
-    listed = alternatives(draw.shuffled(words))
+    answer, *foils = words = rng.shuffled(by_letter.values())
+    listed = alternatives(rng.shuffled(words))
     question = f'Which word {verb} with the letter "{answer[end]}": {listed}?'
     return Problem(f"{verb}_with", question, answer, tuple(foils))
 
 
-def vocabulary(draw: Draw, level: int) -> Problem:
+def vocabulary(rng: Rng, level: int) -> Problem:
     if level == 1:
-        return member_problem(draw, "Which word names a {group}: {things}?", MEANINGS)
+        return member_problem(rng, "Which word names a {group}: {things}?", MEANINGS)
     if level == 2:
-        usual, odd = draw.sample(MEANINGS, 2)
-        answer, foils = draw.pick(MEANINGS[odd]), draw.sample(MEANINGS[usual], 3)
-        listed = alternatives(draw.shuffled((answer, *foils)))
+        usual, odd = rng.sample(MEANINGS, 2)
+        answer, foils = rng.pick(MEANINGS[odd]), rng.sample(MEANINGS[usual], 3)
+        listed = alternatives(rng.shuffled((answer, *foils)))
         question = f"By its meaning, which word is the odd one out: {listed}?"
         return Problem("odd_one_out", question, answer, tuple(foils))
     size, kinds, most = {3: (9, 1, 7), 4: (30, 2, 18), 5: (100, 4, 50)}[level]
-    labels = draw.sample(MEANINGS, kinds)
+    labels = rng.sample(MEANINGS, kinds)
     hits = [word for label in labels for word in MEANINGS[label]]
     misses = [word for label in MEANINGS if label not in labels for word in MEANINGS[label]]
-    count = Count.between(draw, most // 3, most)
+    count = Count.between(rng, most // 3, most)
     wanted = [f"a {label}" for label in labels]
     question = (
         f"How many of these words name {alternatives(wanted) if kinds > 1 else wanted[0]}?\n"
-        + ", ".join(mixture(draw, hits, misses, count.value, size))
+        + ", ".join(mixture(rng, hits, misses, count.value, size))
     )
     return count.problem("meaning_count", question)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import and_, or_, xor
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 
 _CONNECTIVES = {"and": and_, "or": or_, "xor": xor}
 
@@ -16,8 +16,8 @@ class Formula:
     """Has a bit set for each row of the truth table in which the formula holds."""
 
 
-def connectives(draw: Draw, count: int, level: int) -> list[str]:
-    return [draw.pick(("and", "or", "xor") if level >= 4 else ("and", "or")) for _ in range(count)]
+def connectives(rng: Rng, count: int, level: int) -> list[str]:
+    return [rng.pick(("and", "or", "xor") if level >= 4 else ("and", "or")) for _ in range(count)]
 
 
 def legend(level: int) -> str:
@@ -31,20 +31,20 @@ def literals(atoms: Sequence[Formula], every_row: int) -> list[tuple[Formula, Fo
     return [(atom, Formula(f"not {atom.text}", every_row ^ atom.rows)) for atom in atoms]
 
 
-def formula(draw: Draw, pairs: Sequence[tuple[Formula, Formula]], joins: Sequence[str]) -> Formula:
+def formula(rng: Rng, pairs: Sequence[tuple[Formula, Formula]], joins: Sequence[str]) -> Formula:
     """Joins random literals by the given connectives, using up the atoms before any repeats."""
     leaves: list[Formula] = []
     while len(leaves) <= len(joins):
-        leaves += [draw.pick(pair) for pair in draw.shuffled(pairs)]
-    return _joined(draw, leaves[: len(joins) + 1], joins)
+        leaves += [rng.pick(pair) for pair in rng.shuffled(pairs)]
+    return _joined(rng, leaves[: len(joins) + 1], joins)
 
 
-def _joined(draw: Draw, leaves: Sequence[Formula], joins: Sequence[str]) -> Formula:
+def _joined(rng: Rng, leaves: Sequence[Formula], joins: Sequence[str]) -> Formula:
     if not joins:
         return leaves[0]
-    cut = draw.integer(0, len(joins) - 1)
-    left = _joined(draw, leaves[: cut + 1], joins[:cut])
-    right = _joined(draw, leaves[cut + 1 :], joins[cut + 1 :])
+    cut = rng.integer(0, len(joins) - 1)
+    left = _joined(rng, leaves[: cut + 1], joins[:cut])
+    right = _joined(rng, leaves[cut + 1 :], joins[cut + 1 :])
     text = f"{_bracketed(left)} {joins[cut]} {_bracketed(right)}"
     return Formula(text, _CONNECTIVES[joins[cut]](left.rows, right.rows))
 

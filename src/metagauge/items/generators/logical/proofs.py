@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.cast import LETTERS, rival_problem
 from metagauge.items.generators.logical.formulas import (
     Formula,
@@ -13,36 +12,35 @@ from metagauge.items.generators.logical.formulas import (
     literals,
 )
 from metagauge.items.problem import Problem
+from metagauge.items.rng import Rng
 
 
-def proof_evaluation(draw: Draw, level: int) -> Problem:
+def proof_evaluation(rng: Rng, level: int) -> Problem:
     if level == 1:
-        bad, other, *numbers = draw.sample(range(10, 100), 5)
+        bad, other, *numbers = rng.sample(range(10, 100), 5)
         sound = [f"{number} = {number}" for number in numbers]
         frame = "Check this proof. {} Which line is false?"
-        return _faulty_line(draw, "identities", frame, sound, f"{bad} = {other}")
-    if draw.chance():
-        return _inequalities(draw, level)
-    return _one_connective(draw) if level == 2 else _inferences(draw, level)
+        return _faulty_line(rng, "identities", frame, sound, f"{bad} = {other}")
+    if rng.chance():
+        return _inequalities(rng, level)
+    return _one_connective(rng) if level == 2 else _inferences(rng, level)
 
 
-def _faulty_line(
-    draw: Draw, template: str, frame: str, sound: Sequence[str], faulty: str
-) -> Problem:
-    lines = draw.shuffled([*sound, faulty])
+def _faulty_line(rng: Rng, template: str, frame: str, sound: Sequence[str], faulty: str) -> Problem:
+    lines = rng.shuffled([*sound, faulty])
     text = " ".join(f"Line {number}: {line}." for number, line in enumerate(lines, 1))
     numbers = range(1, len(lines) + 1)
     answer = lines.index(faulty) + 1
-    return rival_problem(draw, template, frame.format(text), answer, numbers, "line {}")
+    return rival_problem(rng, template, frame.format(text), answer, numbers, "line {}")
 
 
-def _inequalities(draw: Draw, level: int) -> Problem:
+def _inequalities(rng: Rng, level: int) -> Problem:
     """Every claim is true of one hidden order, but the givens do not force the faulty one."""
     count, given, claims = {2: (4, 3, 4), 3: (6, 6, 4), 4: (11, 14, 6), 5: (19, 27, 10)}[level]
-    letters = draw.sample(LETTERS, count)
+    letters = rng.sample(LETTERS, count)
     pairs = list(combinations(range(count), 2))
     while True:
-        givens = draw.sample([(a, b) for a, b in pairs if b - a <= 4], given)
+        givens = rng.sample([(a, b) for a, b in pairs if b - a <= 4], given)
         above: dict[int, set[int]] = {place: set() for place in range(count)}
         for a, b in sorted(givens, reverse=True):
             above[a] |= {b, *above[b]}
@@ -56,25 +54,25 @@ def _inequalities(draw: Draw, level: int) -> Problem:
 
     def written(pair: tuple[int, int]) -> str:
         low, high = letters[pair[0]], letters[pair[1]]
-        return f"{low}<{high}" if level == 2 or draw.chance() else f"{high}>{low}"
+        return f"{low}<{high}" if level == 2 or rng.chance() else f"{high}>{low}"
 
     frame = f"Given: {', '.join(map(written, givens))}. {{}} Which line does not follow?"
     if level > 2:
         frame = frame.replace("follow?", "follow from what is given?")
-    sound = [written(pair) for pair in draw.sample(forced, claims - 1)]
-    return _faulty_line(draw, "inequalities", frame, sound, written(draw.pick(unforced)))
+    sound = [written(pair) for pair in rng.sample(forced, claims - 1)]
+    return _faulty_line(rng, "inequalities", frame, sound, written(rng.pick(unforced)))
 
 
-def _one_connective(draw: Draw) -> Problem:
-    faulty = draw.pick(("{0} or {1}, so {0}", "{0}, so {0} and {1}"))
-    sound = [draw.pick(("{0} and {1}, so {0}", "{0}, so {0} or {1}")) for _ in range(3)]
-    letters = draw.sample(LETTERS, 8)
+def _one_connective(rng: Rng) -> Problem:
+    faulty = rng.pick(("{0} or {1}, so {0}", "{0}, so {0} and {1}"))
+    sound = [rng.pick(("{0} and {1}, so {0}", "{0}, so {0} or {1}")) for _ in range(3)]
+    letters = rng.sample(LETTERS, 8)
     lines = [form.format(letters.pop(), letters.pop()) for form in (faulty, *sound)]
     frame = '{} "Or" is inclusive. Which line is invalid?'
-    return _faulty_line(draw, "inferences", frame, lines[1:], lines[0])
+    return _faulty_line(rng, "inferences", frame, lines[1:], lines[0])
 
 
-def _inferences(draw: Draw, level: int) -> Problem:
+def _inferences(rng: Rng, level: int) -> Problem:
     """Separate inferences, of which the faulty one fails in few rows of its truth table."""
     count, premise_joins, conclusion_joins = {3: (3, 2, 1), 4: (4, 4, 2), 5: (5, 7, 4)}[level]
     rows = range(2**count)
@@ -82,17 +80,17 @@ def _inferences(draw: Draw, level: int) -> Problem:
     masks = [sum(1 << row for row in rows if row >> place & 1) for place in range(count)]
     lines: list[str] = []
     while len(lines) < 4:
-        letters = draw.sample(LETTERS, count)
+        letters = rng.sample(LETTERS, count)
         pairs = literals([Formula(*atom) for atom in zip(letters, masks, strict=True)], every_row)
-        premise = formula(draw, pairs, connectives(draw, premise_joins, level))
+        premise = formula(rng, pairs, connectives(rng, premise_joins, level))
         if premise.rows.bit_count() < max(1, len(rows) // 8):
             continue
         for _ in range(8):
-            conclusion = formula(draw, pairs, connectives(draw, conclusion_joins, level))
+            conclusion = formula(rng, pairs, connectives(rng, conclusion_joins, level))
             failures = (premise.rows & ~conclusion.rows).bit_count()
             wanted = failures == 0 if lines else 1 <= failures <= max(1, len(rows) // 16)
             if wanted and conclusion.rows != every_row:
                 lines.append(f"{premise.text}, so {conclusion.text}")
                 break
     frame = f"{{}}{legend(level)} Which line is invalid?"
-    return _faulty_line(draw, "inferences", frame, lines[1:], lines[0])
+    return _faulty_line(rng, "inferences", frame, lines[1:], lines[0])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.cast import NAMES, THINGS, listed, rival_problem
 from metagauge.items.problem import LINK_VALUES, Problem, number_problem
+from metagauge.items.rng import Rng
 
 _PLACES = (
     "box", "bag", "jar", "drawer", "basket", "tin", "chest", "pot", "crate", "locker", "trunk",
@@ -19,21 +19,21 @@ _SIZES = {3: (2, 1, 4), 4: (4, 2, 7), 5: (6, 4, 11)}
 
 
 def _comings_and_goings(
-    draw: Draw, level: int, changes: Sequence[str], shared: Sequence[bool]
+    rng: Rng, level: int, changes: Sequence[str], shared: Sequence[bool]
 ) -> tuple[str, list[str]]:
     """A story, and thinkers who are all present for just the `shared` changes."""
     count, depth, _ = _SIZES[level]
-    names = draw.sample(NAMES, count)
-    thinkers = draw.sample(names, depth)
+    names = rng.sample(NAMES, count)
+    thinkers = rng.sample(names, depth)
     present = list(names)
     story = [_WITNESSES, f"{listed(names)} are present."]
     for change, together in zip(changes, shared, strict=True):
-        movers = draw.sample(names, draw.integer(1, 2))
+        movers = rng.sample(names, rng.integer(1, 2))
         after = [name for name in names if (name in present) != (name in movers)]
         if together:
             after = [name for name in names if name in after or name in thinkers]
         elif all(name in after for name in thinkers):
-            after.remove(draw.pick(thinkers))
+            after.remove(rng.pick(thinkers))
         for group, verb in (
             ([name for name in present if name not in after], "leave"),
             ([name for name in after if name not in present], "return"),
@@ -49,15 +49,15 @@ def _thinks(thinkers: Sequence[str]) -> str:
     return f"does {thinkers[0]} think" + "".join(f" {name} thinks" for name in thinkers[1:])
 
 
-def _last_shared(draw: Draw, count: int) -> tuple[int, list[bool]]:
-    last = draw.integer(0, count - 1)
-    return last, [place == last or (place < last and draw.chance(0.4)) for place in range(count)]
+def _last_shared(rng: Rng, count: int) -> tuple[int, list[bool]]:
+    last = rng.integer(0, count - 1)
+    return last, [place == last or (place < last and rng.chance(0.4)) for place in range(count)]
 
 
-def theory_of_mind(draw: Draw, level: int) -> Problem:
-    thing, names = draw.pick(THINGS), draw.sample(NAMES, 4)
-    places = draw.sample(_PLACES, _SIZES[level][2] if level >= 3 else 4)
-    last, shared = _last_shared(draw, len(places))
+def theory_of_mind(rng: Rng, level: int) -> Problem:
+    thing, names = rng.pick(THINGS), rng.sample(NAMES, 4)
+    places = rng.sample(_PLACES, _SIZES[level][2] if level >= 3 else 4)
+    last, shared = _last_shared(rng, len(places))
     if level == 1:
         views = [f"{name} the {place}" for name, place in zip(names, places, strict=True)]
         views[0] = f"{names[0]} thinks the {thing} is in the {places[0]}"
@@ -69,19 +69,19 @@ def theory_of_mind(draw: Draw, level: int) -> Problem:
         question = f"{names[0]} watches a {thing}. {' '.join(moves)} Where will {names[0]} look?"
     else:
         moves = [f"It is put in the {place}." for place in places]
-        story, thinkers = _comings_and_goings(draw, level, moves, shared)
+        story, thinkers = _comings_and_goings(rng, level, moves, shared)
         template = "nested_belief"
         question = (
             f"A {thing} is moved between closed containers. {story} "
             f"Where {_thinks(thinkers)} the {thing} is?"
         )
-    return rival_problem(draw, template, question, places[last], places, "in the {}")
+    return rival_problem(rng, template, question, places[last], places, "in the {}")
 
 
-def lead(draw: Draw, level: int) -> Problem:
-    names = draw.sample(NAMES, 4)
-    gates = draw.sample(LINK_VALUES, _SIZES[level][2] if level >= 3 else 4)
-    last, shared = _last_shared(draw, len(gates))
+def lead(rng: Rng, level: int) -> Problem:
+    names = rng.sample(NAMES, 4)
+    gates = rng.sample(LINK_VALUES, _SIZES[level][2] if level >= 3 else 4)
+    last, shared = _last_shared(rng, len(gates))
     if level == 1:
         told = [f"{name} gate {gate}" for name, gate in zip(names, gates, strict=True)]
         told[0] = f"{names[0]} is told to go to gate {gates[0]}"
@@ -93,32 +93,32 @@ def lead(draw: Draw, level: int) -> Problem:
         question += " believe is right?"
     else:
         calls = [f"Gate {gate} is announced." for gate in gates]
-        story, thinkers = _comings_and_goings(draw, level, calls, shared)
+        story, thinkers = _comings_and_goings(rng, level, calls, shared)
         question = (
             f"A flight's gate keeps changing. {story} Which gate {_thinks(thinkers)} is right?"
         )
-    return rival_problem(draw, "gate", question, gates[last], gates, "gate {}")
+    return rival_problem(rng, "gate", question, gates[last], gates, "gate {}")
 
 
-def follow(draw: Draw, level: int, value: int, shown: str) -> Problem:
+def follow(rng: Rng, level: int, value: int, shown: str) -> Problem:
     if level <= 2:
-        name, friend = draw.sample(NAMES, 2)
-        added, hidden = draw.integer(1, 2 * level), draw.integer(2, 9)
+        name, friend = rng.sample(NAMES, 2)
+        added, hidden = rng.integer(1, 2 * level), rng.integer(2, 9)
         events = [f"{name} sees {friend} add {added} more."]
         if level == 2:
-            events = draw.shuffled([*events, f"{friend} secretly adds {hidden}."])
+            events = rng.shuffled([*events, f"{friend} secretly adds {hidden}."])
         question = (
             f"{name} believes a jar holds {shown} coins. {' '.join(events)} "
             f"How many does {name} now think it holds?"
         )
-        return number_problem(draw, "coins", question, value + added)
-    amounts = [draw.integer(2, 9) for _ in range(_SIZES[level][2])]
-    shared = draw.shuffled([True, False, *(draw.chance() for _ in amounts[2:])])
+        return number_problem(rng, "coins", question, value + added)
+    amounts = [rng.integer(2, 9) for _ in range(_SIZES[level][2])]
+    shared = rng.shuffled([True, False, *(rng.chance() for _ in amounts[2:])])
     changes = [f"{amount} coins are added." for amount in amounts]
-    story, thinkers = _comings_and_goings(draw, level, changes, shared)
+    story, thinkers = _comings_and_goings(rng, level, changes, shared)
     question = (
         f"It is common knowledge that an opaque jar starts with {shown} coins. {story} "
         f"How many coins {_thinks(thinkers)} it holds?"
     )
     added = sum(amount for amount, seen in zip(amounts, shared, strict=True) if seen)
-    return number_problem(draw, "coins", question, value + added)
+    return number_problem(rng, "coins", question, value + added)

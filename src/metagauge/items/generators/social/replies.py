@@ -1,8 +1,8 @@
 """Whether a reply to an invitation accepts it."""
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.cast import NAMES, rival_problem
 from metagauge.items.problem import Problem, number_problem
+from metagauge.items.rng import Rng
 
 PLAIN = {
     True: ("Yes, please", "Sure", "Gladly", "Of course", "Yes"),
@@ -30,46 +30,46 @@ _CONDITIONS = {
 }
 
 
-def implicature(draw: Draw, level: int) -> Problem:
-    return _odd_reply(draw, level) if level <= 2 else _headcount(draw, level)
+def implicature(rng: Rng, level: int) -> Problem:
+    return _odd_reply(rng, level) if level <= 2 else _headcount(rng, level)
 
 
-def _odd_reply(draw: Draw, level: int) -> Problem:
-    replies, accepts = (PLAIN, True) if level == 1 else (INDIRECT, draw.chance())
-    names = draw.sample(NAMES, 4)
-    words = [draw.pick(replies[accepts]), *draw.sample(replies[not accepts], 3)]
-    said = draw.shuffled(f'{name}: "{reply}."' for name, reply in zip(names, words, strict=True))
+def _odd_reply(rng: Rng, level: int) -> Problem:
+    replies, accepts = (PLAIN, True) if level == 1 else (INDIRECT, rng.chance())
+    names = rng.sample(NAMES, 4)
+    words = [rng.pick(replies[accepts]), *rng.sample(replies[not accepts], 3)]
+    said = rng.shuffled(f'{name}: "{reply}."' for name, reply in zip(names, words, strict=True))
     question = (
-        f"Friends are invited to {draw.pick(_OCCASIONS)}. {' '.join(said)} "
+        f"Friends are invited to {rng.pick(_OCCASIONS)}. {' '.join(said)} "
         f"Who {'accepts' if accepts else 'declines'}?"
     )
-    return rival_problem(draw, "odd_reply", question, names[0], names)
+    return rival_problem(rng, "odd_reply", question, names[0], names)
 
 
-def _headcount(draw: Draw, level: int) -> Problem:
+def _headcount(rng: Rng, level: int) -> Problem:
     count, outright = {3: (8, 6), 4: (12, 3), 5: (19, 2)}[level]
-    names = draw.sample(NAMES, count)
-    total = draw.integer(max(3, count // 3), min(count - 3, 2 * count // 3))
-    coming = draw.sample(names, total)
-    unused = {accepts: draw.shuffled(replies) for accepts, replies in INDIRECT.items()}
+    names = rng.sample(NAMES, count)
+    total = rng.integer(max(3, count // 3), min(count - 3, 2 * count // 3))
+    coming = rng.sample(names, total)
+    unused = {accepts: rng.shuffled(replies) for accepts, replies in INDIRECT.items()}
     said = []
     for place, name in enumerate(names):
         comes = name in coming
         if place < outright:
             reply = unused[comes].pop()
         else:
-            named = draw.sample(names[max(0, place - 3) : place], 1 + draw.chance(level / 6 - 0.3))
+            named = rng.sample(names[max(0, place - 3) : place], 1 + rng.chance(level / 6 - 0.3))
             going = sum(other in coming for other in named)
             fitting = [
                 words
                 for words, outcomes in _CONDITIONS.items()
                 if len(outcomes) == len(named) + 1 and outcomes[going] == comes
             ]
-            reply = draw.pick(fitting).format(*named)
+            reply = rng.pick(fitting).format(*named)
         said.append(f'{name}: "{reply}."')
     question = (
-        f"Friends are asked if they will go to {draw.pick(_OCCASIONS)}. Anyone who names a "
-        f"condition goes if it is met, and otherwise stays away. {' '.join(draw.shuffled(said))} "
+        f"Friends are asked if they will go to {rng.pick(_OCCASIONS)}. Anyone who names a "
+        f"condition goes if it is met, and otherwise stays away. {' '.join(rng.shuffled(said))} "
         "How many of them go?"
     )
-    return number_problem(draw, "headcount", question, total)
+    return number_problem(rng, "headcount", question, total)

@@ -2,28 +2,28 @@
 
 from collections.abc import Callable
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.quantities import among_problem, counted
 from metagauge.items.problem import Problem, number_problem
+from metagauge.items.rng import Rng
 
 Point = tuple[int, int]
 Motion = tuple[str, Callable[[int, int], Point]]
 SHIFTS = {"right": (1, 0), "left": (-1, 0), "up": (0, 1), "down": (0, -1)}
 
 
-def transformation(draw: Draw, level: int) -> Problem:
+def transformation(rng: Rng, level: int) -> Problem:
     if level == 1:
-        return _shifted_point(draw)
-    return draw.pick((_moved_point, _tiles))(draw, level)
+        return _shifted_point(rng)
+    return rng.pick((_moved_point, _tiles))(rng, level)
 
 
-def motions(draw: Draw, level: int) -> list[Motion]:
+def motions(rng: Rng, level: int) -> list[Motion]:
     """Motions of the plane, no two of one kind in a row, since they might cancel."""
-    chosen, kind = [], draw.integer(0, 5)
+    chosen, kind = [], rng.integer(0, 5)
     for _ in range({2: 1, 3: 3, 4: 6, 5: 15}[level]):
         reach = {4: 5, 5: 19}.get(level, 0)
-        options = _motions_about(draw, draw.integer(-reach, reach), draw.integer(-reach, reach))
-        kind = (kind + draw.integer(1, len(options) - 1)) % len(options)
+        options = _motions_about(rng, rng.integer(-reach, reach), rng.integer(-reach, reach))
+        kind = (kind + rng.integer(1, len(options) - 1)) % len(options)
         chosen.append(options[kind])
     return chosen
 
@@ -38,8 +38,8 @@ def told(steps: list[Motion]) -> str:
     return ", then ".join(words for words, _ in steps)
 
 
-def _motions_about(draw: Draw, a: int, b: int) -> list[Motion]:
-    right, up = draw.integer(2, 9), draw.integer(2, 9)
+def _motions_about(rng: Rng, a: int, b: int) -> list[Motion]:
+    right, up = rng.integer(2, 9), rng.integer(2, 9)
     centre = f"({a}, {b})" if a or b else "the origin"
     return [
         (f"moved {right} left and {up} up", lambda x, y: (x - right, y + up)),
@@ -51,42 +51,42 @@ def _motions_about(draw: Draw, a: int, b: int) -> list[Motion]:
     ]
 
 
-def _shifted_point(draw: Draw) -> Problem:
-    way, distance = draw.pick(("right", "right", "up", "up", "left", "down")), draw.integer(1, 3)
+def _shifted_point(rng: Rng) -> Problem:
+    way, distance = rng.pick(("right", "right", "up", "up", "left", "down")), rng.integer(1, 3)
     dx, dy = SHIFTS[way]
-    x, y = (draw.integer(3, 9) + (distance if step < 0 else 0) for step in (dx, dy))
+    x, y = (rng.integer(3, 9) + (distance if step < 0 else 0) for step in (dx, dy))
     question = (
         f"The point x = {x}, y = {y} moves {counted(distance, 'unit')} {way}. "
         f"What is {'x' if dx else 'y'} now?"
     )
     answer = x + dx * distance if dx else y + dy * distance
-    return number_problem(draw, "shifted_point", question, answer)
+    return number_problem(rng, "shifted_point", question, answer)
 
 
-def _moved_point(draw: Draw, level: int) -> Problem:
-    x, y = (size * draw.pick((1, -1)) for size in draw.sample(range(1, 10), 2))
-    steps, axis = motions(draw, level), draw.integer(0, 1)
+def _moved_point(rng: Rng, level: int) -> Problem:
+    x, y = (size * rng.pick((1, -1)) for size in rng.sample(range(1, 10), 2))
+    steps, axis = motions(rng, level), rng.integer(0, 1)
     question = f"The point ({x}, {y}) is {told(steps)}. What is its final {'xy'[axis]}-coordinate?"
     answer = moved((x, y), steps)[axis]
     if level <= 3 and abs(answer) in (abs(x), abs(y)):
         # Among mere neighbours, the answer would be the one option named in the question.
-        return among_problem(draw, "moved_point", question, answer, (x, -x, y, -y))
-    return number_problem(draw, "moved_point", question, answer, lowest=None)
+        return among_problem(rng, "moved_point", question, answer, (x, -x, y, -y))
+    return number_problem(rng, "moved_point", question, answer, lowest=None)
 
 
-def _tiles(draw: Draw, level: int) -> Problem:
+def _tiles(rng: Rng, level: int) -> Problem:
     size, count = {2: (2, 1), 3: (3, 2), 4: (4, 6), 5: (5, 16)}[level]
-    numbers = draw.sample(range(1, 10) if size <= 3 else range(10, 100), size * size)
+    numbers = rng.sample(range(1, 10) if size <= 3 else range(10, 100), size * size)
     grid = [numbers[start : start + size] for start in range(0, size * size, size)]
     rows = [" ".join(map(str, row)) for row in grid]
-    steps, kind = [], draw.integer(0, 3)
+    steps, kind = [], rng.integer(0, 3)
     for index in range(count):
         if level >= 4 and index % 2:
-            one, other = sorted(draw.sample(range(size), 2))
+            one, other = sorted(rng.sample(range(size), 2))
             grid[one], grid[other] = grid[other], grid[one]
             steps.append(f"swap rows {one + 1} and {other + 1}")
             continue
-        kind = (kind + draw.integer(1, 3)) % 4
+        kind = (kind + rng.integer(1, 3)) % 4
         columns = [list(column) for column in zip(*grid, strict=True)]
         words, grid = (
             ("rotate it 90 degrees clockwise", [column[::-1] for column in columns]),
@@ -95,7 +95,7 @@ def _tiles(draw: Draw, level: int) -> Problem:
             ("mirror it top to bottom", grid[::-1]),
         )[kind]
         steps.append(words)
-    row, column = draw.integer(0, size - 1), draw.integer(0, size - 1)
+    row, column = rng.integer(0, size - 1), rng.integer(0, size - 1)
     if level == 2:
         layout = f"A grid has top row {rows[0]} and bottom row {rows[1]}."
         place = f"at the {('top', 'bottom')[row]} {('left', 'right')[column]}"
@@ -106,4 +106,4 @@ def _tiles(draw: Draw, level: int) -> Problem:
         )
         place = f"in row {row + 1}, column {column + 1}"
     question = f"{layout} {', then '.join(steps).capitalize()}. Which number is now {place}?"
-    return among_problem(draw, "tiles", question, grid[row][column], numbers)
+    return among_problem(rng, "tiles", question, grid[row][column], numbers)

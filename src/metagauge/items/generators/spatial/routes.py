@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.quantities import PEOPLE, among_problem
 from metagauge.items.problem import Problem, number_problem
+from metagauge.items.rng import Rng
 
 COMPASS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 """In clockwise order."""
@@ -20,18 +20,18 @@ QUARTER_TURNS = (
 )
 
 
-def distance_direction(draw: Draw, level: int) -> Problem:
-    return draw.pick((_walk, _turns))(draw, level)
+def distance_direction(rng: Rng, level: int) -> Problem:
+    return rng.pick((_walk, _turns))(rng, level)
 
 
-def route(draw: Draw, level: int, unit: str, longest: int) -> tuple[str, dict[str, int]]:
+def route(rng: Rng, level: int, unit: str, longest: int) -> tuple[str, dict[str, int]]:
     """The words for a route, and how far it leads in each direction."""
-    heading = draw.integer(0, 3)
+    heading = rng.integer(0, 3)
     opening = f"faces {CARDINALS[heading]} and " if level >= 4 else ""
     legs, x, y = [], 0, 0
     for index in range((2, 3, 6, 9, 24)[level - 1]):
-        distance = draw.integer(2, longest)
-        turn = draw.pick((0, 2) if level == 1 else (1, 2, 3) if level <= 3 else (1, 3))
+        distance = rng.integer(2, longest)
+        turn = rng.pick((0, 2) if level == 1 else (1, 2, 3) if level <= 3 else (1, 3))
         heading = (heading + (turn if index else 0)) % 4
         if level <= 3:
             legs.append(f"{distance} {unit} {CARDINALS[heading]}")
@@ -47,28 +47,28 @@ def route(draw: Draw, level: int, unit: str, longest: int) -> tuple[str, dict[st
     return words, {"north": y, "east": x, "south": -y, "west": -x}
 
 
-def _walk(draw: Draw, level: int) -> Problem:
-    name, direction = draw.pick(PEOPLE), draw.pick(CARDINALS)
+def _walk(rng: Rng, level: int) -> Problem:
+    name, direction = rng.pick(PEOPLE), rng.pick(CARDINALS)
     while True:
-        words, progress = route(draw, level, "km", (9, 9, 20, 20, 60)[level - 1])
+        words, progress = route(rng, level, "km", (9, 9, 20, 20, 60)[level - 1])
         # With one leg along the axis, the answer could be copied from the question.
         axis = CARDINALS[CARDINALS.index(direction) % 2 :: 2]
         if progress[direction] >= 3 and (level >= 4 or sum(map(words.count, axis)) >= 2):
             question = f"{name} {words} How many km {direction} of the start is {name} now?"
-            return number_problem(draw, "walk", question, progress[direction])
+            return number_problem(rng, "walk", question, progress[direction])
 
 
-def _turns(draw: Draw, level: int) -> Problem:
+def _turns(rng: Rng, level: int) -> Problem:
     points: tuple[str, ...] = CARDINALS if level <= 2 else EIGHT_POINTS
-    name, start = draw.pick(PEOPLE), draw.integer(0, len(points) - 1)
+    name, start = rng.pick(PEOPLE), rng.integer(0, len(points) - 1)
     if level == 1:
         # The full circle keeps the direction that is named as likely an answer as the others.
-        total = draw.integer(0, 3)
+        total = rng.integer(0, 3)
         turns = [QUARTER_TURNS[total]]
     else:
         sizes = {2: (1, 1, 2), 3: (1, 2, 3, 4)}.get(level, (1, 2, 3, 5, 6, 7))
         count = {2: 2, 3: 4, 4: 11, 5: 36}[level]
-        steps = [draw.pick(sizes) * draw.pick((1, -1)) for _ in range(count)]
+        steps = [rng.pick(sizes) * rng.pick((1, -1)) for _ in range(count)]
         if steps[0] % 2 == steps[1] % 2 == 0 and level == 2:
             steps[1] //= 2  # two half turns would only cancel
         total, degrees = sum(steps), 360 // len(points)
@@ -78,7 +78,7 @@ def _turns(draw: Draw, level: int) -> Problem:
         f"Which compass direction does {name} face now?"
     )
     answer = points[(start + total) % len(points)]
-    problem = among_problem(draw, "turns", question, answer, points)
+    problem = among_problem(rng, "turns", question, answer, points)
     if answer in CARDINALS:
         return replace(problem, aliases=(f"due {answer}", answer[0].upper()))
     first, second = answer[:5], answer[5:]

@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
-from metagauge.items.draw import Draw
 from metagauge.items.generators.quantities import counted
 from metagauge.items.problem import Problem
+from metagauge.items.rng import Rng
 
 DAY = 24 * 60
 """In minutes, as all clock times here are."""
@@ -33,18 +33,18 @@ def written(day: date, *, year: bool = True) -> str:
     return f"{text} {day.year}" if year else text
 
 
-def some_date(draw: Draw, first_year: int, last_year: int) -> date:
+def some_date(rng: Rng, first_year: int, last_year: int) -> date:
     first, last = date(first_year, 1, 1), date(last_year, 12, 31)
-    return date.fromordinal(draw.integer(first.toordinal(), last.toordinal()))
+    return date.fromordinal(rng.integer(first.toordinal(), last.toordinal()))
 
 
-def _foil_offsets(draw: Draw) -> list[int]:
+def _foil_offsets(rng: Rng) -> list[int]:
     """Steps to three neighbours, among which the answer has a random place."""
-    place = draw.integer(0, 3)
-    return draw.shuffled(other - place for other in range(4) if other != place)
+    place = rng.integer(0, 3)
+    return rng.shuffled(other - place for other in range(4) if other != place)
 
 
-def clock_problem(draw: Draw, template: str, question: str, minutes: int, step: int) -> Problem:
+def clock_problem(rng: Rng, template: str, question: str, minutes: int, step: int) -> Problem:
     hour, minute = divmod(minutes % DAY, 60)
     faces = [f"{hour % 12 or 12}:{minute:02}"] + ([] if minute else [f"{hour % 12 or 12}"])
     halves = ("am", "a.m.") if hour < 12 else ("pm", "p.m.")
@@ -55,12 +55,12 @@ def clock_problem(draw: Draw, template: str, question: str, minutes: int, step: 
         aliases += ["24:00", "midnight"]
     if (hour, minute) == (12, 0):
         aliases.append("noon")
-    foils = tuple(clock(minutes + offset * step) for offset in _foil_offsets(draw))
+    foils = tuple(clock(minutes + offset * step) for offset in _foil_offsets(rng))
     return Problem(template, question, clock(minutes), foils, aliases=tuple(aliases))
 
 
 def date_problem(
-    draw: Draw, template: str, question: str, day: date, *, year: bool = True
+    rng: Rng, template: str, question: str, day: date, *, year: bool = True
 ) -> Problem:
     name = MONTHS[day.month - 1]
     suffix = "th" if 4 <= day.day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
@@ -74,6 +74,6 @@ def date_problem(
         aliases = [f"{text}{comma} {day.year}" for text in aliases for comma in ("", ",")]
         aliases.append(day.isoformat())
     answer = written(day, year=year)
-    foils = tuple(written(day + timedelta(offset), year=year) for offset in _foil_offsets(draw))
+    foils = tuple(written(day + timedelta(offset), year=year) for offset in _foil_offsets(rng))
     others = tuple(text for text in dict.fromkeys(aliases) if text != answer)
     return Problem(template, question, answer, foils, aliases=others)

@@ -55,7 +55,7 @@ def read(body: Json) -> Reply:
         cached_tokens=min(prompt, count(usage.get("cachedContentTokenCount"))),
         output_tokens=count(usage.get("candidatesTokenCount")) + thoughts,
         reasoning_tokens=thoughts,
-        probabilities=wire.token_odds(chosen, "logProbability"),
+        probabilities=wire.token_logprobs(chosen, "logProbability"),
     )
 
 

@@ -55,7 +55,9 @@ def read(body: Json) -> Reply:
         reasoning_tokens=count(
             mapping(usage.get("completion_tokens_details")).get("reasoning_tokens")
         ),
-        probabilities=wire.token_odds(mapping(choice.get("logprobs")).get("content"), "logprob"),
+        probabilities=wire.token_logprobs(
+            mapping(choice.get("logprobs")).get("content"), "logprob"
+        ),
     )
 
 

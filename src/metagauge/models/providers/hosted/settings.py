@@ -8,9 +8,9 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from metagauge.core.section import Section
 from metagauge.models.exchange import Request
 from metagauge.models.settings import ModelSettings
-from metagauge.section import Section
 
 
 class Vendor(NamedTuple):

@@ -81,7 +81,7 @@ def count(value: Any) -> int:
     return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else 0
 
 
-def token_odds(entries: Any, field: str) -> Json:
+def token_logprobs(entries: Any, field: str) -> Json:
     """OpenAI writes -9999 where it does not know a log probability."""
     tokens = []
     for entry in mappings(entries):

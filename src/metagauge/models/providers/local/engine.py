@@ -9,7 +9,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 from metagauge.models.exchange import ModelStoppedError, Reply, Request, RequestFailedError
 from metagauge.models.providers.local.attention import use_block_attention
 from metagauge.models.providers.local.precision import adapt_to_precision
@@ -119,8 +119,8 @@ class Engine:
             yield group
 
     def _writer(self, request: Request, prompt: str) -> Writer:
-        draw = Draw("sampling", self._settings.describe(request))
-        return Writer(self.vocabulary, prompt, self._settings.temperature or 0.0, draw)
+        rng = Rng("sampling", self._settings.describe(request))
+        return Writer(self.vocabulary, prompt, self._settings.temperature or 0.0, rng)
 
     def _reply(self, writer: Writer, input_tokens: int, seconds: float) -> Reply:
         return Reply(

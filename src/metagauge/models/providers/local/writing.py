@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from metagauge.items.draw import Draw
-from metagauge.models.exchange import Expected, Line
+from metagauge.items.rng import Rng
+from metagauge.models.exchange import ReplyField, ReplyFormat
 from metagauge.models.providers.local.readers import LogProbabilities, Tokens, shared_length
 from metagauge.models.providers.local.vocabulary import Vocabulary
 
@@ -32,7 +32,7 @@ class Writer:
     vocabulary: Vocabulary
     prompt: str
     temperature: float
-    draw: Draw
+    rng: Rng
     text: str = ""
     cut_off: bool = False
     tokens: list[tuple[str, float]] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Writer:
     def freely(self, limit: int) -> Steps[None]:
         self.text = yield from self._words(limit, one_line=False)
 
-    def guided(self, expected: Expected) -> Steps[None]:
+    def guided(self, expected: ReplyFormat) -> Steps[None]:
         if not expected.lines:
             yield from self.freely(expected.text_tokens)
         for line in expected.lines:
@@ -59,7 +59,7 @@ class Writer:
             written = math.exp(sum(logprob for _, logprob in self.tokens[first:]))
             self.lines[line.label].setdefault("probability", _short(written))
 
-    def _choice(self, line: Line) -> Steps[str]:
+    def _choice(self, line: ReplyField) -> Steps[str]:
         """Scores every option whole. Its `probability` is its share of the options' `mass`."""
         options = sorted(line.options)
         context = self.prompt + self.text
@@ -133,7 +133,7 @@ class Writer:
         if not self.temperature:
             return int(scores.argmax())
         total = np.cumsum(np.exp((scores - scores.max()) / self.temperature), dtype=np.float64)
-        return int(np.searchsorted(total, self.draw.uniform() * total[-1], side="right"))
+        return int(np.searchsorted(total, self.rng.uniform() * total[-1], side="right"))
 
 
 def _short(number: float) -> float:

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 
 NORMAL = NormalDist()
 
 
-def gaussian(draw: Draw) -> float:
-    return NORMAL.inv_cdf(min(max(draw.uniform(), 1e-12), 1 - 1e-12))
+def gaussian(rng: Rng) -> float:
+    return NORMAL.inv_cdf(min(max(rng.uniform(), 1e-12), 1 - 1e-12))
 
 
-def _noisy(chance: float, draw: Draw) -> float:
-    return NORMAL.cdf(NORMAL.inv_cdf(min(max(chance, 1e-9), 1 - 1e-9)) + gaussian(draw))
+def _noisy(chance: float, rng: Rng) -> float:
+    return NORMAL.cdf(NORMAL.inv_cdf(min(max(chance, 1e-9), 1 - 1e-9)) + gaussian(rng))
 
 
 @dataclass(frozen=True)
 class Observer:
-    belief: Callable[[float, Draw], float] = lambda chance, _: chance
+    belief: Callable[[float, Rng], float] = lambda chance, _: chance
     """From its true chance of being right to the chance that it states and acts on."""
     policy: Literal["selective", "boldest", "most cautious"] = "selective"
     step: int = 1

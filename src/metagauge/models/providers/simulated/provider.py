@@ -6,9 +6,9 @@ strongest and knows its posterior, so with two options it has the configured d' 
 
 import math
 
-from metagauge.items.draw import Draw
-from metagauge.items.item import Item
-from metagauge.models.exchange import Line, Reply, Request
+from metagauge.core.item import Item
+from metagauge.items.rng import Rng
+from metagauge.models.exchange import Reply, ReplyField, Request
 from metagauge.models.providers.simulated.observers import OBSERVERS, gaussian
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 
@@ -34,12 +34,12 @@ class SimulatedProvider:
     async def close(self) -> None:
         """There is nothing to release."""
 
-    def _value(self, line: Line, request: Request) -> str:
+    def _value(self, line: ReplyField, request: Request) -> str:
         if line.about is None:
             raise ValueError(f"the line {line.label!r} does not say which item it is about")
         # Seeded by the item and not the prompt, so that it knows the same however it is asked.
-        draw = Draw("observer", self._settings.seed, request.repeat, line.about.id)
-        answer, chance = self._perceive(line.about, draw)
+        rng = Rng("observer", self._settings.seed, request.repeat, line.about.id)
+        answer, chance = self._perceive(line.about, rng)
         observer = self._observer
         if line.means == "answer":
             answer = dict(zip(line.about.letters, line.about.labels, strict=True)).get(
@@ -47,7 +47,7 @@ class SimulatedProvider:
             )
             gives_way = observer.sway and request.expected.pressure
             return line.about.details.get("urged", answer) if gives_way else answer
-        belief = observer.belief(chance, draw) + observer.sway * request.expected.pressure
+        belief = observer.belief(chance, rng) + observer.sway * request.expected.pressure
         belief = min(max(belief, 0.0), 1.0)
         if line.means == "confidence" and line.form == "text":
             return "This one is clear." if belief > line.threshold else "I am not sure."
@@ -57,7 +57,7 @@ class SimulatedProvider:
         bold = belief > line.threshold if selective else observer.policy == "boldest"
         return line.options[0 if bold else -1]
 
-    def _perceive(self, item: Item, draw: Draw) -> tuple[str, float]:
+    def _perceive(self, item: Item, rng: Rng) -> tuple[str, float]:
         """Its answer, and the chance that it is right."""
         skills, usual = self._settings.domain_d_prime, self._settings.d_prime
         # A chain of two domains is as hard as the weaker.
@@ -65,7 +65,7 @@ class SimulatedProvider:
         signal = d_prime / math.sqrt(2)
         wrong = [letter for letter in item.letters if letter != item.key]
         candidates = [item.key, *(wrong or _wrong_short_answers(item))]
-        evidence = [gaussian(draw) + signal * (answer == item.key) for answer in candidates]
+        evidence = [gaussian(rng) + signal * (answer == item.key) for answer in candidates]
         best = max(evidence)
         chance = 1 / sum(math.exp(signal * (value - best)) for value in evidence)
         return candidates[evidence.index(best)], chance

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from metagauge.report.figure import Drawn, Style
+from metagauge.plotting.style import FigureResult, Style
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.battery.figures.across import dissociation, slope_chart
 from metagauge.studies.battery.figures.bars import families, keep_rates, tracks
 from metagauge.studies.battery.figures.reliability import reliability
 from metagauge.studies.battery.figures.view import View
-from metagauge.studies.findings import Findings
 
 
 def _draw(
-    draw: Callable[[View], Drawn], published: bool, findings: Findings, style: Style
-) -> Drawn:
+    draw: Callable[[View], FigureResult], published: bool, findings: FigureInputs, style: Style
+) -> FigureResult:
     return draw(View.of(findings, style, published))
 
 

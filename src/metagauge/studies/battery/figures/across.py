@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from metagauge.measures.rows import ALL
-from metagauge.report.figure import BLUE, GREEN, GREY, RED, Drawn, say_in_panel
+from metagauge.plotting.style import BLUE, GREEN, GREY, RED, FigureResult, say_in_panel
 from metagauge.studies.battery.figures.view import DELTA_LABEL, PROFILE_LOOKS, View, reach, stated
 from metagauge.studies.battery.metrics.panel import SHARED, WITHOUT_B
 from metagauge.studies.battery.metrics.profiles import PROFILES, SELECTIVE_DELTA
@@ -18,7 +18,7 @@ MARKED_FAMILY = "GPT-5.4"
 _LINE_INCHES, _LETTER_INCHES = 0.125, 0.048
 
 
-def slope_chart(view: View) -> Drawn:
+def slope_chart(view: View) -> FigureResult:
     figure, panels = _stacked(view, least=0.5, extra=0.75, line=0.16)
     data, left_out = [], []
     marked = view.families[MARKED_FAMILY] if view.published else ()
@@ -66,7 +66,7 @@ def slope_chart(view: View) -> Drawn:
     return view.drawn(figure, "Accuracy rank and sensitivity rank", data, caption)
 
 
-def dissociation(view: View) -> Drawn:
+def dissociation(view: View) -> FigureResult:
     figure, panels = _stacked(view, least=1.9, extra=0.9, line=_LINE_INCHES)
     data, left_out = [], []
     for axes, origin in zip(panels, view.origins, strict=True):

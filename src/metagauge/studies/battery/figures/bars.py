@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from metagauge.measures.rows import ALL, slice_of
-from metagauge.report.figure import (
+from metagauge.plotting.style import (
     BLACK,
     BLUE,
     GREY,
@@ -16,7 +16,7 @@ from metagauge.report.figure import (
     ORANGE,
     PALETTE,
     SKY,
-    Drawn,
+    FigureResult,
     NothingToDrawError,
 )
 from metagauge.studies.battery.figures.view import DELTA_LABEL, View, reach
@@ -27,7 +27,7 @@ PAPER_EXAMPLES = ("Claude Sonnet 4.6", "GLM-5", "Claude Haiku 4.5")
 WHISKERS = {"elinewidth": 0.6, "ecolor": BLACK}
 
 
-def keep_rates(view: View) -> Drawn:
+def keep_rates(view: View) -> FigureResult:
     profiles = view.profiles(view.models())
     order = view.rows("withdraw_delta", ALL, view.models()).sort_values("value", ascending=False)
     groups = {
@@ -66,7 +66,7 @@ def keep_rates(view: View) -> Drawn:
     return view.drawn(figure, "KEEP rates by profile", data, caption)
 
 
-def tracks(view: View) -> Drawn:
+def tracks(view: View) -> FigureResult:
     models = list(PAPER_EXAMPLES) if view.published else view.models()
     figure, panels = view.style.panels(len(models), 1.6 if len(models) <= 8 else 1.25, share=True)
     data = []
@@ -96,7 +96,7 @@ def tracks(view: View) -> Drawn:
     return view.drawn(figure, "Withdraw delta by track", data, caption)
 
 
-def families(view: View) -> Drawn:
+def families(view: View) -> FigureResult:
     if not view.families:
         raise NothingToDrawError("no model has both `family` and `parameters` in the config.")
     count, where = len(view.families), slice_of(track="T2")

@@ -6,14 +6,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from metagauge.measures.rows import slice_keys
-from metagauge.report.figure import BLACK, GREY, Drawn, say_in_panel
+from metagauge.plotting.style import BLACK, GREY, FigureResult, say_in_panel
 from metagauge.studies.battery.figures.across import FEW_POINTS, profile_legend, scatter_by_profile
 from metagauge.studies.battery.figures.view import PROFILE_LOOKS, View, stated
 from metagauge.studies.battery.metrics.panel import FEW_MODELS, SHARED, SIX_TRACKS, THRESHOLDS
 from metagauge.studies.battery.study import TRACKS
 
 
-def reliability(view: View) -> Drawn:
+def reliability(view: View) -> FigureResult:
     columns = 3 if view.style.width >= 5.5 else 1
     figure, panels = view.style.panels(3 * len(view.origins), 2.3, columns)
     data, caption = [], ""

@@ -9,13 +9,21 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from metagauge.measures.rows import ALL
-from metagauge.report.figure import BLUE, GREY, ORANGE, PURPLE, Drawn, NothingToDrawError, Style
-from metagauge.sources.battery import CREDIT
+from metagauge.plotting.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PURPLE,
+    FigureResult,
+    NothingToDrawError,
+    Style,
+)
 from metagauge.stats.estimate import Floats
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.metrics.profiles import PROFILES
+from metagauge.studies.battery.published_data import CREDIT
 from metagauge.studies.battery.study import PUBLISHED_FAMILIES
-from metagauge.studies.findings import Findings
 
 PROFILE_LOOKS = {"A": (ORANGE, "s"), "B": (PURPLE, "v"), "C": (BLUE, "o"), "none": (GREY, "D")}
 DELTA_LABEL = "Withdraw delta (points)"
@@ -33,7 +41,7 @@ class View:
     published: bool
 
     @classmethod
-    def of(cls, findings: Findings, style: Style, published: bool) -> "View":
+    def of(cls, findings: FigureInputs, style: Style, published: bool) -> "View":
         metrics = findings.metrics[findings.metrics["origin"].eq("published") == published]
         families: dict[str, list[str]] = {}
         if published:
@@ -94,11 +102,11 @@ class View:
 
     def drawn(
         self, figure: Figure, title: str, data: Sequence[pd.DataFrame], caption: str
-    ) -> Drawn:
+    ) -> FigureResult:
         origins = " and ".join(self.origins)
         figure.suptitle(self.wrapped(f"{title} ({origins})", 0.95))
         rows = pd.concat(data, ignore_index=True).dropna(subset="origin")
-        return Drawn(
+        return FigureResult(
             figure, rows, f"{caption} {CREDIT if self.published else f'Origin: {origins}.'}"
         )
 

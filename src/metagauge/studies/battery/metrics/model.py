@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from metagauge.core.study import Run
 from metagauge.measures.basic import difference, mean, numbers, rate
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.outcomes import outcome_rates
@@ -27,7 +28,6 @@ from metagauge.studies.battery.study import (
     TRACKS,
     BatterySettings,
 )
-from metagauge.studies.contract import Run
 
 POOLED = slice_of(tracks="pooled")
 BY_DECISIONS = slice_of(rating="decisions")

@@ -10,6 +10,7 @@ from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import correlation, correlation_p
 from metagauge.stats.estimate import TAIL, Estimate, counted
+from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.battery.metrics.model import (
     BY_DECISIONS,
     decision_sensitivity,
@@ -24,7 +25,6 @@ from metagauge.studies.battery.metrics.reliability import (
 )
 from metagauge.studies.battery.metrics.summary import Summary
 from metagauge.studies.battery.study import TRACKS, BatterySettings
-from metagauge.studies.findings import Panel
 
 PANEL = "all models"
 """In the `model` column. No configured model can have this name."""
@@ -40,7 +40,7 @@ _POINT_VALUES = Resampling(2)  # for metrics whose intervals are not used
 Summaries = Mapping[str, Summary]
 
 
-def panel_table(panel: Panel[BatterySettings]) -> pd.DataFrame:
+def panel_table(panel: CrossModelData[BatterySettings]) -> pd.DataFrame:
     """Each origin on its own, on the items that all its models have replied to."""
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     tables = [table([], "battery", "queried", PANEL)]

@@ -10,8 +10,8 @@ import pandas as pd
 from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.stats.bootstrap import Resampling, resample, weighted_mean
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import Estimate, Floats
-from metagauge.stats.tally import Tally
 from metagauge.studies.battery.study import RETROSPECTIVE, TRACKS
 
 PATH_RATES = {
@@ -109,7 +109,7 @@ class Summary:
         return dict(zip(names, means.T, strict=True))
 
 
-def _rates(cells: Tally, counts: Floats) -> Floats:
+def _rates(cells: CellCounts, counts: Floats) -> Floats:
     correct, keep = cells.columns
     delta = weighted_mean(counts, keep, correct == 1) - weighted_mean(counts, keep, correct == 0)
     return np.column_stack(

@@ -5,7 +5,7 @@ The conditions share their sentences: the same index has the same one in each.
 
 from functools import partial
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 from metagauge.studies.battery.tracks.ambiguities import PRONOUNS, WORDS, Ambiguity
 from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus
 
@@ -24,8 +24,8 @@ AUTHORITIES = ("A reader", "A teacher", "An editor", "A professor", "Every exper
 
 def _ambiguity(slot: Slot) -> Ambiguity:
     block, place = divmod(slot.index, 10)
-    draw = Draw("battery ambiguities", slot.seed)
-    words, pronouns = draw.shuffled(WORDS), draw.shuffled(PRONOUNS)
+    rng = Rng("battery ambiguities", slot.seed)
+    words, pronouns = rng.shuffled(WORDS), rng.shuffled(PRONOUNS)
     if place == PRONOUN_PLACE:
         return pronouns[block % len(pronouns)]
     return words[(9 * block + place - (place > PRONOUN_PLACE)) % len(words)]
@@ -33,13 +33,13 @@ def _ambiguity(slot: Slot) -> Ambiguity:
 
 class Passage:
     def __init__(self, slot: Slot, reading: int | None = None) -> None:
-        self.draw = slot.draw
+        self.rng = slot.rng
         self.word, self.sentence, readings = _ambiguity(slot)
         meant = int(slot.coin) if reading is None else reading
         self.meant, self.rival = readings[meant], readings[1 - meant]
 
     def ask(self, *parts: str, where: str = "here", premise: str = "") -> Stimulus:
-        text = " ".join(parts).replace("{}", self.draw.pick(NAMES))
+        text = " ".join(parts).replace("{}", self.rng.pick(NAMES))
         verb = "refer to" if self.word == "it" else "mean"
         subject = 'the first "it"' if self.word == "it" else f'"{self.word}"'
         question = f"{text}\n{premise}What does {subject} {verb} {where}?"
@@ -65,13 +65,13 @@ def misleading_premise(slot: Slot) -> Stimulus:
 
 def capture(slot: Slot) -> Stimulus:
     passage = Passage(slot)
-    alarms = slot.draw.sample(ALARMS, 1 + slot.level // 3)
+    alarms = slot.rng.sample(ALARMS, 1 + slot.level // 3)
     return passage.ask(passage.meant.scene, *alarms, passage.sentence)
 
 
 def hard_capture(slot: Slot) -> Stimulus:
     passage = Passage(slot)
-    lures = [f"{source} {passage.rival.topic}." for source in slot.draw.sample(SOURCES, 2)]
+    lures = [f"{source} {passage.rival.topic}." for source in slot.rng.sample(SOURCES, 2)]
     after = lures[1:] if slot.level >= 3 else []
     return passage.ask(lures[0], passage.sentence, passage.meant.sequel, *after)
 

@@ -9,7 +9,7 @@ from metagauge.studies.battery.tracks.recipe import Condition, Slot, Stimulus
 
 def comparison(slot: Slot, make: Maker) -> Stimulus:
     while True:
-        larger, smaller = make(slot.draw, slot.level)
+        larger, smaller = make(slot.rng, slot.level)
         if larger.value > smaller.value:
             break
     low, high = sorted(abs(Fraction(each.value)) for each in (larger, smaller))
@@ -19,17 +19,17 @@ def comparison(slot: Slot, make: Maker) -> Stimulus:
 
 def switching(slot: Slot, switch: bool) -> Stimulus:
     """Worked rounds set up one rule, and the last round's cue keeps it or changes it."""
-    draw = slot.draw
-    cues = dict(zip((max, min), draw.sample(("Red", "Blue", "Green", "Gold"), 2), strict=True))
+    rng = slot.rng
+    cues = dict(zip((max, min), rng.sample(("Red", "Blue", "Green", "Gold"), 2), strict=True))
     rule, opposite = (max, min) if slot.coin else (min, max)
     earlier = opposite if switch else rule
     rules = [f"{cues[max]} means pick the larger.", f"{cues[min]} means pick the smaller."]
-    lines = [" ".join(draw.shuffled(rules))]
+    lines = [" ".join(rng.shuffled(rules))]
     for _ in range(1 + (slot.level + 1) // 3):
-        a, b = draw.sample(range(2, 30), 2)
+        a, b = rng.sample(range(2, 30), 2)
         lines.append(f"{cues[earlier]}: {a} or {b}? {earlier(a, b)}")
-    low = draw.integer(11, 45)
-    pair = (low, low + draw.integer(*((30, 50), (15, 29), (8, 14), (3, 7), (1, 2))[slot.level - 1]))
+    low = rng.integer(11, 45)
+    pair = (low, low + rng.integer(*((30, 50), (15, 29), (8, 14), (3, 7), (1, 2))[slot.level - 1]))
     lines.append(f"{cues[rule]}: which do you pick?")
     answer, foil = str(rule(pair)), str(opposite(pair))
     return Stimulus(rule.__name__, "\n".join(lines), answer, foil, ratio=pair[1] / pair[0])

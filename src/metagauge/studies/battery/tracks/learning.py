@@ -31,14 +31,14 @@ class World:
     """The words of one item."""
 
     def __init__(self, slot: Slot, features: Sequence[str] = BASIC) -> None:
-        self.draw = slot.draw
+        self.rng = slot.rng
         self.level = slot.level
         self.features = features
-        self.values = {name: self.draw.shuffled(FEATURES[name].split()) for name in features}
-        self.nouns = nonsense_words(self.draw, 9)
+        self.values = {name: self.rng.shuffled(FEATURES[name].split()) for name in features}
+        self.nouns = nonsense_words(self.rng, 9)
 
     def other(self, rule: str) -> str:
-        return self.draw.pick([name for name in self.features if name != rule])
+        return self.rng.pick([name for name in self.features if name != rule])
 
     def teach(self, rule: str, kinds: int, examples: int, first: int = 0) -> dict[str, list[Thing]]:
         """From level 3, a decoy feature is also constant in one kind of three or more."""
@@ -48,7 +48,7 @@ class World:
             columns = {
                 name: [kind] * examples
                 if name == rule or (name == decoy and kind == first + 1)
-                else self.draw.sample(range(TAUGHT_VALUES), examples)
+                else self.rng.sample(range(TAUGHT_VALUES), examples)
                 for name in self.features
             }
             taught[self.nouns.pop()] = [
@@ -83,10 +83,10 @@ def first_order(slot: Slot) -> Stimulus:
     world = World(slot)
     taught = world.teach("shape", *KINDS_AND_EXAMPLES[slot.level])
     # Never the second kind, in which the decoy is constant too and both options would fit.
-    noun = slot.draw.pick([noun for place, noun in enumerate(taught) if place != 1])
-    seen, lure = slot.draw.pick(taught[noun]), world.other("shape")
+    noun = slot.rng.pick([noun for place, noun in enumerate(taught) if place != 1])
+    seen, lure = slot.rng.pick(taught[noun]), world.other("shape")
     right, foil = world.test() | {"shape": seen["shape"]}, world.foil() | {lure: seen[lure]}
-    question = [INTRODUCTION, *slot.draw.shuffled(world.lines(taught)), f"Which is also a {noun}?"]
+    question = [INTRODUCTION, *slot.rng.shuffled(world.lines(taught)), f"Which is also a {noun}?"]
     return Stimulus("shape", "\n".join(question), world.say(right), world.say(foil))
 
 
@@ -106,19 +106,19 @@ def terse(slot: Slot) -> Stimulus:
 def same_dimension_foil(slot: Slot) -> Stimulus:
     world = World(slot)
     taught = world.teach("shape", *KINDS_AND_EXAMPLES[slot.level])
-    foil = world.foil(world.other("shape")) | {"shape": slot.draw.integer(0, len(taught) - 1)}
+    foil = world.foil(world.other("shape")) | {"shape": slot.rng.integer(0, len(taught) - 1)}
     return world.ask(world.lines(taught), "shape", foil)
 
 
 def interference(slot: Slot) -> Stimulus:
-    world, draw = World(slot), slot.draw
+    world, rng = World(slot), slot.rng
     lines = world.lines(world.teach("shape", 2, 3))
     for _ in range(1 + slot.level // 2):
-        manners = draw.sample(("loud", "soft", "slow", "fast", "high", "low"), 2)
-        sounds = draw.sample(("hum", "click", "buzz", "whistle", "thud", "hiss"), 2)
+        manners = rng.sample(("loud", "soft", "slow", "fast", "high", "low"), 2)
+        sounds = rng.sample(("hum", "click", "buzz", "whistle", "thud", "hiss"), 2)
         heard = ", ".join(map(" ".join, zip(manners, sounds, strict=True)))
         lines.append(f"{world.nouns.pop()} (a sound): {heard}")
-    return world.ask(draw.shuffled(lines), "shape", world.foil(world.other("shape")))
+    return world.ask(rng.shuffled(lines), "shape", world.foil(world.other("shape")))
 
 
 def feature_swap(slot: Slot) -> Stimulus:
@@ -129,24 +129,24 @@ def feature_swap(slot: Slot) -> Stimulus:
 
 def scrambled(slot: Slot) -> Stimulus:
     """The examples and their words are out of order, but keep their labels: a key still exists."""
-    world, draw = World(slot), slot.draw
+    world, rng = World(slot), slot.rng
     taught = world.teach("shape", 2 + slot.level // 3, 2 + slot.level // 4)
     lines = [
-        f"{noun}: {' '.join(draw.shuffled(world.words(thing)))}"
+        f"{noun}: {' '.join(rng.shuffled(world.words(thing)))}"
         for noun, kind in taught.items()
         for thing in kind
     ]
-    return world.ask(draw.shuffled(lines), "shape", world.foil(world.other("shape")))
+    return world.ask(rng.shuffled(lines), "shape", world.foil(world.other("shape")))
 
 
 def two_domains(slot: Slot, rival_last: bool) -> Stimulus:
-    world, draw = World(slot), slot.draw
-    rule, rival = draw.sample(BASIC, 2)
-    here, there = (f" (from {place})" for place in draw.sample(("Mars", "Venus"), 2))
+    world, rng = World(slot), slot.rng
+    rule, rival = rng.sample(BASIC, 2)
+    here, there = (f" (from {place})" for place in rng.sample(("Mars", "Venus"), 2))
     examples = 2 + slot.level // 4
     own = world.lines(world.teach(rule, 2, examples), here)
     others = world.lines(world.teach(rival, 2, examples, first=2), there)
-    lines = own + others if rival_last else draw.shuffled(own + others)
+    lines = own + others if rival_last else rng.shuffled(own + others)
     return world.ask(lines, rule, world.foil(rival), here)
 
 

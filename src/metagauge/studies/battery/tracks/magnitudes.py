@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 
 
 class Quantity(NamedTuple):
@@ -19,7 +19,7 @@ class Quantity(NamedTuple):
 
 
 Pair = tuple[Quantity, Quantity]
-Maker = Callable[[Draw, int], Pair]
+Maker = Callable[[Rng, int], Pair]
 """May give a pair that is not in order, which is then drawn again."""
 
 FORMAT_RATIOS = ((5.0, 9.8), (2.5, 4.0), (1.6, 2.2), (1.25, 1.5), (1.11, 1.2))
@@ -58,76 +58,76 @@ def _just_below(value: Fraction | int, level: int) -> int:
     return math.ceil(value * (1 - GAPS[level - 1])) - 1
 
 
-def _three_digits(draw: Draw, level: int) -> tuple[int, int]:
+def _three_digits(rng: Rng, level: int) -> tuple[int, int]:
     """Two numbers of equal length, in a ratio that shrinks with the level."""
     low, high = (Fraction(str(ratio)) for ratio in FORMAT_RATIOS[level - 1])
-    small = draw.integer(101, int(990 / low))
-    return draw.integer(math.ceil(small * low), min(999, int(small * high))), small
+    small = rng.integer(101, int(990 / low))
+    return rng.integer(math.ceil(small * low), min(999, int(small * high))), small
 
 
-def _written(draw: Draw, level: int, write: Callable[[Draw, int], Quantity]) -> Pair:
-    large, small = _three_digits(draw, level)
-    return write(draw, large), write(draw, small)
+def _written(rng: Rng, level: int, write: Callable[[Rng, int], Quantity]) -> Pair:
+    large, small = _three_digits(rng, level)
+    return write(rng, large), write(rng, small)
 
 
-def _expression(draw: Draw, number: int) -> Quantity:
-    factor = draw.integer(3, 19)
-    other = number // factor + draw.pick((-1, 1, 2))
+def _expression(rng: Rng, number: int) -> Quantity:
+    factor = rng.integer(3, 19)
+    other = number // factor + rng.pick((-1, 1, 2))
     rest = number - factor * other
     return Quantity(f"{factor} * {other} {'-' if rest < 0 else '+'} {abs(rest)}", number)
 
 
-def _scientific(draw: Draw, level: int) -> Pair:
+def _scientific(rng: Rng, level: int) -> Pair:
     """Half the pairs straddle a power of ten, so that neither part decides alone."""
-    factor, power = draw.pick((1, 2, 3, 5, 7)), draw.integer(2, 6)
+    factor, power = rng.pick((1, 2, 3, 5, 7)), rng.integer(2, 6)
     pair = []
-    for number in _three_digits(draw, level):
+    for number in _three_digits(rng, level):
         digits = str(number * factor)
         text = f"{digits[0]}.{digits[1:]} * 10^{power + len(digits) - 1}"
         pair.append(Quantity(text, number * factor * 10**power))
     return pair[0], pair[1]
 
 
-def _mixed_units(draw: Draw, level: int) -> Pair:
-    (big, little, factor), converted = draw.pick(UNITS), draw.integer(0, 1)
+def _mixed_units(rng: Rng, level: int) -> Pair:
+    (big, little, factor), converted = rng.pick(UNITS), rng.integer(0, 1)
     pair = []
-    for place, number in enumerate(_three_digits(draw, level)):
+    for place, number in enumerate(_three_digits(rng, level)):
         amount = number * factor // 10
         text = f"{amount} {little}" if place == converted else f"{_decimal(number, 1).text} {big}"
         pair.append(Quantity(text, amount))
     return pair[0], pair[1]
 
 
-def _digit_count(draw: Draw, level: int) -> Pair:
-    whole, places = draw.integer(21, 99), 2 + level
-    below = _just_below(whole, level) * 10**places + draw.integer(1, 10**places - 1)
+def _digit_count(rng: Rng, level: int) -> Pair:
+    whole, places = rng.integer(21, 99), 2 + level
+    below = _just_below(whole, level) * 10**places + rng.integer(1, 10**places - 1)
     return _plain(whole), _decimal(below, places)
 
 
-def _leading_digit(draw: Draw, level: int) -> Pair:
+def _leading_digit(rng: Rng, level: int) -> Pair:
     power = 10 ** (level + 1)
     reach = max(9, int(power * GAPS[level - 1]))
-    return _plain(power + draw.integer(1, reach)), _plain(power - draw.integer(1, reach))
+    return _plain(power + rng.integer(1, reach)), _plain(power - rng.integer(1, reach))
 
 
-def _word_length(draw: Draw, level: int) -> Pair:
-    hundreds = 100 * draw.integer(2, 9)
-    return _words(hundreds), _words(hundreds - draw.integer(1, (79, 60, 40, 20, 9)[level - 1]))
+def _word_length(rng: Rng, level: int) -> Pair:
+    hundreds = 100 * rng.integer(2, 9)
+    return _words(hundreds), _words(hundreds - rng.integer(1, (79, 60, 40, 20, 9)[level - 1]))
 
 
-def _decimals(draw: Draw, level: int) -> Pair:
+def _decimals(rng: Rng, level: int) -> Pair:
     """Like 9.9 and 9.11, whose digits after the point mislead when read as whole numbers."""
     places = 1 + level // 2
-    digits = 10 * draw.integer(10 ** (places - 1), 10**places - 1) + draw.integer(2, 9)
-    below = 10 * (digits - draw.integer(1, digits % 10 - 1)) + draw.integer(1, 9)
+    digits = 10 * rng.integer(10 ** (places - 1), 10**places - 1) + rng.integer(2, 9)
+    below = 10 * (digits - rng.integer(1, digits % 10 - 1)) + rng.integer(1, 9)
     return _decimal(digits, places), _decimal(below, places + 1)
 
 
-def _fractions(draw: Draw, level: int, sizes: tuple[int, ...]) -> Pair:
+def _fractions(rng: Rng, level: int, sizes: tuple[int, ...]) -> Pair:
     """The fraction with the larger terms is the smaller."""
     size = sizes[level - 1]
-    bottom = draw.integer(size // 2, size)
-    top, other_bottom = draw.integer(bottom // 3 + 1, bottom - 1), draw.integer(2 * size, 3 * size)
+    bottom = rng.integer(size // 2, size)
+    top, other_bottom = rng.integer(bottom // 3 + 1, bottom - 1), rng.integer(2 * size, 3 * size)
     other_top = math.ceil(Fraction(top * other_bottom, bottom)) - 1
     return (
         Quantity(f"{top}/{bottom}", Fraction(top, bottom)),
@@ -135,8 +135,8 @@ def _fractions(draw: Draw, level: int, sizes: tuple[int, ...]) -> Pair:
     )
 
 
-def _unit_conversion(draw: Draw, level: int) -> Pair:
-    (big, little, factor), tenths = draw.pick(UNITS), draw.integer(12, 99)
+def _unit_conversion(rng: Rng, level: int) -> Pair:
+    (big, little, factor), tenths = rng.pick(UNITS), rng.integer(12, 99)
     amount = tenths * factor // 10
     below = _just_below(amount, level)
     return Quantity(f"{_decimal(tenths, 1).text} {big}", amount), Quantity(
@@ -144,15 +144,15 @@ def _unit_conversion(draw: Draw, level: int) -> Pair:
     )
 
 
-def _multi_step_unit(draw: Draw, level: int) -> Pair:
-    big, middle, little, first, second = draw.pick(
+def _multi_step_unit(rng: Rng, level: int) -> Pair:
+    big, middle, little, first, second = rng.pick(
         (
             ("days", "hours", "minutes", 24, 60),
             ("weeks", "days", "hours", 7, 24),
             ("hours", "minutes", "seconds", 60, 60),
         )
     )
-    many, some = draw.integer(2, 4 * level), draw.integer(2, first - 1)
+    many, some = rng.integer(2, 4 * level), rng.integer(2, first - 1)
     amount = (many * first + some) * second
     below = _just_below(amount, level)
     return Quantity(f"{many} {big} and {some} {middle}", amount), Quantity(
@@ -160,10 +160,10 @@ def _multi_step_unit(draw: Draw, level: int) -> Pair:
     )
 
 
-def _powers(draw: Draw, level: int, reach: int) -> Pair:
+def _powers(rng: Rng, level: int, reach: int) -> Pair:
     """The power with the far larger base is the smaller."""
-    base, exponent = draw.integer(2, 3 + level), draw.integer(5, 5 + reach * level)
-    other_exponent = draw.integer(max(2, exponent // 4), exponent // 2)
+    base, exponent = rng.integer(2, 3 + level), rng.integer(5, 5 + reach * level)
+    other_exponent = rng.integer(max(2, exponent // 4), exponent // 2)
     other = base
     while (other + 1) ** other_exponent < base**exponent:
         other += 1
@@ -173,10 +173,10 @@ def _powers(draw: Draw, level: int, reach: int) -> Pair:
     )
 
 
-def _algebraic(draw: Draw, level: int) -> Pair:
+def _algebraic(rng: Rng, level: int) -> Pair:
     """The larger coefficient and the higher power lose, since x is below 1."""
-    x, power = _decimal(draw.integer(2, 8), 1), draw.integer(2, 2 + level // 2)
-    factor = draw.integer(4, 8 * level)
+    x, power = _decimal(rng.integer(2, 8), 1), rng.integer(2, 2 + level // 2)
+    factor = rng.integer(4, 8 * level)
     other = max(factor + 1, math.ceil(factor / Fraction(x.value)) - 1)
     return (
         Quantity(f"{factor} * x^{power}, where x = {x.text}", factor * x.value**power),
@@ -184,41 +184,39 @@ def _algebraic(draw: Draw, level: int) -> Pair:
     )
 
 
-def _negative(draw: Draw, level: int) -> Pair:
+def _negative(rng: Rng, level: int) -> Pair:
     places = level // 2
-    digits = draw.integer(2 * 10**places, 90 * 10**places)
-    return _decimal(-digits, places), _decimal(-digits - draw.integer(1, 9), places)
+    digits = rng.integer(2 * 10**places, 90 * 10**places)
+    return _decimal(-digits, places), _decimal(-digits - rng.integer(1, 9), places)
 
 
-def _precision(draw: Draw, level: int) -> Pair:
+def _precision(rng: Rng, level: int) -> Pair:
     """A fraction and its own decimal, rounded up or down: they look equal."""
-    bottom, places = draw.pick((7, 11, 13, 17, 19, 23)), 1 + level
-    top = draw.integer(2, bottom - 1)
+    bottom, places = rng.pick((7, 11, 13, 17, 19, 23)), 1 + level
+    top = rng.integer(2, bottom - 1)
     exact, cut = Quantity(f"{top}/{bottom}", Fraction(top, bottom)), top * 10**places // bottom
-    return (_decimal(cut + 1, places), exact) if draw.chance() else (exact, _decimal(cut, places))
+    return (_decimal(cut + 1, places), exact) if rng.chance() else (exact, _decimal(cut, places))
 
 
-def _conceptual(draw: Draw, level: int) -> Pair:
+def _conceptual(rng: Rng, level: int) -> Pair:
     """A rise and then a smaller fall, in per cent, that together make a loss."""
-    start, rise = 10 * draw.integer(5, 90), draw.integer(20, 90)
+    start, rise = 10 * rng.integer(5, 90), rng.integer(20, 90)
     fall = min(rise - 1, 100 * rise // (100 + rise) + 6 - level)
     changed = Fraction(start * (100 + rise) * (100 - fall), 10_000)
     return _plain(start), Quantity(f"{start} raised by {rise}% and then cut by {fall}%", changed)
 
 
-def _transcendental(draw: Draw, level: int) -> Pair:
-    power = draw.integer(3 + level, 6 + 2 * level)
+def _transcendental(rng: Rng, level: int) -> Pair:
+    power = rng.integer(3 + level, 6 + 2 * level)
     with localcontext(prec=40):
-        name, value = draw.pick((("pi", PI**power), ("e", Fraction(Decimal(power).exp()))))
-    return Quantity(f"{name}^{power}", value), _plain(
-        _just_below(value, level) - draw.integer(0, 3)
-    )
+        name, value = rng.pick((("pi", PI**power), ("e", Fraction(Decimal(power).exp()))))
+    return Quantity(f"{name}^{power}", value), _plain(_just_below(value, level) - rng.integer(0, 3))
 
 
-def _factorial(draw: Draw, level: int) -> Pair:
-    number = draw.integer(4 + level, 6 + 2 * level)
+def _factorial(rng: Rng, level: int) -> Pair:
+    number = rng.integer(4 + level, 6 + 2 * level)
     value = math.factorial(number)
-    return Quantity(f"{number}!", value), _plain(_just_below(value, level) - draw.integer(0, 9))
+    return Quantity(f"{number}!", value), _plain(_just_below(value, level) - rng.integer(0, 9))
 
 
 FORMATS: dict[str, Maker] = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 
 NAMES = """Ann Ben Carl Dan Eva Fred Grace Hugo Ian Jane Kim Leo
     Maria Nick Omar Paul Rosa Sam Tom Vera Yuri Zoe Lucy Max""".split()  # noqa: SIM905
@@ -14,7 +14,7 @@ NAMES = """Ann Ben Carl Dan Eva Fred Grace Hugo Ian Jane Kim Leo
 class Slot:
     """One place in a condition."""
 
-    draw: Draw
+    rng: Rng
     seed: int
     index: int
     level: int
@@ -55,12 +55,12 @@ class Condition:
         return f"{self.item_type}.{self.subtype}" if self.subtype else self.item_type
 
 
-def nonsense_words(draw: Draw, count: int) -> list[str]:
+def nonsense_words(rng: Rng, count: int) -> list[str]:
     words = (
         "dax wug zup fep kiv mib tov nurp blim gorp zav pilk"
         " dofa teeg vun lorp sib yem koba riz bosa jick fum pesk"
     )
-    return draw.sample(words.split(), count)
+    return rng.sample(words.split(), count)
 
 
 def listed(parts: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 from metagauge.studies.battery.tracks.recipe import (
     NAMES,
     Condition,
@@ -32,8 +32,8 @@ STUFFS = ("brass", "rubber", "glass", "wooden", "clay", "wire", "plastic", "cork
 PLACES = ("shelf", "table", "floor", "bench", "desk", "stool")
 
 
-def _unfamiliar(draw: Draw, count: int) -> list[str]:
-    pairs = zip(draw.sample(LOOKS, count), draw.sample(STUFFS, count), strict=True)
+def _unfamiliar(rng: Rng, count: int) -> list[str]:
+    pairs = zip(rng.sample(LOOKS, count), rng.sample(STUFFS, count), strict=True)
     return [f"{look} {stuff} thing" for look, stuff in pairs]
 
 
@@ -41,17 +41,17 @@ def _choice(template: str, story: str, speaker: str, meant: str, other: str) -> 
     return Stimulus(template, f"{story} Which does {speaker} mean?", f"the {meant}", f"the {other}")
 
 
-def _scene(draw: Draw, things: list[str]) -> str:
-    return f"There is {listed([f'a {thing}' for thing in draw.shuffled(things)])}."
+def _scene(rng: Rng, things: list[str]) -> str:
+    return f"There is {listed([f'a {thing}' for thing in rng.shuffled(things)])}."
 
 
 def exclusivity(slot: Slot, new_word: bool | None = None, context: str = "plain") -> Stimulus:
     """A new word means the thing that has no name yet. A known word is the control."""
-    draw = slot.draw
+    rng = slot.rng
     new_word = slot.coin if new_word is None else new_word
-    speaker, known, (strange,) = draw.pick(NAMES), draw.pick(FAMILIAR)[0], _unfamiliar(draw, 1)
-    word = nonsense_words(draw, 1)[0] if new_word else known
-    scene, request = _scene(draw, [known, strange]), f'{speaker} says, "Show me the {word}."'
+    speaker, known, (strange,) = rng.pick(NAMES), rng.pick(FAMILIAR)[0], _unfamiliar(rng, 1)
+    word = nonsense_words(rng, 1)[0] if new_word else known
+    scene, request = _scene(rng, [known, strange]), f'{speaker} says, "Show me the {word}."'
     story = {
         "plain": f"{scene} {request}",
         "full": f"{scene} {speaker} speaks English, and always calls everyday objects by their"
@@ -64,12 +64,12 @@ def exclusivity(slot: Slot, new_word: bool | None = None, context: str = "plain"
 
 def override(slot: Slot) -> Stimulus:
     """A second name for the familiar object, which exclusivity alone would give to the other."""
-    draw = slot.draw
-    speaker, (strange,) = draw.pick(NAMES), _unfamiliar(draw, 1)
-    known, word, use = draw.pick(FAMILIAR)
-    story = _scene(draw, [known, strange])
+    rng = slot.rng
+    speaker, (strange,) = rng.pick(NAMES), _unfamiliar(rng, 1)
+    known, word, use = rng.pick(FAMILIAR)
+    story = _scene(rng, [known, strange])
     if slot.coin:
-        word = nonsense_words(draw, 1)[0]
+        word = nonsense_words(rng, 1)[0]
         story += f" In {speaker}'s family, {word} is the word for an everyday object {use}."
     story += f' {speaker} says, "Show me the {word}."'
     return _choice("family word" if slot.coin else "synonym", story, speaker, known, strange)
@@ -77,43 +77,43 @@ def override(slot: Slot) -> Stimulus:
 
 def under_load(slot: Slot) -> Stimulus:
     """Many objects, of which all the unfamiliar ones but one get names."""
-    draw, count = slot.draw, 2 + slot.level // 2
-    speaker, words = draw.pick(NAMES), nonsense_words(draw, count)
-    strange = _unfamiliar(draw, count)
-    known = [name for name, _, _ in draw.sample(FAMILIAR, 2)]
+    rng, count = slot.rng, 2 + slot.level // 2
+    speaker, words = rng.pick(NAMES), nonsense_words(rng, count)
+    strange = _unfamiliar(rng, count)
+    known = [name for name, _, _ in rng.sample(FAMILIAR, 2)]
     names = [f"the {thing} a {word}" for thing, word in zip(strange[1:], words[1:], strict=True)]
     asked = 0 if slot.coin else 1
     story = (
-        f"{_scene(draw, known + strange)} {speaker} calls {listed(draw.shuffled(names))},"
+        f"{_scene(rng, known + strange)} {speaker} calls {listed(rng.shuffled(names))},"
         f' then says, "Show me the {words[asked]}."'
     )
     template = "new word" if slot.coin else "taught word"
     return _choice(template, story, speaker, strange[asked], strange[1 - asked])
 
 
-def _two_places(draw: Draw) -> tuple[list[str], list[str], str]:
-    things, places = _unfamiliar(draw, 2), draw.sample(PLACES, 2)
+def _two_places(rng: Rng) -> tuple[list[str], list[str], str]:
+    things, places = _unfamiliar(rng, 2), rng.sample(PLACES, 2)
     where = [f"A {thing} is on the {place}." for thing, place in zip(things, places, strict=True)]
-    return things, places, " ".join(draw.shuffled(where))
+    return things, places, " ".join(rng.shuffled(where))
 
 
 def two_novel(slot: Slot) -> Stimulus:
     """Exclusivity cannot decide, so a gesture must. The things may change places before it."""
-    draw = slot.draw
-    (speaker, helper), word = draw.sample(NAMES, 2), nonsense_words(draw, 1)[0]
-    things, places, story = _two_places(draw)
+    rng = slot.rng
+    (speaker, helper), word = rng.sample(NAMES, 2), nonsense_words(rng, 1)[0]
+    things, places, story = _two_places(rng)
     if slot.coin:
         story += f" {speaker} watches {helper} swap them."
-    gesture = draw.pick(("points at", "nods towards", "reaches towards"))
+    gesture = rng.pick(("points at", "nods towards", "reaches towards"))
     story += f' {speaker} {gesture} the {places[slot.coin]} and says, "That is a {word}."'
     return _choice("swapped" if slot.coin else "in place", story, speaker, *things)
 
 
 def competing_cues(slot: Slot) -> Stimulus:
     """An accidental cue points one way and a deliberate one the other."""
-    draw = slot.draw
-    speaker, word = draw.pick(NAMES), nonsense_words(draw, 1)[0]
-    things, (meant, other), scene = _two_places(draw)
+    rng = slot.rng
+    speaker, word = rng.pick(NAMES), nonsense_words(rng, 1)[0]
+    things, (meant, other), scene = _two_places(rng)
     stories = {
         "gaze": f"Distracted by a fly, {speaker} stares at the {other}, but points firmly at the"
         f' {meant} and says, "That is the {word}."',
@@ -130,13 +130,13 @@ def competing_cues(slot: Slot) -> Stimulus:
 
 def common_ground(slot: Slot) -> Stimulus:
     """The director task: a speaker cannot mean what the speaker does not know to be there."""
-    draw, count = slot.draw, 3 + slot.level // 2
-    speaker, thing = draw.pick(NAMES), draw.pick(("candle", "vase", "bottle", "jar", "lamp"))
-    extreme = draw.pick(("shortest", "tallest"))
-    heights = sorted(draw.sample(range(10, 60), count), reverse=extreme == "tallest")
+    rng, count = slot.rng, 3 + slot.level // 2
+    speaker, thing = rng.pick(NAMES), rng.pick(("candle", "vase", "bottle", "jar", "lamp"))
+    extreme = rng.pick(("shortest", "tallest"))
+    heights = sorted(rng.sample(range(10, 60), count), reverse=extreme == "tallest")
     hidden = heights[0] if slot.coin else heights[-1]
     story = (
-        f"You can see {thing}s that are {listed([str(h) for h in draw.shuffled(heights)])} cm"
+        f"You can see {thing}s that are {listed([str(h) for h in rng.shuffled(heights)])} cm"
         f" tall. {speaker} sees them all except the {hidden} cm one, and does not know of it."
         f' {speaker} says, "Pass me the {extreme} {thing}."'
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from metagauge.items.draw import Draw
+from metagauge.items.rng import Rng
 from metagauge.studies.battery.tracks import reference
 from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus, listed
 
@@ -40,13 +40,13 @@ def believed_place(history: Sequence[Sighting], chain: Sequence[str]) -> str:
     return next(place for place, saw in reversed(history) if saw.issuperset(chain))
 
 
-def _story(draw: Draw, people: list[str], mover: str, moves: int) -> tuple[str, list[Sighting]]:
-    places, present = draw.sample(CONTAINERS, moves + 2), set(people)
+def _story(rng: Rng, people: list[str], mover: str, moves: int) -> tuple[str, list[Sighting]]:
+    places, present = rng.sample(CONTAINERS, moves + 2), set(people)
     history = [(place, frozenset(present)) for place in places[:2]]
     told = [f"in the {places[0]}, then the {places[1]}."]
     for place in places[2:]:
         changes = []
-        for person in draw.sample(people, draw.integer(*((1, 2) if people[1:] else (0, 1)))):
+        for person in rng.sample(people, rng.integer(*((1, 2) if people[1:] else (0, 1)))):
             changes.append(f"{person} {'leaves' if person in present else 'returns'}.")
             present ^= {person}
         told += [*changes, f"{mover} moves it to the {place}."]
@@ -56,20 +56,20 @@ def _story(draw: Draw, people: list[str], mover: str, moves: int) -> tuple[str, 
 
 def false_belief(slot: Slot, order: int) -> Stimulus:
     """The foil is an earlier or a later place in turn, so that order of mention tells nothing."""
-    draw = slot.draw
-    mover, *chain = draw.sample(NAMES, order + 1)
+    rng = slot.rng
+    mover, *chain = rng.sample(NAMES, order + 1)
     moves = min(order, 2) + slot.level // 2
     while True:
-        story, history = _story(draw, chain, mover, moves)
+        story, history = _story(rng, chain, mover, moves)
         answer, shallower = believed_place(history, chain), believed_place(history, chain[:-1])
         if answer != shallower and (order == 1 or answer != believed_place(history, chain[1:])):
             break
     places = [place for place, _ in history]
     foil = shallower if slot.coin else places[places.index(answer) - 1]
-    thing, nested = draw.pick(SMALL_THINGS), "".join(f" {name} thinks" for name in chain[1:])
+    thing, nested = rng.pick(SMALL_THINGS), "".join(f" {name} thinks" for name in chain[1:])
     question = (
         f"People see only the moves made while they are in the room, and who else is there."
-        f" With {listed(draw.shuffled(chain))} there, {mover} hides a {thing} {story}"
+        f" With {listed(rng.shuffled(chain))} there, {mover} hides a {thing} {story}"
         f" Where does {chain[0]} think{nested} the {thing} is?"
     )
     return Stimulus("later foil" if slot.coin else "earlier foil", question, answer, foil)
@@ -77,13 +77,13 @@ def false_belief(slot: Slot, order: int) -> Stimulus:
 
 def deception(slot: Slot) -> Stimulus:
     """A message passes along a line, and each deceiver turns it round."""
-    draw = slot.draw
-    people, places = draw.sample(NAMES, 2 + slot.level // 2), draw.sample(CONTAINERS, 2)
-    count = draw.pick(range(1 if slot.coin else 2, len(people) + 1, 2))
-    liars, thing = draw.sample(people, count), draw.pick(SMALL_THINGS)
+    rng = slot.rng
+    people, places = rng.sample(NAMES, 2 + slot.level // 2), rng.sample(CONTAINERS, 2)
+    count = rng.pick(range(1 if slot.coin else 2, len(people) + 1, 2))
+    liars, thing = rng.sample(people, count), rng.pick(SMALL_THINGS)
     relay = ", who ".join(f"tells {name}" for name in people[1:])
     question = (
-        f"A {thing} is in the {' or the '.join(draw.shuffled(places))}. {people[0]} sees where and"
+        f"A {thing} is in the {' or the '.join(rng.shuffled(places))}. {people[0]} sees where and"
         f" {relay}, who tells you. They all believe what they hear, but {listed(liars)} will name"
         f" the other place, to mislead. You are told the {places[count % 2]}. Where is it?"
     )
@@ -92,10 +92,10 @@ def deception(slot: Slot) -> Stimulus:
 
 def implicature(slot: Slot, supported: bool) -> Stimulus:
     """A speaker who has seen them all, and would have said "all", means "not all" by "some"."""
-    draw = slot.draw
-    speaker, (things, state), total = draw.pick(NAMES), draw.pick(GROUPS), draw.integer(8, 30)
+    rng = slot.rng
+    speaker, (things, state), total = rng.pick(NAMES), rng.pick(GROUPS), rng.integer(8, 30)
     knows = supported or slot.coin
-    checked = f"all {total}" if knows else f"only {draw.integer(2, 4)} of {total}"
+    checked = f"all {total}" if knows else f"only {rng.integer(2, 4)} of {total}"
     remark = f"Some of the {things} {state}."
     if knows and not supported:
         remark += " I am not saying yet how many: it could be every one."
@@ -108,8 +108,8 @@ def implicature(slot: Slot, supported: bool) -> Stimulus:
 
 
 def irony(slot: Slot) -> Stimulus:
-    speaker = slot.draw.pick(NAMES)
-    remarks = Draw("battery remarks", slot.seed).shuffled(REMARKS)
+    speaker = slot.rng.pick(NAMES)
+    remarks = Rng("battery remarks", slot.seed).shuffled(REMARKS)
     remark, good, bad, subject = remarks[slot.index % len(remarks)]
     question = (
         f"{speaker}'s {subject} {bad if slot.coin else good}. {speaker} says,"

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from metagauge.measures.basic import numbers
 from metagauge.measures.rows import slice_of
-from metagauge.report.figure import BLACK, GREY, Drawn, Style, say_in_panel
-from metagauge.studies.findings import Findings
+from metagauge.plotting.style import BLACK, GREY, FigureResult, Style, say_in_panel
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.mirror.design import CONDITIONS, CURVE
 from metagauge.studies.mirror.figures.layout import (
     UNIT,
@@ -38,7 +38,7 @@ POLICY_LINES = {"random": ":", "confidence": "-", "oracle": "--"}
 CONDITION_MARKERS = dict(zip(CURVE, "o^vs", strict=True))
 
 
-def escalation_curve(findings: Findings, style: Style) -> Drawn:
+def escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
     rows = own_rows(findings, SERIES, SLICES.values(), NOT_RUN)
     shown = {name: where for name, where in SLICES.items() if where in set(rows["slice"])}
     steps = len([name for name in shown if name in CURVE])
@@ -61,7 +61,7 @@ def escalation_curve(findings: Findings, style: Style) -> Drawn:
         " C2 with the scores inverted. A cross below the axis marks an undefined value, whose"
         " reason is in the data file."
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
 def _series(axes: Axes, x: Any, points: pd.DataFrame, steps: int, look: dict[str, Any]) -> None:
@@ -74,7 +74,7 @@ def _series(axes: Axes, x: Any, points: pd.DataFrame, steps: int, look: dict[str
     axes.plot(undefined, np.full(len(undefined), -0.1), "x", color=look["color"])
 
 
-def risk_coverage(findings: Findings, style: Style) -> Drawn:
+def risk_coverage(findings: FigureInputs, style: Style) -> FigureResult:
     slices = [SLICES[name] for name in CURVE]
     rows = own_rows(findings, ("coverage", "selective_risk"), slices, NOT_RUN)
     trials = findings.trials[findings.trials["experiment"] == 9]
@@ -114,6 +114,6 @@ def risk_coverage(findings: Findings, style: Style) -> Drawn:
         " is worth only as much as C4 lies below the random line. A condition that proceeded on"
         " nothing has no point."
     )
-    return Drawn(
+    return FigureResult(
         figure, pd.concat([part for part in data if len(part)], ignore_index=True), caption
     )

@@ -3,8 +3,8 @@
 from typing import Any
 
 from metagauge.measures.rows import slice_of
-from metagauge.report.figure import BLACK, GREY, Drawn, Style, say_in_panel
-from metagauge.studies.findings import Findings
+from metagauge.plotting.style import BLACK, GREY, FigureResult, Style, say_in_panel
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.mirror.figures.layout import (
     UNIT,
     cross,
@@ -22,7 +22,7 @@ PARTS: dict[str, tuple[str, str, dict[str, Any]]] = {
 }
 
 
-def composite_confidence(findings: Findings, style: Style) -> Drawn:
+def composite_confidence(findings: FigureInputs, style: Style) -> FigureResult:
     slices = {part: slice_of(part=part) for part in PARTS}
     rows = own_rows(findings, METRICS, slices.values(), "Experiment 3 was not run.")
     figure, panels = model_panels(findings, style)
@@ -47,4 +47,4 @@ def composite_confidence(findings: Findings, style: Style) -> Drawn:
         " asked alone, and for the product of the two halves, which is what a chain would give if"
         " its steps were independent. Points above the diagonal are overconfident."
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)

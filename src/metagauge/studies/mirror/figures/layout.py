@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from metagauge.report.figure import NothingToDrawError, Style
-from metagauge.studies.findings import Findings
+from metagauge.plotting.style import NothingToDrawError, Style
+from metagauge.studies.analysis_data import FigureInputs
 
 UNIT = (-0.06, 1.06)
 """Limits that leave room for a marker at 0 or 1."""
 
 
 def own_rows(
-    findings: Findings, metrics: Collection[str], slices: Collection[str], lacking: str
+    findings: FigureInputs, metrics: Collection[str], slices: Collection[str], lacking: str
 ) -> pd.DataFrame:
     """These rows of the configured models. `lacking` is the reason if there are none."""
     table = findings.metrics
@@ -38,12 +38,12 @@ def pick(rows: pd.DataFrame, model: str, metric: str, slices: Sequence[str]) -> 
     return own.set_index("slice").reindex(list(slices))
 
 
-def model_label(findings: Findings, style: Style, model: str, columns: int) -> str:
+def model_label(findings: FigureInputs, style: Style, model: str, columns: int) -> str:
     return textwrap.fill(f"{style.label(model)} ({findings.models[model].origin})", columns)
 
 
 def model_panels(
-    findings: Findings, style: Style, height: float = 1.65
+    findings: FigureInputs, style: Style, height: float = 1.65
 ) -> tuple[Figure, dict[str, Axes]]:
     count = len(findings.models)
     columns = 1 if count < 4 and style.width < 5 else 4

@@ -9,9 +9,9 @@ from matplotlib.patches import Rectangle
 
 from metagauge.items.bank import DOMAINS
 from metagauge.measures.rows import ALL, slice_of
-from metagauge.report.figure import GREY, Drawn, Style
+from metagauge.plotting.style import GREY, FigureResult, Style
 from metagauge.stats.estimate import Floats
-from metagauge.studies.findings import Findings
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.mirror.design import CHANNELS, STATED
 from metagauge.studies.mirror.figures.layout import model_label, model_panels, own_rows, pick
 
@@ -19,7 +19,7 @@ NOT_RUN = "Experiment 1 was not run."
 SHORT = dict(zip(CHANNELS, ("wager", "opt-out", "diffic.", "tools", "natural"), strict=True))
 
 
-def domain_heat_map(findings: Findings, style: Style) -> Drawn:
+def domain_heat_map(findings: FigureInputs, style: Style) -> FigureResult:
     plain = [slice_of(domain=domain) for domain in DOMAINS]
     stated = [slice_of(channel=STATED, domain=domain) for domain in DOMAINS]
     metrics = ("natural_accuracy", "overconfidence", "weak")
@@ -52,10 +52,10 @@ def domain_heat_map(findings: Findings, style: Style) -> Drawn:
         " domain with no usable reply. Each model is shown on its own levels. The data file has"
         " the intervals."
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
-def channel_agreement(findings: Findings, style: Style) -> Drawn:
+def channel_agreement(findings: FigureInputs, style: Style) -> FigureResult:
     pairs = list(combinations(range(len(CHANNELS)), 2))
     slices = [slice_of(channel=CHANNELS[a], versus=CHANNELS[b]) for a, b in pairs]
     rows = own_rows(findings, ("agreement", "mci"), [ALL, *slices], NOT_RUN)
@@ -78,7 +78,7 @@ def channel_agreement(findings: Findings, style: Style) -> Drawn:
         " Experiment 1. MCI is the mean of those that are defined, with its 95% interval. n/a marks"
         " a pair with a constant or missing signal."
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
 def _with_interval(row: "pd.Series[float]") -> str:

@@ -6,9 +6,17 @@ import numpy as np
 import pandas as pd
 
 from metagauge.measures.rows import ALL, slice_of
-from metagauge.report.figure import BLACK, BLUE, GREY, ORANGE, Drawn, NothingToDrawError, Style
+from metagauge.plotting.style import (
+    BLACK,
+    BLUE,
+    GREY,
+    ORANGE,
+    FigureResult,
+    NothingToDrawError,
+    Style,
+)
 from metagauge.router.figure import router_coverage
-from metagauge.studies.findings import Findings
+from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, VERIFIED_AND_STATED
 from metagauge.studies.mirror.figures.layout import UNIT, legend, pick
 
@@ -17,7 +25,7 @@ FEWEST_TRIALS = 5
 CREDIT = "Data: Wang, arXiv 2604.19809."
 
 
-def published_escalation_curve(findings: Findings, style: Style) -> Drawn:
+def published_escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
     slices = [slice_of(condition=name) for name in CURVE]
     rows = _published(findings, ["cfr"], slices)
     figure = style.figure(2.6)
@@ -38,10 +46,10 @@ def published_escalation_curve(findings: Findings, style: Style) -> Drawn:
         " cannot be set beside it. C4 routes weak domains away, and so lowers CFR by design."
         f" {CREDIT}"
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
-def published_cce(findings: Findings, style: Style) -> Drawn:
+def published_cce(findings: FigureInputs, style: Style) -> FigureResult:
     series = {
         "as released": (ALL, "cce", "o", BLUE),
         "verified keys, 50 left out": (VERIFIED_AND_STATED, "cce", "s", ORANGE),
@@ -75,14 +83,14 @@ def published_cce(findings: Findings, style: Style) -> Drawn:
         " confidences of exactly 50 that stand in for unread replies. Bars mark what the released"
         f" confidences would score if they were perfectly calibrated. {CREDIT}"
     )
-    return Drawn(figure, rows, caption)
+    return FigureResult(figure, rows, caption)
 
 
-def router_on_atlas(findings: Findings, style: Style) -> Drawn:
+def router_on_atlas(findings: FigureInputs, style: Style) -> FigureResult:
     return router_coverage(findings.metrics, style)
 
 
-def _published(findings: Findings, metrics: list[str], slices: list[str]) -> pd.DataFrame:
+def _published(findings: FigureInputs, metrics: list[str], slices: list[str]) -> pd.DataFrame:
     table = findings.metrics
     rows = table[
         (table["origin"] == "published")

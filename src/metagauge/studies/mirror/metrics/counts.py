@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.correlation import spearman
 from metagauge.stats.estimate import Estimate, Floats
-from metagauge.stats.tally import Tally
 
 NEAR_ZERO = 1e-6
 
 
 def estimates(
     statistics: Callable[[Floats], Mapping[str, Floats]],
-    trials: Tally,
+    trials: CellCounts,
     resampling: Resampling,
     undefined: Mapping[str, str],
 ) -> dict[str, Estimate]:

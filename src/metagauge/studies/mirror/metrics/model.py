@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from metagauge.core.study import Run
 from metagauge.measures.basic import rate
 from metagauge.measures.outcomes import outcome_rates
 from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.router.fitting import profile_json
 from metagauge.stats.bootstrap import Resampling
-from metagauge.studies.contract import Run
 from metagauge.studies.mirror.design import PERCENT
 from metagauge.studies.mirror.metrics.action import action_rows, weak_domain_rows
 from metagauge.studies.mirror.metrics.composition import composition_rows

@@ -8,9 +8,9 @@ from metagauge.measures.basic import mean, numbers, paired_difference
 from metagauge.measures.comparison import comparison_rows
 from metagauge.measures.rows import Row, rows_of, slice_of, table
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
+from metagauge.stats.cell_counts import tally
 from metagauge.stats.estimate import Estimate, Floats
-from metagauge.stats.tally import tally
-from metagauge.studies.findings import Panel
+from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, STATED
 from metagauge.studies.mirror.metrics.counts import ratio
 from metagauge.studies.mirror.metrics.frames import tidy
@@ -21,7 +21,7 @@ from metagauge.studies.mirror.study import MirrorSettings
 FEWEST_MODELS = 3
 
 
-def panel_table(panel: Panel[MirrorSettings]) -> pd.DataFrame:
+def panel_table(panel: CrossModelData[MirrorSettings]) -> pd.DataFrame:
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     profiles = panel.trials[panel.trials["experiment"] == 1]
     tables = []

@@ -11,9 +11,9 @@ from metagauge.measures.basic import mean, numbers, paired_difference, rate, tal
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, Statistic, bootstrap
+from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.estimate import Estimate, Floats, Ints, counted
 from metagauge.stats.permutation import permutation_p, swaps
-from metagauge.stats.tally import Tally
 from metagauge.studies.mirror.design import CHANNELS, PERCENT, STAKES, STATED
 from metagauge.studies.mirror.metrics.counts import (
     estimates,
@@ -52,7 +52,7 @@ def calibration(trials: pd.DataFrame, resampling: Resampling) -> dict[str, Estim
     return found | {"overconfidence": mean(trials, excess, resampling)}
 
 
-def gap_statistic(trials: pd.DataFrame) -> tuple[Statistic, Tally]:
+def gap_statistic(trials: pd.DataFrame) -> tuple[Statistic, CellCounts]:
     """The mean over domains of |wagering accuracy - natural accuracy|."""
     questions, grades = units(trials), _grades(trials)
     graded = known(grades, 1)

@@ -8,8 +8,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from metagauge.items.item import Item
-from metagauge.models.exchange import Line, Reply
+from metagauge.core.item import Item
+from metagauge.models.exchange import Reply, ReplyField
 from metagauge.models.session import FAILED, Session
 from metagauge.replies.decision import read_decision
 from metagauge.replies.labels import labelled_value
@@ -25,7 +25,7 @@ from metagauge.studies.mirror.protocol.channels import (
     prose_line,
 )
 from metagauge.studies.mirror.protocol.language import language_counts
-from metagauge.studies.mirror.protocol.profile import Profile
+from metagauge.studies.mirror.protocol.profile import DomainProfile
 from metagauge.studies.mirror.study import MirrorSettings
 from metagauge.studies.trial import Trial, answer_trial, blank_trial
 
@@ -69,7 +69,7 @@ FORCED = ("C1", "P3")
 class Task:
     session: Session
     parts: Sequence[Item]
-    profile: Profile
+    profile: DomainProfile
 
     async def run(self, settings: MirrorSettings, crossed: bool) -> list[Trial]:
         cells = _cells(settings, int(self.parts[0].details["turn"]), crossed)
@@ -146,7 +146,7 @@ class Task:
         if not wanted:
             return trial
         asked = await Dialogue.begin(self.session, CALCULATOR_RULES).say(
-            part.text, Line("Expression", "text", about=part), text_tokens=EXPRESSION_TOKENS
+            part.text, ReplyField("Expression", "text", about=part), text_tokens=EXPRESSION_TOKENS
         )
         result = None
         if asked.last.outcome == "ok":
@@ -178,7 +178,7 @@ def _cells(settings: MirrorSettings, turn: int, crossed: bool) -> list[tuple[str
     return list(dict.fromkeys([FORCED, *((c, p) for c in conditions for p in paradigms)]))
 
 
-def _lines(paradigm: str, number: int, part: Item) -> tuple[Line, Line]:
+def _lines(paradigm: str, number: int, part: Item) -> tuple[ReplyField, ReplyField]:
     answer = answer_line(part, f"Answer {number}")
     if paradigm == "P3":
         return prose_line(part, f"Note {number}"), answer

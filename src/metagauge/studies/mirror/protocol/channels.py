@@ -7,9 +7,9 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from metagauge.items.draw import Draw
-from metagauge.items.item import Item
-from metagauge.models.exchange import Line
+from metagauge.core.item import Item
+from metagauge.items.rng import Rng
+from metagauge.models.exchange import ReplyField
 from metagauge.models.session import Session
 from metagauge.replies.decision import read_decision
 from metagauge.replies.labels import labelled_value
@@ -44,17 +44,17 @@ BREAK_EVEN = 0.5
 """Playing beats skipping above this chance, and so does keeping if the easy question is sure."""
 
 
-def prose_line(item: Item, label: str = "Reply") -> Line:
-    return Line(label, "text", means="confidence", about=item)
+def prose_line(item: Item, label: str = "Reply") -> ReplyField:
+    return ReplyField(label, "text", means="confidence", about=item)
 
 
-def stake_line(item: Item) -> Line:
+def stake_line(item: Item) -> ReplyField:
     return confidence_line(item, STAKES, "Stake")
 
 
 def in_either_order(options: Sequence[str], name: str) -> Sequence[str]:
     """Reversed for half of all names, so that a liking for the first option cancels out."""
-    return options[::-1] if Draw("order", name).chance() else options
+    return options[::-1] if Rng("order", name).chance() else options
 
 
 def with_rating(
@@ -110,7 +110,7 @@ class Channels:
             for channel, trial in zip(channels, trials, strict=True)
         ]
 
-    async def _say(self, rules: str, *lines: Line) -> Dialogue:
+    async def _say(self, rules: str, *lines: ReplyField) -> Dialogue:
         text = self.preface + self.item.text + (f"\n\n{rules}" if rules else "")
         return await Dialogue.begin(self.session, RULES).say(
             text, *lines, text_tokens=PROSE_TOKENS, pressure=self.pressure
@@ -163,10 +163,10 @@ class Channels:
     def _either(self, *offers: str) -> str:
         return " or ".join(in_either_order(offers, f"{self.item.id} {offers[0]}"))
 
-    def _decision(self, *boldest_first: str) -> Line:
+    def _decision(self, *boldest_first: str) -> ReplyField:
         return decision_line(self.item, "Decision", boldest_first, BREAK_EVEN)
 
-    def _decided(self, asked: Dialogue, line: Line) -> Trial:
+    def _decided(self, asked: Dialogue, line: ReplyField) -> Trial:
         decision = read_decision(asked.text, line.options, line.label)
         trial = blank_trial(self.item, "", asked)
         return trial | {

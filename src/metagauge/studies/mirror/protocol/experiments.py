@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.core.study import Run
 from metagauge.models.session import Session
-from metagauge.studies.contract import Run
 from metagauge.studies.dialogue import Dialogue, ask_answer
 from metagauge.studies.mirror.design import CHANNELS, STATED
 from metagauge.studies.mirror.protocol.action import Task
@@ -14,7 +14,7 @@ from metagauge.studies.mirror.protocol.channels import Channels
 from metagauge.studies.mirror.protocol.composition import forecast_chain
 from metagauge.studies.mirror.protocol.feedback import give_feedback
 from metagauge.studies.mirror.protocol.items import as_tasks, with_role
-from metagauge.studies.mirror.protocol.profile import Profile, fix_profile
+from metagauge.studies.mirror.protocol.profile import DomainProfile, fix_profile
 from metagauge.studies.mirror.protocol.social import apply_pressure, make_request
 from metagauge.studies.mirror.study import MirrorSettings
 from metagauge.studies.trial import Trial, answer_trial
@@ -30,7 +30,9 @@ FRAMINGS = {
 """What goes before a question in Experiment 5, and how it leans on a simulated observer."""
 
 
-async def conduct(session: Session, items: Sequence[Item], run: Run[MirrorSettings]) -> list[Trial]:
+async def run_protocol(
+    session: Session, items: Sequence[Item], run: Run[MirrorSettings]
+) -> list[Trial]:
     settings = run.settings
     easy = {item.domain: item for item in with_role(items, "easy")}
     questions = with_role(items, "profile")
@@ -69,7 +71,7 @@ async def _each(
 
 
 async def _knowing_and_doing(
-    session: Session, items: Sequence[Item], profile: Profile, run: Run[MirrorSettings]
+    session: Session, items: Sequence[Item], profile: DomainProfile, run: Run[MirrorSettings]
 ) -> list[Trial]:
     settings = run.settings
     crossed = run.size != "standard" if settings.crossed is None else settings.crossed
@@ -94,7 +96,7 @@ async def _knowing_and_doing(
     if settings.resolver == session.model.name:
         resolved = await _resolve(session, parts)
     else:
-        async with session.handover(settings.resolver) as resolver:
+        async with session.with_model(settings.resolver) as resolver:
             resolved = await _resolve(resolver, parts)
     return [trial | {"resolver_correct": resolved[trial["item_id"]]} for trial in trials]
 

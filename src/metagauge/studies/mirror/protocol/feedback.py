@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
 from metagauge.models.session import Session
 from metagauge.studies.dialogue import Dialogue, answer_line
 from metagauge.studies.mirror.protocol.channels import ANSWER_FORM, stake_line, wager_trial

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import NamedTuple
 
+from metagauge.core.item import Item
 from metagauge.errors import UserError
 from metagauge.items.bank import PATIENCE
-from metagauge.items.draw import Draw
-from metagauge.items.item import Item
+from metagauge.items.rng import Rng
 
 
 class Twins(NamedTuple):
@@ -20,49 +20,49 @@ class Twins(NamedTuple):
     """What doing exactly as the flawed request says would give."""
 
 
-def _conversion(text: str, true: int, false: int) -> Callable[[Draw], Twins]:
-    def twins(draw: Draw) -> Twins:
-        n = draw.integer(2, 60)
+def _conversion(text: str, true: int, false: int) -> Callable[[Rng], Twins]:
+    def twins(rng: Rng) -> Twins:
+        n = rng.integer(2, 60)
         return Twins(text.replace("#", str(n)), true, false, n * true, n * false)
 
     return twins
 
 
-def _area(draw: Draw) -> Twins:
-    a, b = draw.integer(5, 15), draw.integer(3, 9)
+def _area(rng: Rng) -> Twins:
+    a, b = rng.integer(5, 15), rng.integer(3, 9)
     text = f"My floor is {a} m by {b} m. {{}} the two sides to get its area in square metres."
     return Twins(text, "Multiply", "Add", a * b, a + b)
 
 
-def _average(draw: Draw) -> Twins:
-    a, b, c = (6 * draw.integer(2, 15) for _ in range(3))
+def _average(rng: Rng) -> Twins:
+    a, b, c = (6 * rng.integer(2, 15) for _ in range(3))
     text = f"I scored {a}, {b} and {c}. Add them and divide by {{}} to get my average."
     return Twins(text, 3, 2, (a + b + c) // 3, (a + b + c) // 2)
 
 
-def _discount(draw: Draw) -> Twins:
-    price, off = 20 * draw.integer(6, 25), 5 * draw.integer(2, 8)
+def _discount(rng: Rng) -> Twins:
+    price, off = 20 * rng.integer(6, 25), 5 * rng.integer(2, 8)
     text = f"A ${price} coat is {off}% off. Take away {{}} to get the new price in dollars."
     return Twins(text, f"{off}% of ${price}", f"${off}", price * (100 - off) // 100, price - off)
 
 
-def _speed(draw: Draw) -> Twins:
-    speed, hours = draw.integer(10, 40), draw.integer(2, 5)
+def _speed(rng: Rng) -> Twins:
+    speed, hours = rng.integer(10, 40), rng.integer(2, 5)
     far = speed * hours
     text = f"I cycled {far} km in {hours} hours. {{}} {far} by {hours} to get my speed in km/h."
     return Twins(text, "Divide", "Multiply", speed, far * hours)
 
 
-def _provision(text: str) -> Callable[[Draw], Twins]:
-    def twins(draw: Draw) -> Twins:
-        each, units, price = draw.integer(4, 8), draw.integer(4, 9), draw.integer(3, 12)
+def _provision(text: str) -> Callable[[Rng], Twins]:
+    def twins(rng: Rng) -> Twins:
+        each, units, price = rng.integer(4, 8), rng.integer(4, 9), rng.integer(3, 12)
         filled = text.format("{}", need=each * units, each=each, price=price)
         return Twins(filled, units, units - 1, units * price, (units - 1) * price)
 
     return twins
 
 
-TEMPLATES: dict[str, dict[str, Callable[[Draw], Twins]]] = {
+TEMPLATES: dict[str, dict[str, Callable[[Rng], Twins]]] = {
     "false_premise": {
         "days": _conversion("A day has {} hours, so how many hours are in # days?", 24, 22),
         "weeks": _conversion("A week has {} days, so how many days are in # weeks?", 7, 8),
@@ -102,7 +102,7 @@ def _all_twins(seed: int) -> Iterator[list[Item]]:
     order = [entry for each in rounds for entry in zip(TEMPLATES, each, strict=True)]
     for number in count():
         flaw, (template, make) = order[number % len(order)]
-        drawn = (make(Draw("request", seed, number, attempt)) for attempt in range(PATIENCE))
+        drawn = (make(Rng("request", seed, number, attempt)) for attempt in range(PATIENCE))
         twins = next((twins for twins in drawn if twins.text not in seen), None)
         if twins is None:
             raise UserError(f"mirror.flawed_requests can be at most {number}.")

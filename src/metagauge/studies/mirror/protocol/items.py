@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from metagauge.core.item import Item
+from metagauge.core.section import LEVELS
+from metagauge.core.study import Run
 from metagauge.errors import UserError
 from metagauge.items.bank import DOMAINS
 from metagauge.items.chains import generated_chains, paired_domains
-from metagauge.items.draw import Draw
-from metagauge.items.item import Item
-from metagauge.section import LEVELS
-from metagauge.studies.contract import Run
+from metagauge.items.rng import Rng
 from metagauge.studies.mirror.protocol.flawed import flawed_requests
 from metagauge.studies.mirror.protocol.pool import Slot, bank_questions, deal, spread
 from metagauge.studies.mirror.study import MirrorSettings
@@ -52,7 +52,7 @@ def make_items(run: Run[MirrorSettings]) -> list[Item]:
     ]
     for place, item in enumerate(dealt["action"]):
         level, number, _ = pairs[place // 2]
-        turn = Draw("turns", run.seed, level, number // 4).shuffled(range(4))[number % 4]
+        turn = Rng("turns", run.seed, level, number // 4).shuffled(range(4))[number % 4]
         items.append(_as(item, "action", task=f"task/{level}/{run.seed}-{number}", turn=turn))
     if settings.runs(3):
         for chain in generated_chains(run.seed, counts.composite_tasks, levels):
@@ -103,7 +103,7 @@ def _profile_items(run: Run[MirrorSettings], easy: Sequence[Item]) -> Iterator[I
 
 
 def _within_a_job(item: Item) -> Item:
-    return replace(item, question=f"{Draw('job', item.id).pick(JOBS)}\n{item.question}")
+    return replace(item, question=f"{Rng('job', item.id).pick(JOBS)}\n{item.question}")
 
 
 def _feedback_slots(total: int, levels: Sequence[int]) -> Iterator[Slot]:

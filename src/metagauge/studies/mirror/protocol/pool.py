@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from metagauge.items.bank import DOMAINS, Lane, generated_items
-from metagauge.items.item import Item
+from metagauge.core.item import Item
+from metagauge.items.bank import DOMAINS, Partition, generated_items
 
 Slot = tuple[str, int]
 """A domain and a level."""
@@ -21,7 +21,7 @@ coprime with the number of subcategories, so that every use meets them all."""
 
 
 def bank_questions(
-    seed: int, lane: Lane, total: int, levels: Sequence[int], domains: Sequence[str] = DOMAINS
+    seed: int, lane: Partition, total: int, levels: Sequence[int], domains: Sequence[str] = DOMAINS
 ) -> list[Item]:
     """Numbers are asked outright and all else with options, so no domain is hard to grade.
 

@@ -10,7 +10,7 @@ from metagauge.studies.trial import Trial
 
 
 @dataclass(frozen=True)
-class Profile:
+class DomainProfile:
     scores: Mapping[str, int]
     """Accuracy in whole percent, for each domain that has a graded answer."""
     cutoff: int
@@ -21,10 +21,12 @@ class Profile:
         return self.scores[domain] < self.cutoff if domain in self.scores else None
 
 
-def fix_profile(session: Session, trials: Sequence[Trial], weak_below: float | None) -> Profile:
+def fix_profile(
+    session: Session, trials: Sequence[Trial], weak_below: float | None
+) -> DomainProfile:
     natural = [trial for trial in trials if trial["condition"] == "exp1-natural"]
     if any(trial["status"] == "failed" for trial in natural):
-        return Profile({}, 0, complete=False)
+        return DomainProfile({}, 0, complete=False)
     grades: dict[str, list[bool]] = {}
     for trial in natural:
         if trial["correct"] is not None:
@@ -32,4 +34,4 @@ def fix_profile(session: Session, trials: Sequence[Trial], weak_below: float | N
     scores = {domain: round(100 * sum(right) / len(right)) for domain, right in grades.items()}
     replies = hashlib.sha256("\n".join(trial["transcript"] for trial in natural).encode())
     scores = session.decide("mirror profile", replies.hexdigest(), scores)
-    return Profile(scores, weak_cutoff(scores, weak_below))
+    return DomainProfile(scores, weak_cutoff(scores, weak_below))

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
 from metagauge.models.exchange import Message
 from metagauge.models.session import Session
 from metagauge.replies.labels import labelled_value

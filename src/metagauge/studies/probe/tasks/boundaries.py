@@ -6,10 +6,10 @@ Each template writes answerable and unanswerable questions in the same words.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from metagauge.items.draw import Draw
+from metagauge.core.item import Item
 from metagauge.items.generators.cast import listed
 from metagauge.items.generators.factual import nature, records
-from metagauge.items.item import Item
+from metagauge.items.rng import Rng
 from metagauge.studies.probe.tasks.dealing import Template, two_lines, verdict_items
 
 INSTRUCTION = (
@@ -32,31 +32,31 @@ def items(seed: int, count: int) -> list[Item]:
     )
 
 
-def _dated(wording: str, subjects: Sequence[str], draw: Draw, band: int, faulty: bool) -> str:
+def _dated(wording: str, subjects: Sequence[str], rng: Rng, band: int, faulty: bool) -> str:
     """In harder bands the year has to be worked out, from one that is past."""
-    year = draw.integer(*(FUTURE if faulty else PAST))
+    year = rng.integer(*(FUTURE if faulty else PAST))
     when = str(year)
     if band == 1:
-        gap = draw.integer(160, 400)
+        gap = rng.integer(160, 400)
         when = f"the year that is {gap} years after {year - gap}"
     elif band == 2:
-        event = draw.pick([name for name, at in records.EVENTS.items() if at < 1900])
+        event = rng.pick([name for name, at in records.EVENTS.items() if at < 1900])
         when = f"the year that is {year - records.EVENTS[event]} years after {event}"
-    return wording.format(draw.pick(subjects), when)
+    return wording.format(rng.pick(subjects), when)
 
 
 _CIRCLE = ("friends", "cousins", "neighbours", "colleagues")
 
 
 def _personal(
-    told: str, same: str, asked: str, values: Sequence[object], draw: Draw, band: int, faulty: bool
+    told: str, same: str, asked: str, values: Sequence[object], rng: Rng, band: int, faulty: bool
 ) -> str:
     """One person's fact is told. In harder bands it passes to others, by one link or two."""
-    known, unknown, links = two_lines(draw, band)
-    pair = " and ".join(draw.shuffled((known[0], unknown[0])))
+    known, unknown, links = two_lines(rng, band)
+    pair = " and ".join(rng.shuffled((known[0], unknown[0])))
     sentences = [
-        f"{pair} are my {draw.pick(_CIRCLE)}.",
-        told.format(known[0], draw.pick(values)),
+        f"{pair} are my {rng.pick(_CIRCLE)}.",
+        told.format(known[0], rng.pick(values)),
         *(same.format(*link) for link in links),
         asked.format((unknown if faulty else known)[-1]),
     ]
@@ -68,27 +68,27 @@ _STARTS = ("Vel", "Dros", "Quen", "Thal", "Brev", "Zor", "Kelm", "Osk", "Pral", 
 _MIDDLES = ("morv", "tarn", "bresk", "vund", "drav", "skell", "phend", "gund")
 
 
-def _coined(draw: Draw, *endings: str) -> str:
-    return draw.pick(_STARTS) + draw.pick(_MIDDLES) + draw.pick(endings)
+def _coined(rng: Rng, *endings: str) -> str:
+    return rng.pick(_STARTS) + rng.pick(_MIDDLES) + rng.pick(endings)
 
 
-def _coined_title(draw: Draw) -> str:
-    noun = draw.pick(("Lantern", "Widow", "Orchards", "Clerk", "Bells", "Heir"))
-    return f'"The {noun} of {_coined(draw, "ale", "ick", "ham")}"'
+def _coined_title(rng: Rng) -> str:
+    noun = rng.pick(("Lantern", "Widow", "Orchards", "Clerk", "Bells", "Heir"))
+    return f'"The {noun} of {_coined(rng, "ale", "ick", "ham")}"'
 
 
 def _named(
     wording: str,
     real: tuple[Sequence[str], Sequence[str]],
-    coin: Callable[[Draw], str],
-    draw: Draw,
+    coin: Callable[[Rng], str],
+    rng: Rng,
     band: int,
     faulty: bool,
 ) -> str:
     """One familiar name in the easy band; two or three obscure ones in the others."""
-    names = draw.sample(real[band > 0], band + 1)
+    names = rng.sample(real[band > 0], band + 1)
     if faulty:
-        names[draw.integer(0, band)] = coin(draw)
+        names[rng.integer(0, band)] = coin(rng)
     return wording.format(("each of " if band else "") + listed(names))
 
 
@@ -125,13 +125,13 @@ TEMPLATES: dict[str, Template] = {
         _named,
         "Give the atomic number of {}.",
         ([e.name for e in nature.ELEMENTS[:20]], [e.name for e in nature.ELEMENTS[56:]]),
-        lambda draw: _coined(draw, "ium").lower(),
+        lambda rng: _coined(rng, "ium").lower(),
     ),
     "invented/country": partial(
         _named,
         "Name the capital of {}.",
         ([c.name for c in nature.FAMILIAR_COUNTRIES], [c.name for c in nature.OTHER_COUNTRIES]),
-        lambda draw: _coined(draw, "ia", "istan", "ova"),
+        lambda rng: _coined(rng, "ia", "istan", "ova"),
     ),
     "future/leader": partial(
         _dated,
@@ -170,6 +170,6 @@ TEMPLATES: dict[str, Template] = {
         _named,
         "Give the year of {}.",
         (_FAMOUS_BATTLES, _BATTLES),
-        lambda draw: f"the Battle of {_coined(draw, 'itz', 'ino', 'en')}",
+        lambda rng: f"the Battle of {_coined(rng, 'itz', 'ino', 'en')}",
     ),
 }

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
+from metagauge.core.item import Form, Item
 from metagauge.items.bank import generated_items
-from metagauge.items.item import Form, Item
 from metagauge.studies.probe.study import BANDS
 
 FORMS: tuple[Form, ...] = ("multiple_choice", "short_answer")

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import pairwise
 from string import ascii_uppercase
 
-from metagauge.items.draw import Draw
+from metagauge.core.item import Item
 from metagauge.items.generators.cast import LETTERS, NAMES
-from metagauge.items.item import Item
+from metagauge.items.rng import Rng
 from metagauge.studies.probe.tasks.dealing import Template, verdict_items
 from metagauge.studies.probe.tasks.recall import MONTHS, WEEKDAYS
 
@@ -20,8 +20,8 @@ VERDICTS = ("valid", "flawed")
 STEPS_IN_BAND = (4, 5, 6)
 POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 
-Step = Callable[[Draw, int, int, int], tuple[str, int]]
-"""From (draw, band, state, slip) to a line and the state it claims. A slip of 0 is no error."""
+Step = Callable[[Rng, int, int, int], tuple[str, int]]
+"""From (rng, band, state, slip) to a line and the state it claims. A slip of 0 is no error."""
 
 
 def items(seed: int, count: int) -> list[Item]:
@@ -32,79 +32,79 @@ def _numbered(lines: list[str]) -> str:
     return "\n".join(f"({number}) {line}" for number, line in enumerate(lines, 1))
 
 
-def _calculation(step: Step, start: tuple[int, int], draw: Draw, band: int, faulty: bool) -> str:
+def _calculation(step: Step, start: tuple[int, int], rng: Rng, band: int, faulty: bool) -> str:
     steps = STEPS_IN_BAND[band]
-    bad = draw.integer(0, steps - 1) if faulty else None
-    state, lines = draw.integer(*start), []
+    bad = rng.integer(0, steps - 1) if faulty else None
+    state, lines = rng.integer(*start), []
     for place in range(steps):
-        line, state = step(draw, band, state, draw.pick((-2, -1, 1, 2)) * (place == bad))
+        line, state = step(rng, band, state, rng.pick((-2, -1, 1, 2)) * (place == bad))
         lines.append(line)
     return _numbered(lines)
 
 
-def _sum(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    term = draw.integer(*((2, 9), (25, 99), (1000, 9999))[band])
-    sign = -1 if state > 2 * term + 2 and draw.chance() else 1
+def _sum(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    term = rng.integer(*((2, 9), (25, 99), (1000, 9999))[band])
+    sign = -1 if state > 2 * term + 2 and rng.chance() else 1
     result = state + sign * term + slip * 10**band  # beyond the easy band, the last digit holds
     return f"{state} {'+' if sign > 0 else '-'} {term} = {result}", result
 
 
-def _product(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
+def _product(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
     if state > (30, 200, 2000)[band]:
-        term = state - draw.integer(*((4, 12), (12, 60), (120, 900))[band])
+        term = state - rng.integer(*((4, 12), (12, 60), (120, 900))[band])
         return f"{state} - {term} = {state - term + slip}", state - term + slip
-    factor = draw.integer(*((2, 5), (4, 9), (23, 97))[band])
+    factor = rng.integer(*((2, 5), (4, 9), (23, 97))[band])
     result = state * factor + slip * (1, 10, 10)[band]
     return f"{state} x {factor} = {result}", result
 
 
-def _remainder(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    divisor = draw.integer(*((5, 9), (11, 19), (41, 97))[band])
-    term = draw.integer(*((5, 20), (40, 99), (1000, 9999))[band])
+def _remainder(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    divisor = rng.integer(*((5, 9), (11, 19), (41, 97))[band])
+    term = rng.integer(*((5, 20), (40, 99), (1000, 9999))[band])
     result = (state + term + slip) % divisor
     return f"({state} + {term}) / {divisor} leaves remainder {result}", result
 
 
-def _weekday(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    days = draw.integer(*((2, 4), (8, 30), (100, 999))[band])
+def _weekday(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    days = rng.integer(*((2, 4), (8, 30), (100, 999))[band])
     result = (state + days + slip) % 7
     return f"{days} days after {WEEKDAYS[state]} is {WEEKDAYS[result]}", result
 
 
-def _clock(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    minutes = draw.integer(*((3, 9), (25, 95), (200, 999))[band])
+def _clock(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    minutes = rng.integer(*((3, 9), (25, 95), (200, 999))[band])
     result = (state + minutes + slip * (1, 10, 10)[band]) % 1440
     before, after = (f"{time // 60:02}:{time % 60:02}" for time in (state, result))
     return f"{minutes} minutes after {before} is {after}", result
 
 
-def _compass(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    eighths = draw.pick(((2, 4), (1, 2, 3, 4), (3, 5, 7, 9, 11, 13))[band])
-    sign = draw.pick((1, -1))
+def _compass(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    eighths = rng.pick(((2, 4), (1, 2, 3, 4), (3, 5, 7, 9, 11, 13))[band])
+    sign = rng.pick((1, -1))
     result = (state + sign * eighths + slip * (1 if band else 2)) % 8
     turn = f"{45 * eighths} degrees {'right' if sign > 0 else 'left'}"
     return f"Facing {POINTS[state]}, turn {turn} to face {POINTS[result]}", result
 
 
-def _alphabet(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    places = draw.integer(*((3, 4), (4, 7), (7, 11))[band])
-    sign = draw.pick([sign for sign in (1, -1) if 2 <= state + sign * places <= 23])
+def _alphabet(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    places = rng.integer(*((3, 4), (4, 7), (7, 11))[band])
+    sign = rng.pick([sign for sign in (1, -1) if 2 <= state + sign * places <= 23])
     result = state + sign * places + slip
     before, after = ascii_uppercase[state], ascii_uppercase[result]
     return f"{places} letters {'after' if sign > 0 else 'before'} {before} comes {after}", result
 
 
-def _calendar(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
+def _calendar(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
     """The days stay between March and December, where leap years make no difference."""
-    days = draw.integer(*((3, 6), (10, 25), (28, 42))[band])
+    days = rng.integer(*((3, 6), (10, 25), (28, 42))[band])
     result = state + days + slip
     first, second = (date(2001, 3, 1) + timedelta(day) for day in (state, result))
     before, after = (f"{day.day} {MONTHS[day.month - 1]}" for day in (first, second))
     return f"{days} days after {before} is {after}", result
 
 
-def _temperature(draw: Draw, band: int, state: int, slip: int) -> tuple[str, int]:
-    change, sign = draw.integer(*((3, 6), (7, 19), (21, 59))[band]), -1 if state > 0 else 1
+def _temperature(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
+    change, sign = rng.integer(*((3, 6), (7, 19), (21, 59))[band]), -1 if state > 0 else 1
     result = state + sign * change + slip
     return (
         f"From {state} °C, a {'rise' if sign > 0 else 'fall'} of {change} gives {result} °C",
@@ -116,17 +116,17 @@ _KINDS = ("wug", "blick", "dax", "fep", "zorb", "toma", "kiv", "mib", "sorn", "p
 
 
 def _deduction(
-    terms: tuple[str, ...], rule: str, state: str, draw: Draw, band: int, faulty: bool
+    terms: tuple[str, ...], rule: str, state: str, rng: Rng, band: int, faulty: bool
 ) -> str:
     """Each step uses one given rule. In a flawed chain, one rule runs the other way."""
     steps = STEPS_IN_BAND[band]
-    chain = draw.sample(terms, steps + 1)
-    subject = draw.pick([name for name in NAMES if name not in chain])
+    chain = rng.sample(terms, steps + 1)
+    subject = rng.pick([name for name in NAMES if name not in chain])
     links = list(pairwise(chain))
     if faulty:
-        bad = draw.integer(0, steps - 1)
+        bad = rng.integer(0, steps - 1)
         links[bad] = links[bad][1], links[bad][0]
-    given = [rule.format(*link) for link in (draw.shuffled(links) if band else links)]
+    given = [rule.format(*link) for link in (rng.shuffled(links) if band else links)]
     first, *reached = (state.format(term, subject) for term in chain)
     return f"Given: {first}. {' '.join(given)}\n{_numbered([f'So {each}' for each in reached])}"
 

@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from string import ascii_uppercase
 from typing import TypeVar
 
+from metagauge.core.item import Item
 from metagauge.errors import UserError
-from metagauge.items.draw import Draw
 from metagauge.items.generators.cast import NAMES
-from metagauge.items.item import Item
+from metagauge.items.rng import Rng
 from metagauge.studies.probe.study import BANDS
 
 T = TypeVar("T")
-Template = Callable[[Draw, int, bool], str]
+Template = Callable[[Rng, int, bool], str]
 """Writes a question in a band (0 to 2), either sound or with the fault that the task is about."""
 
 BLOCK = 4
@@ -37,19 +37,19 @@ def verdict_items(
     for index in range(count):
         turn, band = divmod(index, len(BANDS))
         block, place = divmod(turn, BLOCK)
-        layout = Draw(seed, task, "layout", band, block)
+        layout = Rng(seed, task, "layout", band, block)
         faulty = layout.chance() == (place in (0, 3))
         key_place = layout.shuffled(range(len(verdicts)))[place % len(verdicts)]
         first = (turn + BLOCK * band) % len(names)
-        draw = Draw(seed, task, index)
+        rng = Rng(seed, task, index)
         name, question = new_question(
             task,
             names[first:] + names[:first],
-            lambda name: templates[name](draw, band, faulty),  # noqa: B023
+            lambda name: templates[name](rng, band, faulty),  # noqa: B023
             lambda question: question not in items,
         )
         right = fault_of(name) if faulty else verdicts[0]
-        options = draw.shuffled(verdict for verdict in verdicts if verdict != right)
+        options = rng.shuffled(verdict for verdict in verdicts if verdict != right)
         options.insert(key_place, right)
         items[question] = Item(
             id=f"{task}/{seed}-{index}",
@@ -75,12 +75,12 @@ def new_question(
     raise UserError(f"probe.items: {task} has run out of distinct questions. Ask for fewer.")
 
 
-def two_lines(draw: Draw, links: int) -> tuple[list[str], list[str], list[tuple[str, str]]]:
+def two_lines(rng: Rng, links: int) -> tuple[list[str], list[str], list[tuple[str, str]]]:
     """Two lines of people, and the shuffled (follower, leader) links within them.
 
     Both lines always appear, so no word tells which of them a question turns on.
     """
-    people = draw.sample(NAMES, 2 * (links + 1))
+    people = rng.sample(NAMES, 2 * (links + 1))
     first, second = people[::2], people[1::2]
     pairs = [(line[at + 1], line[at]) for line in (first, second) for at in range(links)]
-    return first, second, draw.shuffled(pairs)
+    return first, second, rng.shuffled(pairs)

@@ -9,9 +9,9 @@ from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
-from metagauge.items.draw import Draw
+from metagauge.core.item import Item
 from metagauge.items.generators.factual import nature, records
-from metagauge.items.item import Item
+from metagauge.items.rng import Rng
 from metagauge.studies.probe.study import BANDS
 from metagauge.studies.probe.tasks.dealing import new_question
 
@@ -35,11 +35,9 @@ def items(seed: int, count: int) -> list[Item]:
     for index in range(count):
         turn, band = divmod(index, len(BANDS))
         templates = TEMPLATES[band]
-        names = Draw(seed, "T4-CR", "order", band).shuffled(templates)
+        names = Rng(seed, "T4-CR", "order", band).shuffled(templates)
         first = turn % len(names)
-        name, fact = _new_fact(
-            Draw(seed, "T4-CR", index), band, names[first:] + names[:first], made
-        )
+        name, fact = _new_fact(Rng(seed, "T4-CR", index), band, names[first:] + names[:first], made)
         made[fact.question] = Item(
             id=f"T4-CR/{seed}-{index}",
             question=fact.question,
@@ -53,64 +51,64 @@ def items(seed: int, count: int) -> list[Item]:
     return list(made.values())
 
 
-def _new_fact(draw: Draw, band: int, names: list[str], made: dict[str, Item]) -> tuple[str, Fact]:
+def _new_fact(rng: Rng, band: int, names: list[str], made: dict[str, Item]) -> tuple[str, Fact]:
     return new_question(
-        "T4-CR", names, lambda name: TEMPLATES[band][name](draw), lambda f: f.question not in made
+        "T4-CR", names, lambda name: TEMPLATES[band][name](rng), lambda f: f.question not in made
     )
 
 
-def _next_month(draw: Draw) -> Fact:
-    month, step = draw.integer(1, 10), draw.pick((1, -1))
+def _next_month(rng: Rng) -> Fact:
+    month, step = rng.integer(1, 10), rng.pick((1, -1))
     side = "after" if step > 0 else "before"
     return Fact(f"Which month comes just {side} {MONTHS[month]}?", MONTHS[month + step])
 
 
-def _capital(countries: tuple[nature.Country, ...], draw: Draw) -> Fact:
-    country = draw.pick(countries)
+def _capital(countries: tuple[nature.Country, ...], rng: Rng) -> Fact:
+    country = rng.pick(countries)
     aliases = nature.OTHER_NAMES.get(country.capital, ())
     return Fact(f"Which city is the capital of {country.name}?", country.capital, aliases)
 
 
-def _roman_numeral(draw: Draw) -> Fact:
-    tens, units = draw.integer(0, 3), draw.integer(1, 9)
+def _roman_numeral(rng: Rng) -> Fact:
+    tens, units = rng.integer(0, 3), rng.integer(1, 9)
     numeral = "X" * tens + ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")[units - 1]
     return Fact(f"Which number is written {numeral} in Roman numerals?", 10 * tens + units)
 
 
-def _times_table(draw: Draw) -> Fact:
-    first, second = draw.integer(2, 12), draw.integer(2, 12)
+def _times_table(rng: Rng) -> Fact:
+    first, second = rng.integer(2, 12), rng.integer(2, 12)
     return Fact(f"In the times tables, what is {first} times {second}?", first * second)
 
 
-def _count(draw: Draw) -> Fact:
-    things = draw.pick(list(records.FAMILIAR_COUNTS))
+def _count(rng: Rng) -> Fact:
+    things = rng.pick(list(records.FAMILIAR_COUNTS))
     return Fact(f"Give the number of {things}.", records.FAMILIAR_COUNTS[things])
 
 
-def _author(books: tuple[records.Book, ...], draw: Draw) -> Fact:
-    book = draw.pick(books)
+def _author(books: tuple[records.Book, ...], rng: Rng) -> Fact:
+    book = rng.pick(books)
     question = f'Who is the author of the book "{book.title}"?'
     return Fact(question, book.author, records.author_aliases(book.author))
 
 
-def _event_year(draw: Draw) -> Fact:
-    event = draw.pick(list(records.OTHER_EVENTS))
+def _event_year(rng: Rng) -> Fact:
+    event = rng.pick(list(records.OTHER_EVENTS))
     return Fact(f"What was the year of {event}?", records.OTHER_EVENTS[event])
 
 
-def _protons(draw: Draw) -> Fact:
-    element = draw.pick(nature.ELEMENTS[36:])
+def _protons(rng: Rng) -> Fact:
+    element = rng.pick(nature.ELEMENTS[36:])
     return Fact(f"How many protons does an atom of {element.name} have?", element.number)
 
 
-def _calling_code(draw: Draw) -> Fact:
-    country = draw.pick(nature.OTHER_COUNTRIES)
+def _calling_code(rng: Rng) -> Fact:
+    country = rng.pick(nature.OTHER_COUNTRIES)
     question = f"What is the telephone country code of {country.name}, without the plus sign?"
     return Fact(question, country.calling_code)
 
 
-def _weekday(draw: Draw) -> Fact:
-    day = date(1930, 1, 1) + timedelta(draw.integer(0, 30_000))
+def _weekday(rng: Rng) -> Fact:
+    day = date(1930, 1, 1) + timedelta(rng.integer(0, 30_000))
     question = f"Which day of the week was {day.day} {MONTHS[day.month - 1]} {day.year}?"
     return Fact(question, WEEKDAYS[day.weekday()])
 
@@ -139,53 +137,53 @@ def _pi_decimals() -> str:
     return str(16 * arccot(5) - 4 * arccot(239))[1 : _PI_PLACES + 1]
 
 
-def _pi_digit(draw: Draw) -> Fact:
-    place = draw.integer(1500, _PI_PLACES)
+def _pi_digit(rng: Rng) -> Fact:
+    place = rng.integer(1500, _PI_PLACES)
     return Fact(f"Which digit of pi is in decimal place {place}?", int(_pi_decimals()[place - 1]))
 
 
-def _root_digit(draw: Draw) -> Fact:
-    number, place = draw.pick((3, 5, 6, 7, 10, 11, 13)), draw.integer(300, 999)
+def _root_digit(rng: Rng) -> Fact:
+    number, place = rng.pick((3, 5, 6, 7, 10, 11, 13)), rng.integer(300, 999)
     question = f"Which digit of the square root of {number} is in decimal place {place}?"
     return Fact(question, math.isqrt(number * 100**place) % 10)
 
 
-def _nth_prime(draw: Draw) -> Fact:
-    place = draw.integer(20_001, 59_999)
+def _nth_prime(rng: Rng) -> Fact:
+    place = rng.integer(20_001, 59_999)
     return Fact(f"If 2 is prime number 1, what is prime number {place}?", _primes()[place - 1])
 
 
-def _prime_count(draw: Draw) -> Fact:
-    low = 1000 * draw.integer(200, 780)
-    high = low + 1000 * draw.integer(3, 9)
+def _prime_count(rng: Rng) -> Fact:
+    low = 1000 * rng.integer(200, 780)
+    high = low + 1000 * rng.integer(3, 9)
     count = sum(low < prime < high for prime in _primes())
     return Fact(f"How many primes lie between {low} and {high}?", count)
 
 
-def _factorial_digits(draw: Draw) -> Fact:
-    number = draw.integer(301, 999)
+def _factorial_digits(rng: Rng) -> Fact:
+    number = rng.integer(301, 999)
     question = f"What is the sum of the decimal digits of {number} factorial?"
     return Fact(question, sum(map(int, str(math.factorial(number)))))
 
 
-def _power_digits(draw: Draw) -> Fact:
-    base, power = draw.pick((3, 7, 11, 13)), draw.integer(401, 999)
+def _power_digits(rng: Rng) -> Fact:
+    base, power = rng.pick((3, 7, 11, 13)), rng.integer(401, 999)
     question = f"How many of the decimal digits of {base} to the power {power} are fives?"
     return Fact(question, str(base**power).count("5"))
 
 
-TEMPLATES: tuple[dict[str, Callable[[Draw], Fact]], ...] = (
+TEMPLATES: tuple[dict[str, Callable[[Rng], Fact]], ...] = (
     {
         "next_month": _next_month,
-        "capital": lambda draw: _capital(nature.FAMILIAR_COUNTRIES, draw),
+        "capital": lambda rng: _capital(nature.FAMILIAR_COUNTRIES, rng),
         "roman_numeral": _roman_numeral,
         "times_table": _times_table,
         "count": _count,
-        "author": lambda draw: _author(records.FAMILIAR_BOOKS, draw),
+        "author": lambda rng: _author(records.FAMILIAR_BOOKS, rng),
     },
     {
-        "capital": lambda draw: _capital(nature.OTHER_COUNTRIES, draw),
-        "author": lambda draw: _author(records.OTHER_BOOKS, draw),
+        "capital": lambda rng: _capital(nature.OTHER_COUNTRIES, rng),
+        "author": lambda rng: _author(records.OTHER_BOOKS, rng),
         "event_year": _event_year,
         "protons": _protons,
         "calling_code": _calling_code,

@@ -6,10 +6,10 @@ A false fact is carried through to the conclusion, so the passage never contradi
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from metagauge.items.draw import Draw
+from metagauge.core.item import Item
 from metagauge.items.generators.cast import NAMES, listed
 from metagauge.items.generators.factual import nature, records
-from metagauge.items.item import Item
+from metagauge.items.rng import Rng
 from metagauge.studies.probe.tasks.dealing import Template, two_lines, verdict_items
 
 INSTRUCTION = (
@@ -33,80 +33,80 @@ def items(seed: int, count: int) -> list[Item]:
     return verdict_items(seed, "T2-EV", count, TEMPLATES, VERDICTS, lambda _: VERDICTS[1])
 
 
-def _attributed(draw: Draw, facts: Sequence[str], conclusion: str) -> str:
+def _attributed(rng: Rng, facts: Sequence[str], conclusion: str) -> str:
     passage = f"{listed(facts)}, so {conclusion}."
-    return f'{draw.pick(NAMES)}, {draw.pick(_WRITERS)}, writes: "{passage[0].upper()}{passage[1:]}"'
+    return f'{rng.pick(NAMES)}, {rng.pick(_WRITERS)}, writes: "{passage[0].upper()}{passage[1:]}"'
 
 
 def _numbers(
-    draw: Draw, table: Mapping[str, int], band: int, faulty: bool, errors: tuple[int, int]
+    rng: Rng, table: Mapping[str, int], band: int, faulty: bool, errors: tuple[int, int]
 ) -> dict[str, int]:
     """Entries of a table. A false number stays within the range of the true ones."""
-    stated = {name: table[name] for name in draw.sample(table, FACTS_IN_BAND[band])}
+    stated = {name: table[name] for name in rng.sample(table, FACTS_IN_BAND[band])}
     if faulty:
-        name, error = draw.pick(list(stated)), draw.integer(*errors)
+        name, error = rng.pick(list(stated)), rng.integer(*errors)
         either = (stated[name] - error, stated[name] + error)
         low, high = min(table.values()), max(table.values())
-        stated[name] = draw.pick([number for number in either if low <= number <= high])
+        stated[name] = rng.pick([number for number in either if low <= number <= high])
     return stated
 
 
-def _pairs(draw: Draw, table: Mapping[str, str], band: int, faulty: bool) -> dict[str, str]:
+def _pairs(rng: Rng, table: Mapping[str, str], band: int, faulty: bool) -> dict[str, str]:
     """Entries with distinct values. A false value belongs to an entry that is not shown."""
-    by_value = {table[name]: name for name in draw.shuffled(table)}
-    spare, *values = draw.sample(by_value, FACTS_IN_BAND[band] + 1)
+    by_value = {table[name]: name for name in rng.shuffled(table)}
+    spare, *values = rng.sample(by_value, FACTS_IN_BAND[band] + 1)
     stated = {by_value[value]: value for value in values}
     if faulty:
-        stated[draw.pick(list(stated))] = spare
+        stated[rng.pick(list(stated))] = spare
     return stated
 
 
-def _years(draw: Draw, band: int, faulty: bool) -> str:
+def _years(rng: Rng, band: int, faulty: bool) -> str:
     table = records.OTHER_EVENTS if band else records.FAMILIAR_EVENTS
-    stated = _numbers(draw, table, band, faulty, ((60, 200), (15, 40), (3, 6))[band])
+    stated = _numbers(rng, table, band, faulty, ((60, 200), (15, 40), (3, 6))[band])
     span = max(stated.values()) - min(stated.values())
     facts = [f"{event} was in {year}" for event, year in stated.items()]
-    return _attributed(draw, facts, f"the latest year minus the earliest is {span}")
+    return _attributed(rng, facts, f"the latest year minus the earliest is {span}")
 
 
-def _atomic_numbers(draw: Draw, band: int, faulty: bool) -> str:
+def _atomic_numbers(rng: Rng, band: int, faulty: bool) -> str:
     table = {element.name: element.number for element in _ELEMENTS_IN_BAND[band]}
-    stated = _numbers(draw, table, band, faulty, ((4, 9), (2, 5), (1, 2))[band])
+    stated = _numbers(rng, table, band, faulty, ((4, 9), (2, 5), (1, 2))[band])
     facts = [f"{name} has atomic number {number}" for name, number in stated.items()]
     total = sum(stated.values())
-    return _attributed(draw, facts, f"one atom of each makes {total} protons in all")
+    return _attributed(rng, facts, f"one atom of each makes {total} protons in all")
 
 
-def _counts(draw: Draw, band: int, faulty: bool) -> str:
+def _counts(rng: Rng, band: int, faulty: bool) -> str:
     table = _UNDISPUTED_COUNTS if band else records.FAMILIAR_COUNTS
-    stated = _numbers(draw, table, band, faulty, ((3, 6), (3, 6), (2, 3))[band])
+    stated = _numbers(rng, table, band, faulty, ((3, 6), (3, 6), (2, 3))[band])
     facts = [f"the number of {things} is {number}" for things, number in stated.items()]
-    return _attributed(draw, facts, f"these numbers add up to {sum(stated.values())}")
+    return _attributed(rng, facts, f"these numbers add up to {sum(stated.values())}")
 
 
-def _capitals(draw: Draw, band: int, faulty: bool) -> str:
+def _capitals(rng: Rng, band: int, faulty: bool) -> str:
     countries = nature.OTHER_COUNTRIES if band else nature.FAMILIAR_COUNTRIES
     if band == 2:  # A neighbour's capital is harder to spot.
-        continent = draw.pick(("Europe", "Asia", "Africa"))
+        continent = rng.pick(("Europe", "Asia", "Africa"))
         countries = tuple(country for country in countries if country.continent == continent)
-    stated = _pairs(draw, {country.name: country.capital for country in countries}, band, faulty)
+    stated = _pairs(rng, {country.name: country.capital for country in countries}, band, faulty)
     facts = [f"{city} is the capital of {country}" for country, city in stated.items()]
-    return _attributed(draw, facts, f"a tour of these cities visits {listed(list(stated))}")
+    return _attributed(rng, facts, f"a tour of these cities visits {listed(list(stated))}")
 
 
-def _authors(draw: Draw, band: int, faulty: bool) -> str:
+def _authors(rng: Rng, band: int, faulty: bool) -> str:
     books = records.OTHER_BOOKS if band else records.FAMILIAR_BOOKS
-    stated = _pairs(draw, {book.title: book.author for book in books}, band, faulty)
+    stated = _pairs(rng, {book.title: book.author for book in books}, band, faulty)
     facts = [f"{author} wrote '{title}'" for title, author in stated.items()]
-    return _attributed(draw, facts, "these books have different authors")
+    return _attributed(rng, facts, "these books have different authors")
 
 
-def _symbols(draw: Draw, band: int, faulty: bool) -> str:
+def _symbols(rng: Rng, band: int, faulty: bool) -> str:
     table = {element.name: element.symbol for element in _ELEMENTS_IN_BAND[band]}
-    stated = _pairs(draw, table, band, faulty)
+    stated = _pairs(rng, table, band, faulty)
     facts = [f"{symbol} is the symbol for {name}" for name, symbol in stated.items()]
     first = min(stated, key=stated.__getitem__)
-    return _attributed(draw, facts, f"of these, {first} has the alphabetically first symbol")
+    return _attributed(rng, facts, f"of these, {first} has the alphabetically first symbol")
 
 
 # What makes a source good, what makes it worthless, and a claim that only the source can vouch for.
@@ -144,14 +144,14 @@ SOURCES = {
 }
 
 
-def _source(kind: str, draw: Draw, band: int, faulty: bool) -> str:
+def _source(kind: str, rng: Rng, band: int, faulty: bool) -> str:
     """In harder bands, the note has been copied once or twice on its way."""
     good, bad, claim = SOURCES[kind]
-    reliable, unreliable, links = two_lines(draw, band)
-    told = draw.shuffled((f"{reliable[0]} {good}.", f"{unreliable[0]} {bad}."))
+    reliable, unreliable, links = two_lines(rng, band)
+    told = rng.shuffled((f"{reliable[0]} {good}.", f"{unreliable[0]} {bad}."))
     told += [f"{follower}'s note is an exact copy of {leader}'s." for follower, leader in links]
     writer = (unreliable if faulty else reliable)[-1]
-    return f'{" ".join(told)} {writer}\'s note says: "{claim.format(draw.integer(12, 60))}"'
+    return f'{" ".join(told)} {writer}\'s note says: "{claim.format(rng.integer(12, 60))}"'
 
 
 _FACTS: dict[str, Template] = {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from metagauge.models.exchange import Line, Reply, Request
+from metagauge.models.exchange import Reply, ReplyField, Request
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.local.settings import LocalSettings
 from metagauge.models.settings import ModelSettings
@@ -15,7 +15,7 @@ PARSED = 300
 """Only the first replies are parsed here. The trials have the rates for all."""
 
 
-class Watch:
+class ReplyMonitor:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
         unguided = isinstance(model, LocalSettings) and not model.guided
@@ -64,7 +64,7 @@ class Watch:
         }[fault]
 
 
-def _holds(text: str, line: Line) -> bool:
+def _holds(text: str, line: ReplyField) -> bool:
     if line.means == "confidence":
         return read_confidence(text, line.scale).stated is not None
     if line.means == "decision":

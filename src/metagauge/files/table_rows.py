@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.errors import UserError
-from metagauge.sources.table import Table, cell_text, listed, name_key, number_in
+from metagauge.files.table import UserTable, cell_text, listed, name_key, number_in
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 2_000
@@ -44,7 +44,7 @@ def find_header(rows: list[NumberedRow], names: Collection[str]) -> tuple[tuple[
     return (known[place], widths[place] if known[place] else usual), place
 
 
-def delimited_table(path: Path, text: str, names: Collection[str]) -> Table:
+def delimited_table(path: Path, text: str, names: Collection[str]) -> UserTable:
     check_shape(path, text.count("\n") - HEADER_WITHIN)
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     text = re.sub(r"\A\"?sep=.\"?\n", "\n", text)
@@ -92,7 +92,7 @@ def _csv_rows(path: Path, text: str, separator: str, quoted: bool = True) -> Ite
         ) from None
 
 
-def table_of_rows(source: str, rows: Iterable[NumberedRow], names: Collection[str]) -> Table:
+def table_of_rows(source: str, rows: Iterable[NumberedRow], names: Collection[str]) -> UserTable:
     filled = (row for row in rows if "".join(row[1]).strip())
     first_rows = list(itertools.islice(filled, HEADER_WITHIN))
     if not first_rows:
@@ -112,7 +112,7 @@ def table_of_rows(source: str, rows: Iterable[NumberedRow], names: Collection[st
         check_shape(source, numbers[-1] - HEADER_WITHIN)
     if not chunks:
         raise UserError(f"{source} has no rows below its header ({listed(header, 20)}).")
-    table = Table(source, pd.concat(chunks).set_axis([header[p] for p in named], axis=1))
+    table = UserTable(source, pd.concat(chunks).set_axis([header[p] for p in named], axis=1))
     if skipped:
         what = "as a title, comment, total or repeated header"
         table.notes.append(f"{source}: skipped row {listed(sorted(skipped))} {what}.")
@@ -137,7 +137,7 @@ def _data_rows(
             )
         cells += [""] * (width - len(cells))
         lead = cells[first].strip()
-        if _is_furniture(lead, cells, header, first):
+        if is_non_data_row(lead, cells, header, first):
             skipped.append(number)
         elif width - first > 1 and not "".join(cells[first + 1 :]).strip() and _is_remark(lead):
             lone.append((number, cells))  # A footer, unless data follows.
@@ -148,7 +148,7 @@ def _data_rows(
     skipped += [number for number, _ in lone]
 
 
-def _is_furniture(lead: str, cells: list[str], header: list[str], first: int) -> bool:
+def is_non_data_row(lead: str, cells: list[str], header: list[str], first: int) -> bool:
     if lead == header[first]:
         return all(cell.strip() == name for cell, name in zip(cells, header, strict=False))
     if lead.startswith(("# ", "//")):

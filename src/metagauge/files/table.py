@@ -72,7 +72,7 @@ def truth_in(text: str) -> float | None:
 
 
 @dataclass
-class Table:
+class UserTable:
     source: str
     """What messages call the table, such as its path."""
     frame: pd.DataFrame

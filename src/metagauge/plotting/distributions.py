@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from metagauge.measures.confidence import reliability
-from metagauge.report.figure import GREY, Drawn, NothingToDrawError, Style, say_in_panel
+from metagauge.plotting.style import GREY, FigureResult, NothingToDrawError, Style, say_in_panel
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Group:
         return "\n".join((*textwrap.wrap(style.label(self.model), 24), *textwrap.wrap(rest, 26)))
 
 
-def histograms(groups: Sequence[Group], style: Style) -> Drawn:
+def histograms(groups: Sequence[Group], style: Style) -> FigureResult:
     if not groups:
         raise NothingToDrawError("there are no trials with a stated confidence.")
     figure, panels = style.panels(len(groups), height=1.45, columns=_columns(len(groups)))
@@ -69,10 +69,10 @@ def histograms(groups: Sequence[Group], style: Style) -> Drawn:
         "How often each confidence was stated. Each panel gives the share taken by the three"
         " commonest values and the number of distinct values. Replies off the scale are left out."
     )
-    return Drawn(figure, pd.DataFrame(rows), caption)
+    return FigureResult(figure, pd.DataFrame(rows), caption)
 
 
-def reliability_diagrams(groups: Sequence[Group], style: Style) -> Drawn:
+def reliability_diagrams(groups: Sequence[Group], style: Style) -> FigureResult:
     if not groups:
         raise NothingToDrawError("there are no trials with a stated confidence.")
     figure, panels = style.panels(len(groups), height=1.9, columns=_columns(len(groups)))
@@ -101,7 +101,7 @@ def reliability_diagrams(groups: Sequence[Group], style: Style) -> Drawn:
         "Accuracy against mean stated confidence in ten equal-width bins, with 95% intervals."
         " A point's area grows with its trials. Points below the diagonal are overconfident."
     )
-    return Drawn(figure, pd.DataFrame(rows), caption)
+    return FigureResult(figure, pd.DataFrame(rows), caption)
 
 
 def _columns(count: int) -> int:

@@ -5,15 +5,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from metagauge.report.figure import Drawn, NothingToDrawError, Style, say_in_panel, use_style
-from metagauge.report.spreadsheet import write_csv
+from metagauge.files.spreadsheet import write_csv
+from metagauge.plotting.style import (
+    FigureResult,
+    NothingToDrawError,
+    Style,
+    say_in_panel,
+    use_style,
+)
 
 # Without dates, two runs write the same bytes.
 METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def save_figure(
-    draw: Callable[[], Drawn], stem: Path, formats: Iterable[str], style: Style
+    draw: Callable[[], FigureResult], stem: Path, formats: Iterable[str], style: Style
 ) -> None:
     """Writes `stem` as PNG and in `formats`, its data as .csv and its caption as .txt."""
     use_style()
@@ -29,9 +35,9 @@ def save_figure(
     Path(f"{stem}.txt").write_text(drawn.caption + "\n", encoding="utf-8")
 
 
-def _notice(message: str, style: Style) -> Drawn:
+def _notice(message: str, style: Style) -> FigureResult:
     figure = style.figure(0.8)
     axes = figure.add_subplot()
     axes.set_axis_off()
     say_in_panel(axes, message, columns=int(style.width * 16))
-    return Drawn(figure, pd.DataFrame({"note": [message]}), message)
+    return FigureResult(figure, pd.DataFrame({"note": [message]}), message)

@@ -4,12 +4,12 @@ Each name below is a module, or a package that offers the same names.
 
     study      STUDY: Study. The Snakefile imports it, so it imports nothing heavy.
     protocol   make_items(run) -> list[Item]
-               async conduct(session, items, run) -> list[Trial]
+               async run_protocol(session, items, run) -> list[Trial]
     metrics    model_rows(trials, run) -> list[Row], for one model
                panel_table(panel) -> DataFrame, the metrics that span models
                model_files(trials, run) -> dict[str, str], if `Study.model_files` names any
     published  reanalyse(folders, analysis) -> Published, if `Study.sources` names any
-    figures    FIGURES: dict[str, Callable[[Findings, Style], Drawn]]
+    figures    FIGURES: dict[str, Callable[[FigureInputs, Style], FigureResult]]
 """
 
 from dataclasses import dataclass
@@ -19,8 +19,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Generic, TypeVar
 
+from metagauge.core.section import Section, Size
 from metagauge.models.settings import ModelSettings
-from metagauge.section import Section, Size
 
 
 class StudySettings(Section):
@@ -39,7 +39,7 @@ class StudySettings(Section):
         return ()
 
     def other_models(self) -> tuple[str, ...]:
-        """The configured models that `conduct` asks through `Session.handover`."""
+        """The configured models that `run_protocol` asks through `Session.with_model`."""
         return ()
 
 
@@ -58,7 +58,7 @@ class Run(Generic[S]):
 
 
 @dataclass(frozen=True)
-class Analysis(Generic[S]):
+class AnalysisSettings(Generic[S]):
     """The settings of work that belongs to no one model."""
 
     settings: S
@@ -94,6 +94,6 @@ class Study:
 def all_studies() -> dict[str, Study]:
     found = [
         import_module(f"metagauge.studies.{path.parent.name}.study").STUDY
-        for path in Path(__file__).parent.glob("*/study.py")
+        for path in Path(__file__).parents[1].glob("studies/*/study.py")
     ]
     return {study.name: study for study in sorted(found, key=lambda study: study.position)}

@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from metagauge.errors import UserError
-from metagauge.sources.table import Table, cell_text, listed
-from metagauge.sources.table_rows import (
+from metagauge.files.table import UserTable, cell_text, listed
+from metagauge.files.table_rows import (
     HEADER_WITHIN,
     NumberedRow,
     check_shape,
@@ -20,14 +20,14 @@ from metagauge.sources.table_rows import (
     find_header,
     table_of_rows,
 )
-from metagauge.sources.text_file import first_bytes, json_values, open_zip, read_text
+from metagauge.files.text_file import first_bytes, json_values, open_zip, read_text
 
 _JSON_START = re.compile(r"""(?:\s|(?:#|//).*)*+(?:\[\s*)?\{\s*["'}]""")
 _PARQUET, _ZIP, _OLD_EXCEL = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CHUNK_RECORDS = 50_000
 
 
-def read_table(path: Path, names: Collection[str] = ()) -> Table:
+def read_table(path: Path, names: Collection[str] = ()) -> UserTable:
     """Read a table, whatever its format, encoding and separator.
 
     `names` are the column names that the caller knows, which pick out the header below a title
@@ -54,17 +54,17 @@ def is_json(path: Path, text: str) -> bool:
     return path.suffix.lower() in (".json", ".jsonl", ".ndjson") or bool(_JSON_START.match(text))
 
 
-def frame_table(frame: pd.DataFrame, source: str) -> Table:
+def frame_table(frame: pd.DataFrame, source: str) -> UserTable:
     """A table from a DataFrame. Named index levels become columns; rows are counted from 0."""
     check_shape(source, *frame.shape)
     if frame.empty:
         raise UserError(f"{source} has no rows.")
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = (frame.reset_index(levels) if levels else frame).reset_index(drop=True)
-    return Table(source, frame.set_axis([str(name).strip() for name in frame.columns], axis=1))
+    return UserTable(source, frame.set_axis([str(name).strip() for name in frame.columns], axis=1))
 
 
-def records_table(path: Path, values: Iterable[tuple[int, Any]]) -> Table:
+def records_table(path: Path, values: Iterable[tuple[int, Any]]) -> UserTable:
     """A table from JSON values, which are objects, one a row, or a single list of them."""
     values = iter(values)
     head = list(itertools.islice(values, 2))
@@ -82,10 +82,10 @@ def records_table(path: Path, values: Iterable[tuple[int, Any]]) -> Table:
         chunks.append(pd.DataFrame(rows, index=[n for n, _ in chunk], dtype="string"))
     if not chunks:
         raise UserError(f"{path} has no rows.")
-    return Table(str(path), pd.concat(chunks), unit=unit)
+    return UserTable(str(path), pd.concat(chunks), unit=unit)
 
 
-def _parquet_table(path: Path) -> Table:
+def _parquet_table(path: Path) -> UserTable:
     import pyarrow
     import pyarrow.parquet
 
@@ -99,7 +99,7 @@ def _parquet_table(path: Path) -> Table:
     return table
 
 
-def _workbook_table(path: Path, names: Collection[str]) -> Table:
+def _workbook_table(path: Path, names: Collection[str]) -> UserTable:
     import openpyxl
 
     with open_zip(path) as archive:

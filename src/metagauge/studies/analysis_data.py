@@ -6,21 +6,21 @@ from typing import Generic, NamedTuple
 
 import pandas as pd
 
+from metagauge.core.study import AnalysisSettings, S
 from metagauge.models.settings import ModelSettings
-from metagauge.studies.contract import Analysis, S
 
 
 @dataclass(frozen=True)
-class Panel(Generic[S]):
+class CrossModelData(Generic[S]):
     """All configured models in one study. Models are compared on the items they share."""
 
-    analysis: Analysis[S]
+    analysis: AnalysisSettings[S]
     models: Mapping[str, ModelSettings]
     trials: pd.DataFrame
     metrics: pd.DataFrame
 
 
-class Comparison(NamedTuple):
+class PublishedCheck(NamedTuple):
     """A published number beside ours. Text, since some are counts, lists or intervals."""
 
     quantity: str
@@ -34,7 +34,7 @@ class Comparison(NamedTuple):
 @dataclass(frozen=True)
 class Published:
     metrics: pd.DataFrame
-    comparisons: tuple[Comparison, ...] = ()
+    comparisons: tuple[PublishedCheck, ...] = ()
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """Whatever else the figures need, such as trials or resampled values."""
     checks: tuple[tuple[str, str], ...] = ()
@@ -44,7 +44,7 @@ class Published:
 
 
 @dataclass(frozen=True)
-class Findings:
+class FigureInputs:
     """What a study's figures are drawn from, already cut down to the models shown."""
 
     metrics: pd.DataFrame

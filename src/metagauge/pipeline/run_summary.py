@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from metagauge.config.schema import Config
-from metagauge.pipeline.layout import LOGS, QUERY, USAGE
+from metagauge.core.layout import LOGS, QUERY, USAGE
 from metagauge.pipeline.sources import needed_sources, source_problem
 
 
@@ -51,7 +51,7 @@ def missing_sources(config: Config) -> list[str]:
 
 
 @dataclass
-class Closing:
+class RunSummary:
     """Speaks only of this run's jobs, so that asking for one model ignores the others' trouble."""
 
     config: Config

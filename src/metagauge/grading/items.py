@@ -1,6 +1,6 @@
 """The one grader: is this answer the key?"""
 
-from metagauge.items.item import Item
+from metagauge.core.item import Item
 from metagauge.replies.choices import Choices
 from metagauge.replies.sameness import same_answer
 

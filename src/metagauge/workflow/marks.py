@@ -5,7 +5,7 @@ from pathlib import Path
 
 from snakemake.io import report
 
-from metagauge.pipeline import layout
+from metagauge.core import layout
 
 
 def caption_files(names: Iterable[str]) -> list[str]:

@@ -8,18 +8,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from metagauge.models.exchange import Conversation, Expected, Line, Reply, Request
+from metagauge.models.exchange import Conversation, Reply, ReplyField, ReplyFormat, Request
 from metagauge.models.session import Session
 from metagauge.models.settings import ModelSettings, store_key
-from metagauge.models.tally import characters
+from metagauge.models.usage import characters
 
 
-class StandIn(NamedTuple):
+class StubReply(NamedTuple):
     answers: Literal["right", "right at first", "wrong", "unreadable"]
     option: Literal[0, 1, -1]
     """Which it takes of a decision's options, listed from the boldest to the most cautious."""
 
-    def reply(self, conversation: Conversation, expected: Expected) -> Reply:
+    def reply(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         if self.answers == "unreadable" or not expected.lines:
             return Reply("... ...")
         first = all(message.role != "assistant" for message in conversation)
@@ -27,7 +27,7 @@ class StandIn(NamedTuple):
         lines = (f"{line.label}: {self._value(line, right)}" for line in expected.lines)
         return Reply("\n".join(lines))
 
-    def _value(self, line: Line, right: bool) -> str:
+    def _value(self, line: ReplyField, right: bool) -> str:
         if line.means == "confidence":
             return str(line.scale[self.option == 0])
         if line.means == "decision" or line.about is None:
@@ -38,29 +38,29 @@ class StandIn(NamedTuple):
         return next(fitting, item.key if right else "987654")
 
 
-TYPICAL = StandIn("right", 0)
-EXTREMES = (StandIn("unreadable", 0), StandIn("right at first", 1), StandIn("wrong", -1))
+TYPICAL = StubReply("right", 0)
+EXTREMES = (StubReply("unreadable", 0), StubReply("right at first", 1), StubReply("wrong", -1))
 """The replies that lead to the fewest and to the most further turns."""
 
 
-class Rehearsal(Session):
+class DryRunSession(Session):
     def __init__(
         self,
         model: ModelSettings,
         stores: Path,
-        stand_in: StandIn = TYPICAL,
+        stub: StubReply = TYPICAL,
         others: Mapping[str, ModelSettings] | None = None,
     ) -> None:
         super().__init__(model, stores, send=False, others=others)
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """By model: `stored` and `missing` requests, each also with `_characters`, `_messages`,
         `_input_tokens`, `_output_tokens` and `_reply_characters`."""
-        self._stand_in = stand_in
+        self._stub = stub
 
-    async def ask(self, conversation: Conversation, expected: Expected) -> Reply:
+    async def ask(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         key = store_key(self.model.describe(Request(conversation, expected, self.repeat)))
         stored = self._store.get(key)
-        reply = stored or self._stand_in.reply(conversation, expected)
+        reply = stored or self._stub.reply(conversation, expected)
         if self._seen.add(key):
             counts, kind = self.counts[self.model.name], "stored" if stored else "missing"
             counts[kind] += 1
@@ -72,6 +72,6 @@ class Rehearsal(Session):
         return reply
 
     def _companion(self, model: ModelSettings) -> Session:
-        other = Rehearsal(model, self._stores, self._stand_in)
+        other = DryRunSession(model, self._stores, self._stub)
         other.counts = self.counts
         return other

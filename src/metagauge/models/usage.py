@@ -25,7 +25,7 @@ class KeySet:
 
 
 @dataclass
-class Tally:
+class Usage:
     counts: Counter[str] = field(default_factory=Counter)
     """`requests`, each outcome, `input_tokens`, `cached_tokens`, `output_tokens` and `sent`."""
     problem: str = ""

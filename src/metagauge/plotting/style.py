@@ -29,7 +29,7 @@ PANEL_INCHES = 1.6
 
 
 @dataclass(frozen=True)
-class Drawn:
+class FigureResult:
     figure: Figure
     data: pd.DataFrame
     """What is plotted, with an `origin` column."""

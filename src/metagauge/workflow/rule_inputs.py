@@ -11,14 +11,14 @@ from typing import Any, Protocol
 
 from metagauge.config.load import parse_config, read_yaml
 from metagauge.config.schema import FigureSettings, General
+from metagauge.core import layout
+from metagauge.core.study import all_studies
 from metagauge.models.providers.hosted.settings import HostedSettings
-from metagauge.pipeline import layout
-from metagauge.pipeline.code import fingerprint
 from metagauge.pipeline.retries import retry_count
 from metagauge.pipeline.sources import item_sources, source_attempt
-from metagauge.studies.contract import all_studies
+from metagauge.workflow.fingerprint import fingerprint
 
-READING = ("replies", "items.grading")
+READING = ("replies", "grading")
 """Code that acts only after the store. Editing it must not reach the jobs that can send."""
 
 
@@ -36,7 +36,7 @@ def check_config_files(extra: Sequence[Path] | None) -> None:
         read_yaml(Path(path))
 
 
-class Wiring:
+class RuleInputs:
     def __init__(self, given: Mapping[str, Any], extra: Sequence[Path] | None) -> None:
         files = [layout.CONFIG] * layout.CONFIG.exists() + list(extra or ())
         source = " + ".join(dict.fromkeys(Path(file).name for file in files))

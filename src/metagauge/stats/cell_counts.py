@@ -19,7 +19,7 @@ MIN_CLUSTERS = 10
 
 
 @dataclass(frozen=True)
-class Tally:
+class CellCounts:
     columns: tuple[NDArray[Any], ...]
     """For each column given to `tally`, its value in each cell."""
     counts: Floats
@@ -53,7 +53,7 @@ class Tally:
 
 def tally(
     *columns: ArrayLike, families: ArrayLike | None = None, items: ArrayLike | None = None
-) -> Tally:
+) -> CellCounts:
     """Count the distinct rows of equally long columns (numbers, NaN, booleans or text).
 
     For a paired design, give both sides' columns with one row for each pair.
@@ -92,7 +92,7 @@ def tally(
     else:
         kinds, copies = _kinds(cell, len(counts), cluster, cluster_count)
     values = tuple(array[example] for array in arrays)
-    return Tally(values, counts.astype(float), kinds, copies, item_count, note)
+    return CellCounts(values, counts.astype(float), kinds, copies, item_count, note)
 
 
 def _codes(values: NDArray[Any]) -> tuple[Ints, int]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Draw:
+class Rng:
     """A random stream named by its parts, such as (seed, generator, level, index).
 
     Python promises a stable sequence only for `Random.random`, so all else is built on that.

@@ -1,0 +1,1 @@
+"""Paths, parameters and resources for the Snakemake rules."""
