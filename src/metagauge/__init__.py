@@ -1,6 +1,6 @@
 """Measure whether a language model knows when it is wrong, and whether it acts on that.
 
-These four names are the whole Python interface. Everything in the subpackages is internal.
+These names are the whole Python interface. Everything in the subpackages is internal.
 """
 
 from importlib import import_module
@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from metagauge.analysis.api import analyze
+    from metagauge.grading.rules import grade
     from metagauge.replies.parse import parse_reply
     from metagauge.router.router import Router
     from metagauge.stats.meta_d import meta_d
 
-__all__ = ["Router", "analyze", "meta_d", "parse_reply"]
+__all__ = ["Router", "analyze", "grade", "meta_d", "parse_reply"]
 
 _HOMES = {
     "Router": "router.router",
     "analyze": "analysis.api",
+    "grade": "grading.rules",
     "meta_d": "stats.meta_d",
     "parse_reply": "replies.parse",
 }
