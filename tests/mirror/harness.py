@@ -86,7 +86,7 @@ def script(monkeypatch, reply):
         async def close(self):
             pass
 
-    monkeypatch.setattr("metagauge.models.sender.make_provider", Scripted)
+    monkeypatch.setattr("metagauge.models.providers.simulated.provider.SimulatedProvider", Scripted)
     return asked
 
 

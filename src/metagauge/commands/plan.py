@@ -78,7 +78,7 @@ def _notes(plans: list["ModelPlan"]) -> Iterator[str]:
 
 def _spending(plan: "ModelPlan") -> Iterator[str]:
     spent, cost = plan.spent(), plan.cost(plan.total)
-    budget = getattr(plan.model, "budget", None)
+    budget = plan.model.spending_limit
     if spent is None or cost is None or not (spent or budget is not None):
         return
     note = f"{plan.model.name}: {_money(spent)} spent so far"

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from metagauge.models.exchange import ModelStoppedError, Reply
-from metagauge.models.providers.hosted.settings import Prices
+from metagauge.models.prices import Prices
 from metagauge.models.store.replies import ReplyStore
 
 REFRESH_SECONDS = 1.0

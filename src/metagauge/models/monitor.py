@@ -3,8 +3,6 @@
 from collections import Counter
 
 from metagauge.models.exchange import Reply, ReplyField, Request
-from metagauge.models.providers.hosted.settings import HostedSettings
-from metagauge.models.providers.local.settings import LocalSettings
 from metagauge.models.settings import ModelSettings
 from metagauge.replies.decision import read_decision
 from metagauge.replies.parse import read_confidence, read_reply
@@ -18,8 +16,7 @@ PARSED = 300
 class ReplyMonitor:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
-        unguided = isinstance(model, LocalSettings) and not model.guided
-        self._on = unguided or isinstance(model, HostedSettings)
+        self._on = model.writes_freely
         self._replies = 0
         self._faults: Counter[str] = Counter()
         self._warned: set[str] = set()

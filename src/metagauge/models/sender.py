@@ -11,8 +11,6 @@ from metagauge.models.exchange import (
     Request,
     RequestFailedError,
 )
-from metagauge.models.providers.choose import make_provider
-from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.settings import ModelSettings
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
 from metagauge.models.usage import KeySet, Usage
@@ -40,11 +38,10 @@ class Sender:
         self._in_flight: dict[str, asyncio.Task[Reply]] = {}
         self._tried = KeySet()
         self._failures = 0
-        self._prices = self._budget = None
-        if isinstance(model, HostedSettings) and model.prices:
-            self._prices = model.prices
-            if model.budget is not None:
-                self._budget = Budget(model.budget, model.prices, store)
+        self._prices, limit = model.pricing, model.spending_limit
+        self._budget = None
+        if self._prices and limit is not None:
+            self._budget = Budget(limit, self._prices, store)
 
     async def fetch(self, key: str, description: str, request: Request) -> Reply:
         """The reply, now stored, or `FAILED`. One run sends a request once, whoever wants it."""
@@ -91,9 +88,9 @@ class Sender:
                 admitted = True
             if self.stopped:
                 return FAILED
-            if isinstance(self._model, HostedSettings):
+            if self._model.billed:
                 self._store.reserve()
-            self._provider = self._provider or make_provider(self._model)
+            self._provider = self._provider or self._model.make_provider()
             reply = await self._provider.complete(request)
             self._tally.counts["sent"] += 1
             self._tally.spent += cost_of(reply, self._prices) if self._prices else 0.0

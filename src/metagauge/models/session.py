@@ -11,7 +11,6 @@ from typing import Any, Self, TypeVar
 
 from metagauge.models.exchange import Conversation, Reply, ReplyFormat, Request
 from metagauge.models.monitor import ReplyMonitor
-from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.sender import FAILED, Sender
 from metagauge.models.settings import ModelSettings, store_key
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
@@ -158,8 +157,7 @@ class Session:
     def _width(self) -> int:
         if not self._send:
             return 1
-        hosted = isinstance(self.model, HostedSettings)
-        return self.model.concurrency * (UNITS_PER_CONNECTION if hosted else 1)
+        return self.model.concurrency * (UNITS_PER_CONNECTION if self.model.rate_limited else 1)
 
     def _count(self, request: Request, reply: Reply) -> None:
         self.usage.count(reply)

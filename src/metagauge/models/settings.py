@@ -7,12 +7,20 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from metagauge.core.section import LEVELS, Section, Size
-from metagauge.models.exchange import Request
+from metagauge.models.exchange import Provider, Request
+from metagauge.models.prices import Prices
+
+WITHHELD = "(withheld)"
 
 Level = Annotated[int, Field(ge=LEVELS[0], le=LEVELS[-1])]
 
 
 class ModelSettings(Section):
+    """A provider subclasses this with its own keys, `identity` and `make_provider`.
+
+    The properties declare what it can do, so that no caller needs to know which provider it has.
+    """
+
     name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)
     provider: str
     size: Size | None = None
@@ -30,6 +38,58 @@ class ModelSettings(Section):
     @property
     def origin(self) -> Literal["queried", "simulated"]:
         return "queried"
+
+    @property
+    def billed(self) -> bool:
+        """Whether a request costs money once it is sent, so that its reply must never be lost."""
+        return False
+
+    @property
+    def pricing(self) -> Prices | None:
+        return None
+
+    @property
+    def spending_limit(self) -> float | None:
+        """The most that the model's whole store may cost. It needs `pricing`."""
+        return None
+
+    @property
+    def rate_limited(self) -> bool:
+        """Whether the provider holds its requests to `concurrency`, and its jobs take turns."""
+        return False
+
+    @property
+    def megabytes(self) -> int:
+        """The memory that the model takes on this machine. Such models run one at a time."""
+        return 0
+
+    @property
+    def gives_logprobs(self) -> bool:
+        """Whether replies can come with their tokens' log probabilities."""
+        return False
+
+    @property
+    def writes_freely(self) -> bool:
+        """Whether a reply may leave the format that the prompt asks for."""
+        return True
+
+    @property
+    def output_cap(self) -> int | None:
+        """The most tokens in a reply, where reasoning can take it far beyond a bare answer."""
+        return None
+
+    @property
+    def private_host(self) -> str | None:
+        """A server that a report must not name."""
+        return None
+
+    def shareable(self) -> dict[str, Any]:
+        """Every setting, defaults included, without what a report must not show."""
+        return self.model_dump(mode="json", exclude_none=True, by_alias=True)
+
+    def make_provider(self) -> Provider:
+        """Import the provider here, so that a job with nothing to send does not pay for it."""
+        raise NotImplementedError
 
     def identity(self, request: Request) -> dict[str, Any]:
         """All that determines a reply, apart from the provider, the messages and the repeat."""

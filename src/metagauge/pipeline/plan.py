@@ -12,7 +12,6 @@ from metagauge.config.schema import Config
 from metagauge.core.item import Item
 from metagauge.core.layout import STORES
 from metagauge.models.dry_run import EXTREMES, TYPICAL, DryRunSession, StubReply
-from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.settings import ModelSettings
 from metagauge.models.store.replies import ReplyStore
 from metagauge.pipeline.items import make_items
@@ -66,19 +65,19 @@ class ModelPlan:
         return Entry("all", stored, *map(summed, ("to_send", "input_tokens", "output_tokens")))
 
     def cost(self, entry: Entry) -> Span | None:
-        if not isinstance(self.model, HostedSettings):
+        if not self.model.billed:
             return Span()
-        if self.model.prices is None:
+        if self.model.pricing is None:
             return None if entry.to_send.high else Span()
         ends = zip(entry.input_tokens, entry.output_tokens, strict=True)
-        return Span(*(self.model.prices.cost(read, 0, written) for read, written in ends))
+        return Span(*(self.model.pricing.cost(read, 0, written) for read, written in ends))
 
     def spent(self) -> float | None:
         """On everything in the store, at the configured prices."""
-        if not isinstance(self.model, HostedSettings) or self.model.prices is None:
+        if self.model.pricing is None:
             return None
         with ReplyStore(STORES / self.model.name, read_only=True) as store:
-            return self.model.prices.cost(*store.usage())
+            return self.model.pricing.cost(*store.usage())
 
 
 def make_plan(config: Config) -> list[ModelPlan]:
@@ -104,7 +103,7 @@ def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Coun
     alike: dict[str, list[Counter[str]]] = {}
     for name, model in config.models.items():
         # Hosted models without a store and with the same design are asked the same.
-        blank = isinstance(model, HostedSettings) and not (STORES / name).exists()
+        blank = model.billed and not (STORES / name).exists()
         blank = blank and not config.others(study)
         design = model.model_dump_json(include=DESIGN)
         if blank and design in alike:
@@ -148,7 +147,7 @@ def _model_plan(model: ModelSettings, outcomes: dict[str, list[Counter[str]]]) -
                 output_tokens=Span(min(w.low for w in written), max(w.high for w in written)),
             )
         )
-    return ModelPlan(model, entries, isinstance(model, HostedSettings) and not _is_sample(overall))
+    return ModelPlan(model, entries, model.billed and not _is_sample(overall))
 
 
 def _is_sample(counts: Counter[str]) -> bool:
@@ -166,7 +165,7 @@ def _written(model: ModelSettings, counts: Counter[str], sample: Counter[str]) -
         expected = counts["missing"] * sample["stored_output_tokens"] / sample["stored"]
         return Span(expected, expected)
     bare = counts["missing_reply_characters"] / CHARACTERS_PER_TOKEN
-    if not isinstance(model, HostedSettings):
+    if model.output_cap is None:
         return Span(bare, bare)
-    capped = counts["missing"] * model.max_tokens
+    capped = counts["missing"] * model.output_cap
     return Span(min(bare, capped), capped)

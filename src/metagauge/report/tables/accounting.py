@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.settings import ModelSettings
 from metagauge.report.results import Results
 from metagauge.report.tables.studies import DOUBT
@@ -63,8 +62,8 @@ def _spent(counts: Mapping[str, int], model: ModelSettings) -> tuple[Cell, ...]:
     read, written = counts["input_tokens"], counts["output_tokens"]
     if replies and not read + written:
         return replies, "not reported", "not reported", "unknown"
-    if not isinstance(model, HostedSettings):
+    if not model.billed:
         return replies, read, written, "not billed"
-    if model.prices is None:
+    if model.pricing is None:
         return replies, read, written, "no prices set"
-    return replies, read, written, model.prices.cost(read, counts["cached_tokens"], written)
+    return replies, read, written, model.pricing.cost(read, counts["cached_tokens"], written)

@@ -8,9 +8,9 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from metagauge.core.section import Section
-from metagauge.models.exchange import Request
-from metagauge.models.settings import ModelSettings
+from metagauge.models.exchange import Provider, Request
+from metagauge.models.prices import Prices
+from metagauge.models.settings import WITHHELD, ModelSettings
 
 
 class Vendor(NamedTuple):
@@ -25,19 +25,6 @@ VENDORS = {
 }
 RESERVED_FIELDS = {"model", "messages", "contents", "system", "systemInstruction", "stream", "n"}
 LEAST_CLAUDE_THINKING = 1024
-
-
-class Prices(Section):
-    """Per million tokens, in the currency of `budget`."""
-
-    input: float = Field(ge=0)
-    output: float = Field(ge=0)
-    cached_input: float | None = Field(default=None, ge=0)
-
-    def cost(self, input_tokens: float, cached_tokens: float, output_tokens: float) -> float:
-        cached = self.input if self.cached_input is None else self.cached_input
-        fresh = input_tokens - cached_tokens
-        return (fresh * self.input + cached_tokens * cached + output_tokens * self.output) / 1e6
 
 
 class HostedSettings(ModelSettings):
@@ -63,6 +50,45 @@ class HostedSettings(ModelSettings):
     requests_per_minute: float | None = Field(default=None, gt=0)
     prices: Prices | None = None
     budget: float | None = Field(default=None, ge=0)
+
+    @property
+    def billed(self) -> bool:
+        return True
+
+    @property
+    def pricing(self) -> Prices | None:
+        return self.prices
+
+    @property
+    def spending_limit(self) -> float | None:
+        return self.budget
+
+    @property
+    def rate_limited(self) -> bool:
+        return True
+
+    @property
+    def gives_logprobs(self) -> bool:
+        return self.provider != "anthropic"
+
+    @property
+    def output_cap(self) -> int:
+        return self.max_tokens
+
+    @property
+    def private_host(self) -> str | None:
+        return None if self.at_vendor else urlsplit(self.root).hostname
+
+    def shareable(self) -> dict[str, Any]:
+        given = super().shareable()
+        given.pop("api_key_env", None)
+        given["extra_body"] = _without_text(given["extra_body"])
+        return given if self.at_vendor else given | {"base_url": WITHHELD}
+
+    def make_provider(self) -> Provider:
+        from metagauge.models.providers.hosted.provider import HostedProvider
+
+        return HostedProvider(self)
 
     @property
     def root(self) -> str:
@@ -174,6 +200,15 @@ def with_shared_limits(models: dict[str, ModelSettings]) -> dict[str, ModelSetti
         if lowest := min(filter(None, limits), default=None):
             shared[model.name] = model.model_copy(update={"requests_per_minute": lowest})
     return shared
+
+
+def _without_text(value: Any) -> Any:
+    """Some gateways take their key in the request's body."""
+    if isinstance(value, dict):
+        return {key: _without_text(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_text, value))
+    return WITHHELD if isinstance(value, str) else value
 
 
 @lru_cache

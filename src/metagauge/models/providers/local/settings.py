@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from metagauge.models.exchange import Request
+from metagauge.models.exchange import Provider, Request
 from metagauge.models.settings import ModelSettings
 
 
@@ -18,6 +18,23 @@ class LocalSettings(ModelSettings):
     guided: bool = True
     max_tokens: int = Field(default=1024, ge=1)
     temperature: float | None = Field(default=None, ge=0)
+
+    @property
+    def megabytes(self) -> int:
+        return 1000 + int((self.parameters or 3e9) * 5 / 1e6)
+
+    @property
+    def gives_logprobs(self) -> bool:
+        return True
+
+    @property
+    def writes_freely(self) -> bool:
+        return not self.guided
+
+    def make_provider(self) -> Provider:
+        from metagauge.models.providers.local.provider import LocalProvider
+
+        return LocalProvider(self)
 
     def identity(self, request: Request) -> dict[str, Any]:
         identity: dict[str, Any] = {

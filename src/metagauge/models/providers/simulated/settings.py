@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from metagauge.models.exchange import Request
+from metagauge.models.exchange import Provider, Request
 from metagauge.models.settings import ModelSettings
 
 ObserverName = Literal[
@@ -34,6 +34,15 @@ class SimulatedSettings(ModelSettings):
     @property
     def origin(self) -> Literal["simulated"]:
         return "simulated"
+
+    @property
+    def writes_freely(self) -> bool:
+        return False
+
+    def make_provider(self) -> Provider:
+        from metagauge.models.providers.simulated.provider import SimulatedProvider
+
+        return SimulatedProvider(self)
 
     def identity(self, request: Request) -> dict[str, Any]:
         return {
