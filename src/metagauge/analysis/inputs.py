@@ -12,7 +12,7 @@ from metagauge.analysis.options import Options
 from metagauge.analysis.trials import Batch, batch_of
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable
-from metagauge.files.table_file import is_binary, is_json, read_table, records_table
+from metagauge.files.table_file import BINARY, ZIP, is_json, read_table, records_table
 from metagauge.files.table_rows import delimited_table
 from metagauge.files.text_file import first_bytes, json_values, read_text
 
@@ -48,8 +48,8 @@ def table_batch(table: UserTable, default_model: str, options: Options) -> Batch
 def _content(path: Path, options: Options) -> UserTable | harness_logs.Log:
     names = (*KNOWN_NAMES, *options.columns.values(), *options.by)
     start = first_bytes(path)
-    if is_binary(start):
-        log = harness_logs.read_inspect_archive(path) if start.startswith(b"PK") else None
+    if start.startswith(BINARY):
+        log = harness_logs.read_inspect_archive(path) if start.startswith(ZIP) else None
         return log or read_table(path, names)
     text = read_text(path)
     if not is_json(path, text):

@@ -25,7 +25,7 @@ _TRUTHS = {
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-_INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")
+_INVISIBLE = re.compile("[\0\x1a\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")
 
 
 def name_key(name: object) -> str:
@@ -39,14 +39,17 @@ def cell_text(value: Any) -> str:
         text = _INVISIBLE.sub("", value).replace("\xa0", " ").replace("\u202f", " ").strip()
         return text[2:-1] if text.startswith('="') and text.endswith('"') else text
     if isinstance(value, (list, dict, tuple, np.ndarray)):
-        plain = value.tolist() if isinstance(value, np.ndarray) else value
-        return json.dumps(plain, ensure_ascii=False, default=str)
+        return json.dumps(value, ensure_ascii=False, default=_plain)
     if pd.isna(value):
         return ""
     if isinstance(value, (float, np.floating)):
         # Through str, so that a 32-bit 0.7 stays 0.7; 15 digits, so that 0.1 + 0.2 is 0.3.
         return f"{float(str(value)):.15g}"
     return str(value)
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
 def folded(text: str) -> str:

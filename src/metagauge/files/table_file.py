@@ -13,18 +13,18 @@ import pandas as pd
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, cell_text, listed
 from metagauge.files.table_rows import (
-    HEADER_WITHIN,
     NumberedRow,
     check_shape,
     delimited_table,
     find_header,
+    frame_of,
     table_of_rows,
 )
 from metagauge.files.text_file import first_bytes, json_values, open_zip, read_text
 
-_JSON_START = re.compile(r"""(?:\s|(?:#|//).*)*+(?:\[\s*)?\{\s*["'}]""")
-_PARQUET, _ZIP, _OLD_EXCEL = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_CHUNK_RECORDS = 50_000
+_JSON_START = re.compile(r"""(?:\s|(?:#|//|```).*)*+(?:\[\s*)?\{\s*["'}]""")
+_PARQUET, ZIP, _OLD_EXCEL, _GZIP = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
+BINARY = (_PARQUET, ZIP, _OLD_EXCEL, _GZIP)
 
 
 def read_table(path: Path, names: Collection[str] = ()) -> UserTable:
@@ -36,18 +36,17 @@ def read_table(path: Path, names: Collection[str] = ()) -> UserTable:
     start = first_bytes(path)
     if start.startswith(_PARQUET):
         return _parquet_table(path)
-    if start.startswith(_ZIP):
+    if start.startswith(ZIP):
         return _workbook_table(path, names)
-    if start.startswith(_OLD_EXCEL):
-        raise UserError(f"{path} is an old or encrypted Excel file. Save it as xlsx or CSV.")
+    if start.startswith(BINARY):
+        raise UserError(
+            f"{path} is not a text file: it is packed, or an old or encrypted Excel file. "
+            "Unpack it, or save it as xlsx or CSV."
+        )
     text = read_text(path)
     if is_json(path, text):
         return records_table(path, json_values(path, text))
     return delimited_table(path, text, names)
-
-
-def is_binary(start: bytes) -> bool:
-    return start.startswith((_PARQUET, _ZIP, _OLD_EXCEL))
 
 
 def is_json(path: Path, text: str) -> bool:
@@ -71,22 +70,22 @@ def records_table(path: Path, values: Iterable[tuple[int, Any]]) -> UserTable:
     unit = "line"
     if len(head) == 1 and isinstance(head[0][1], list):
         unit, head = "record", list(enumerate(head[0][1], start=1))
-    records = itertools.chain(head, values)
-    chunks: list[pd.DataFrame] = []
-    while chunk := list(itertools.islice(records, _CHUNK_RECORDS)):
-        for number, record in chunk:
-            if not isinstance(record, dict):
-                raise UserError(f"{path}, {unit} {number}: expected a JSON object for each row.")
-        check_shape(path, len(chunks) * _CHUNK_RECORDS, len({k for _, r in chunk for k in r}))
-        rows = [{key.strip(): cell_text(cell) for key, cell in r.items()} for _, r in chunk]
-        chunks.append(pd.DataFrame(rows, index=[n for n, _ in chunk], dtype="string"))
-    if not chunks:
+
+    def cells(number: int, record: Any) -> dict[str, Any]:
+        if not isinstance(record, dict):
+            raise UserError(f"{path}, {unit} {number}: expected a JSON object for each row.")
+        return {
+            name.strip(): cell if isinstance(cell, list | dict) else cell_text(cell)
+            for name, cell in record.items()
+        }
+
+    frame = frame_of(path, ((n, cells(n, record)) for n, record in itertools.chain(head, values)))
+    if frame.empty:
         raise UserError(f"{path} has no rows.")
-    return UserTable(str(path), pd.concat(chunks), unit=unit)
+    return UserTable(str(path), frame, unit=unit)
 
 
 def _parquet_table(path: Path) -> UserTable:
-    import pyarrow
     import pyarrow.parquet
 
     try:
@@ -119,10 +118,7 @@ def _workbook_table(path: Path, names: Collection[str]) -> UserTable:
 
 def _data_sheet(path: Path, sheets: list[Any], names: Collection[str]) -> Any:
     sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
-    fits = [
-        find_header(list(itertools.islice(_sheet_rows(sheet), HEADER_WITHIN)), names)[0]
-        for sheet in sheets
-    ]
+    fits = [find_header(_sheet_rows(sheet), names)[0] for sheet in sheets]
     known, width = max(fits)
     rivals = [s.title for s, fit in zip(sheets, fits, strict=True) if fit[0] == known > 0]
     if len(rivals) > 1:

@@ -118,3 +118,13 @@ def test_a_point_among_decimal_commas_is_not_taken_for_a_decimal_point(tmp_path)
     path.write_text("model;elo\na;971,5\nb;1.200\n")
     with pytest.raises(UserError, match=r"row 3, column 'elo': '1\.200' is not a plain number"):
         read_table(path, ("model", "elo")).numbers("elo")
+
+
+@given(
+    st.lists(st.text("a1√≤²✓€é以Ж$\\{^", min_size=1, max_size=4), min_size=1, max_size=5),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+)
+def test_symbols_are_not_taken_for_another_encoding(tmp_path_factory, names, encoding):
+    path = tmp_path_factory.getbasetemp() / "symbols.csv"
+    path.write_text("name,score,right\n" + "".join(f"{n},1,0\n" for n in names), encoding)
+    assert cells(path)[0] == names
