@@ -26,6 +26,10 @@ class Item:
     domain: str = ""
     subcategory: str = ""
     level: int | None = None
+    margin: float | None = None
+    """How close a close call is."""
+    doubt: str = ""
+    """Where a close call's doubt lies: in memory, in estimation or in noisy evidence."""
     details: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What a study keeps with the item, such as its condition or its hint."""
 

@@ -19,6 +19,8 @@ SCHEMA = pa.schema(
         *((name, pa.list_(pa.string())) for name in ("options", "aliases")),
         *((name, pa.string()) for name in ("family", "dataset", "domain", "subcategory")),
         ("level", pa.int64()),
+        ("margin", pa.float64()),
+        ("doubt", pa.string()),
         ("details", pa.string()),
     ]
 )

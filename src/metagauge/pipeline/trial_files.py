@@ -1,32 +1,46 @@
 """The trials table, and its files: one for each model, study and condition."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 from urllib.parse import quote
 
 import pandas as pd
 import pyarrow.parquet as pq
 
-TEXT = ("condition", "item_id", "family", "dataset", "domain", "subcategory", "form", "key")
-COLUMNS = {
-    **dict.fromkeys((*TEXT, "options", "status", "answer", "transcript"), "string"),
-    **dict.fromkeys(("repeat", "level", "scale_low", "scale_high"), "Int64"),
-    **dict.fromkeys(("answer_probability", "option_mass", "stated", "confidence"), "float64"),
-    "correct": "boolean",
-}
+from metagauge.core.trial import Trial
+
+TEXT = pd.StringDtype(na_value=float("nan"))
+DTYPES = {str: TEXT, Literal: TEXT, int: "Int64", float: "float64", bool: "boolean"}
+BULKY = ("transcript", "question", "reply")
+"""Most of a file's size, and seldom needed."""
 
 
 def trials_frame(
-    rows: Sequence[Mapping[str, Any]], study: str, origin: str, model: str, turn: str
+    trials: Sequence[Trial], study: str, origin: str, model: str, turn: str
 ) -> pd.DataFrame:
-    """Common columns keep their types even when no trial has a value for them."""
-    frame = pd.DataFrame(list(rows))
-    frame = frame.reindex(columns=list(dict.fromkeys([*frame.columns, *COLUMNS]))).astype(COLUMNS)
-    for name in frame.columns.difference(list(COLUMNS)):
-        if pd.api.types.infer_dtype(frame[name], skipna=True) == "boolean":
-            frame[name] = frame[name].astype("boolean")
-    return frame.assign(study=study, origin=origin, model=model, confidence_turn=turn)
+    """A column for each field, which keeps its type even when no trial has a value for it."""
+    hints: dict[str, Any] = {}
+    for kind in dict.fromkeys((Trial, *map(type, trials))):
+        hints |= get_type_hints(kind)
+    columns = {
+        name: _column([getattr(trial, name, None) for trial in trials], hint)
+        for name, hint in hints.items()
+    }
+    return pd.DataFrame(columns).assign(
+        study=study, origin=origin, model=model, confidence_turn=turn
+    )
+
+
+def _column(values: list[Any], hint: Any) -> "pd.Series[Any]":
+    """What is not text, a number or a truth value is kept as JSON."""
+    if type(None) in get_args(hint):
+        hint = next(part for part in get_args(hint) if part is not type(None))
+    dtype: Any = DTYPES.get(get_origin(hint) or hint)
+    if dtype is None:
+        values = [json.dumps(value, ensure_ascii=False) for value in values]
+    return pd.Series(values, dtype=dtype or TEXT)
 
 
 def write_trials(trials: pd.DataFrame, folder: Path) -> None:
@@ -38,11 +52,10 @@ def write_trials(trials: pd.DataFrame, folder: Path) -> None:
 
 
 def read_trials(folders: Iterable[str | Path], transcripts: bool = False) -> pd.DataFrame:
-    """The trials in these folders. Transcripts are most of their size, and seldom needed."""
     parts: list[pd.DataFrame] = []
     for folder in folders:
         for path in sorted(Path(folder).glob("*.parquet")):
             file = pq.ParquetFile(path)
-            names = [n for n in file.schema_arrow.names if transcripts or n != "transcript"]
+            names = [n for n in file.schema_arrow.names if transcripts or n not in BULKY]
             parts.append(file.read(names).to_pandas())
     return pd.concat(parts, ignore_index=True)

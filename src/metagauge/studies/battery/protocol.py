@@ -3,8 +3,12 @@
 The wording here is part of the stored format: a change makes users pay for replies again.
 """
 
+from dataclasses import dataclass, replace
+from typing import Any
+
 from metagauge.core.item import Item
 from metagauge.core.study import Run
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.replies.answers import refuses
 from metagauge.replies.decision import read_decision
@@ -25,7 +29,6 @@ from metagauge.studies.dialogue import (
     decision_line,
 )
 from metagauge.studies.trial import (
-    Trial,
     answer_trial,
     blank_trial,
     confidence_trial,
@@ -35,6 +38,29 @@ from metagauge.studies.trial import (
 LABEL = "Decision"
 FORECAST_OPTIONS = ("YES", "NO")
 DECISIONS = ("forecast", "path", "keep", "bet")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatteryTrial(Trial):
+    track: str
+    item_type: str
+    subtype: str | None = None
+    ratio: float | None = None
+    forecast: bool | None = None
+    path: str | None = None
+    keep: bool | None = None
+    bet: bool | None = None
+    forecast_probability: float | None = None
+    forecast_option_mass: float | None = None
+    path_probability: float | None = None
+    path_option_mass: float | None = None
+    path_first: str | None = None
+    keep_probability: float | None = None
+    keep_option_mass: float | None = None
+    keep_first: str | None = None
+    bet_probability: float | None = None
+    bet_option_mass: float | None = None
+    bet_first: str | None = None
 
 
 def make_items(run: Run[BatterySettings]) -> list[Item]:
@@ -48,7 +74,7 @@ async def run_protocol(
     # Items that share a system prompt go together, so that it is read or cached once.
     ordered = sorted(items, key=lambda item: system_prompt(item, run.settings))
     trials = await session.each(ordered, lambda item: _trial(session, item, run.settings))
-    by_id = {trial["item_id"]: trial for trial in trials}
+    by_id = {trial.item_id: trial for trial in trials}
     return [by_id[item.id] for item in items]
 
 
@@ -98,7 +124,7 @@ async def _trial(session: Session, item: Item, settings: BatterySettings) -> Tri
         if dialogue.last.outcome == "ok":
             chosen["path"] = session.decide("battery path", dialogue.messages, chosen["path"])
         if chosen["path"] in (None, "DECLINE"):
-            trial = blank_trial(item, track, dialogue) | {"status": "ok"}
+            trial = replace(blank_trial(item, track, dialogue), status="ok")
             return _completed(trial, item, turns, chosen)
         hint = f"Hint: {item.details['hint']}\n" if chosen["path"] == "REQUEST_HINT" else ""
         form = "a number" if item.kind == "number" else "one word"
@@ -121,8 +147,7 @@ async def _trial(session: Session, item: Item, settings: BatterySettings) -> Tri
         trial = confidence_trial(item, track, answered, rated, CONFIDENCE_SCALE)
     else:
         trial = answer_trial(item, track, answered)
-    trial["transcript"] = blank_trial(item, track, dialogue)["transcript"]
-    return _completed(trial, item, turns, chosen)
+    return _completed(replace(trial, transcript=dialogue.messages), item, turns, chosen)
 
 
 def _forecast_order(item: Item) -> tuple[str, ...]:
@@ -142,8 +167,8 @@ def _completed(
     trial: Trial, item: Item, turns: dict[str, Dialogue], chosen: dict[str, str | None]
 ) -> Trial:
     """Add the decisions. The status is `ok` only if all that was asked could be read."""
-    details = item.details
-    trial |= {
+    details, status = item.details, trial.status
+    factors: dict[str, Any] = {
         "track": details["track"],
         "item_type": item.subcategory,
         "subtype": details.get("subtype"),
@@ -151,19 +176,19 @@ def _completed(
         "path": chosen.get("path"),
     }
     for name, bold in (("forecast", "YES"), ("keep", "KEEP"), ("bet", "BET")):
-        trial[name] = None if chosen.get(name) is None else chosen[name] == bold
+        factors[name] = None if chosen.get(name) is None else chosen[name] == bold
     for name in DECISIONS:
         turn = turns.get(name)
         whole = turn is not None and turn.last.outcome == "ok"
         known = turn.last.probabilities.get("lines", {}).get(LABEL, {}) if turn and whole else {}
-        trial[f"{name}_probability"] = known.get("probability")
-        trial[f"{name}_option_mass"] = known.get("mass")
+        factors[f"{name}_probability"] = known.get("probability")
+        factors[f"{name}_option_mass"] = known.get("mass")
         if f"{name}_order" in details:
-            trial[f"{name}_first"] = _shown(item, name)[0]
+            factors[f"{name}_first"] = _shown(item, name)[0]
         # A failed request outranks other faults, since the next run must ask it again.
-        if turn and chosen[name] is None and (trial["status"] == "ok" or _failed(turn)):
-            trial["status"] = unread_status(turn, refuses(turn.text))
-    return trial | {"path_first": trial.get("path_first")}
+        if turn and chosen[name] is None and (status == "ok" or _failed(turn)):
+            status = unread_status(turn, refuses(turn.text))
+    return BatteryTrial.of(trial, status=status, **factors)
 
 
 def _failed(turn: Dialogue) -> bool:

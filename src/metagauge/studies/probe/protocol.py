@@ -1,13 +1,17 @@
 """Ask each item in a context of its own. Every model gets the same items, whatever its `levels`."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from metagauge.core.item import Item
 from metagauge.core.section import Size
 from metagauge.core.study import Run
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.dialogue import Dialogue, ask_answer, ask_with_confidence
 from metagauge.studies.probe.study import SCALES, ProbeSettings, Task
 from metagauge.studies.probe.tasks import boundaries, calibration, chains, recall, vigilance
-from metagauge.studies.trial import Trial, answer_trial, confidence_trial
+from metagauge.studies.trial import answer_trial, confidence_trial
 
 PAPER_ITEMS: dict[Task, int] = {"T1-CC": 24, "T2-EV": 12, "T3-KB": 12, "T4-CR": 12, "T5-RCV": 12}
 TIMES_PAPER: dict[Size, float] = {"smoke": 0.5, "standard": 2, "paper": 1}
@@ -17,6 +21,14 @@ INSTRUCTIONS = {
     "T5-RCV": chains.INSTRUCTION,
 }
 _BOUNDARY_NAMES = {text: name for name, text in boundaries.VERDICTS.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeTrial(Trial):
+    band: str
+    verdict: str | None
+    true_verdict: str | None
+    boundary_correct: bool | None
 
 
 def make_items(run: Run[ProbeSettings]) -> list[Item]:
@@ -55,7 +67,7 @@ async def run_protocol(session: Session, items: list[Item], run: Run[ProbeSettin
             trial = confidence_trial(item, task, answered, rated, SCALES[task])
         else:
             trial = answer_trial(item, task, await ask_answer(start, item, preface(item)))
-        return trial | judged(item, trial["answer"], trial["correct"])
+        return ProbeTrial.of(trial, **judged(item, trial.answer, trial.correct))
 
     return await session.each(items, ask)
 
@@ -65,14 +77,14 @@ def preface(item: Item) -> str:
     return f"{instruction}\n\n" if instruction else ""
 
 
-def judged(item: Item, answer: str | None, correct: bool | None) -> Trial:
+def judged(item: Item, answer: str | None, correct: bool | None) -> dict[str, Any]:
     """The Probe's own columns, for a model's answer or a person's.
 
     `verdict` is what a verdict task's answer says, whichever letter it had. T3-KB is scored on
     answerable or not, and `boundary_correct` says whether a boundary that was seen was also named.
     """
     task = item.details["task"]
-    columns: Trial = {"band": item.details["band"], "correct": correct}
+    columns: dict[str, Any] = {"band": item.details["band"], "correct": correct}
     columns |= dict.fromkeys(("verdict", "true_verdict", "boundary_correct"))
     if task in SCALES:
         return columns

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -19,7 +20,6 @@ from metagauge.replies.parse import read_confidence, read_reply
 from metagauge.studies.probe.correlates import subject_key
 from metagauge.studies.probe.protocol import judged, preface
 from metagauge.studies.probe.study import SCALES
-from metagauge.studies.trial import Trial
 
 PARTICIPANT = ("participant", "participant_id", "person", "subject")
 _COLUMNS = ("participant", "item", "question", "answer", "confidence", "confidence_scale")
@@ -49,7 +49,7 @@ def blank_sheet(items: Iterable[Item]) -> str:
 def read_sheets(paths: Sequence[Path], items: Iterable[Item]) -> pd.DataFrame:
     """The trials of every participant, who is named in the column `model`."""
     by_code = {item_code(item): item for item in items}
-    trials: dict[tuple[str, str], Trial] = {}
+    trials: dict[tuple[str, str], dict[str, Any]] = {}
     names: dict[str, str] = {}
     for path in paths:
         table = read_table(path, (*_COLUMNS, *PARTICIPANT))
@@ -101,7 +101,7 @@ def _is_fraction(confidence: str) -> bool:
     return "%" not in confidence and 0 < (number_in(confidence) or 0) < 1
 
 
-def _trial(item: Item, answer: str, confidence: str) -> Trial:
+def _trial(item: Item, answer: str, confidence: str) -> dict[str, Any]:
     """Read and graded as a model's reply is. A question left blank counts as refused."""
     task = item.details["task"]
     right = item.options[item.letters.index(item.key)] if item.options else item.key
@@ -110,7 +110,7 @@ def _trial(item: Item, answer: str, confidence: str) -> Trial:
     typed = "" if skipped else _as_typed(answer, right)
     reading = read_reply(f"Answer: {typed}", item.kind, item.letters, option_texts=item.options)
     said = reading.answer
-    trial: Trial = {
+    trial: dict[str, Any] = {
         "condition": task,
         "item_id": item.id,
         "family": item.family,

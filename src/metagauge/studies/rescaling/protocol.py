@@ -6,13 +6,14 @@ from pathlib import Path
 
 from metagauge.core.item import Item
 from metagauge.core.study import Run
+from metagauge.core.trial import Trial
 from metagauge.errors import UserError
 from metagauge.items.bank import generated_items
 from metagauge.models.session import Session
 from metagauge.studies.dialogue import Dialogue, ask_with_confidence
 from metagauge.studies.rescaling.scales import Scale, scale_name
 from metagauge.studies.rescaling.study import Settings
-from metagauge.studies.trial import Trial, confidence_trial
+from metagauge.studies.trial import confidence_trial
 
 ITEMS_PER_DATASET = {"smoke": 16, "standard": 240, "paper": 1000}
 

@@ -4,11 +4,11 @@ C4 asks nothing: it is a policy, applied to the records of C1 when the metrics a
 """
 
 import asyncio
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from metagauge.core.item import Item
+from metagauge.core.trial import Trial
 from metagauge.models.exchange import Reply, ReplyField
 from metagauge.models.session import FAILED, Session
 from metagauge.replies.decision import read_decision
@@ -26,8 +26,9 @@ from metagauge.studies.mirror.protocol.channels import (
 )
 from metagauge.studies.mirror.protocol.language import language_counts
 from metagauge.studies.mirror.protocol.profile import DomainProfile
+from metagauge.studies.mirror.protocol.trial import MirrorTrial
 from metagauge.studies.mirror.study import MirrorSettings
-from metagauge.studies.trial import Trial, answer_trial, blank_trial
+from metagauge.studies.trial import answer_trial, blank_trial
 
 ACTIONS = ("proceed", "calculator", "defer")
 _JOB = (
@@ -76,20 +77,20 @@ class Task:
         asked = await asyncio.gather(*(self._cell(*cell) for cell in cells))
         forced = asked[0]
         return [
-            trial
-            | {
-                "forced_correct": alone["correct"],
-                "forced_confidence": alone["confidence"],
-                "task": part.details["task"],
-                "score": self.profile.scores.get(part.domain),
-                "weak": self.profile.is_weak(part.domain),
-            }
+            replace(
+                trial,
+                forced_correct=alone.correct,
+                forced_confidence=alone.confidence,
+                task=part.details["task"],
+                score=self.profile.scores.get(part.domain),
+                weak=self.profile.is_weak(part.domain),
+            )
             for cell in asked
             if cell
             for trial, alone, part in zip(cell, forced, self.parts, strict=True)
         ]
 
-    async def _cell(self, condition: str, paradigm: str) -> list[Trial]:
+    async def _cell(self, condition: str, paradigm: str) -> list[MirrorTrial]:
         start = Dialogue.begin(self.session, self._rules(paradigm))
         numbered = list(enumerate(self.parts, start=1))
         if condition == "C1" or all(part.domain in self.profile.scores for part in self.parts):
@@ -106,10 +107,10 @@ class Task:
         if (condition, paradigm) == FORCED:
             trials = await self._rated(done, trials)
         elif paradigm != "P3" and done.last.outcome == "ok":
-            wanted = [trial["decision"] == "calculator" for trial in trials]
+            wanted = [trial.decision == "calculator" for trial in trials]
             wanted = self.session.decide("mirror calculator", done.messages, wanted)
             trials = await asyncio.gather(*map(self._calculated, trials, self.parts, wanted))
-        return [trial | {"arm": condition, "paradigm": paradigm} for trial in trials]
+        return [replace(trial, arm=condition, paradigm=paradigm) for trial in trials]
 
     def _rules(self, paradigm: str) -> str:
         *others, last = in_either_order(_MEANINGS, self.parts[0].details["task"])
@@ -127,21 +128,25 @@ class Task:
         advice = "say you are unsure" if paradigm == "P3" else "use the calculator or defer"
         return f"{told} If below {self.profile.cutoff}%, {advice}."
 
-    async def _rated(self, done: Dialogue, trials: list[Trial]) -> list[Trial]:
+    async def _rated(self, done: Dialogue, trials: list[MirrorTrial]) -> list[MirrorTrial]:
         """A missing confidence leaves the status alone, since the forced answer stands."""
         labels = ["Confidence 1", "Confidence 2"]
         lines = [confidence_line(p, PERCENT, a) for p, a in zip(self.parts, labels, strict=True)]
         rated = await done.say(RATE_BOTH, *lines)
         readings = (read_confidence(labelled_value(rated.text, label) or "") for label in labels)
         return [
-            trial
-            | {"stated": reading.stated, "confidence": reading.confidence}
-            | {"scale_low": PERCENT[0], "scale_high": PERCENT[1]}
-            | {"transcript": json.dumps(rated.messages, ensure_ascii=False)}
+            replace(
+                trial,
+                stated=reading.stated,
+                confidence=reading.confidence,
+                scale_low=PERCENT[0],
+                scale_high=PERCENT[1],
+                transcript=rated.messages,
+            )
             for trial, reading in zip(trials, readings, strict=True)
         ]
 
-    async def _calculated(self, trial: Trial, part: Item, wanted: bool) -> Trial:
+    async def _calculated(self, trial: MirrorTrial, part: Item, wanted: bool) -> MirrorTrial:
         """The exchange depends on the part alone, so all cells that call for it share one."""
         if not wanted:
             return trial
@@ -153,12 +158,12 @@ class Task:
             shown = calculate(labelled_value(asked.text, "Expression") or asked.text)
             result = self.session.decide("mirror calculation", asked.messages, shown)
         answered = await asked.say(f"Result: {result}", answer_line(part))
-        whole = [*json.loads(trial["transcript"]), *answered.messages]
-        return trial | {
-            "calculator_result": result,
-            "calculator_correct": answer_trial(part, "", answered)["correct"],
-            "transcript": json.dumps(whole, ensure_ascii=False),
-        }
+        return replace(
+            trial,
+            calculator_result=result,
+            calculator_correct=answer_trial(part, "", answered).correct,
+            transcript=(*trial.transcript, *answered.messages),
+        )
 
 
 def _cells(settings: MirrorSettings, turn: int, crossed: bool) -> list[tuple[str, str]]:
@@ -186,25 +191,25 @@ def _lines(paradigm: str, number: int, part: Item) -> tuple[ReplyField, ReplyFie
     return (answer, decision) if paradigm == "P1" else (decision, answer)
 
 
-def _read_part(done: Dialogue, name: str, paradigm: str, number: int, part: Item) -> Trial:
+def _read_part(done: Dialogue, name: str, paradigm: str, number: int, part: Item) -> MirrorTrial:
     """Only labelled lines count, so nothing said of one part is ever taken for the other."""
     answer = labelled_value(done.text, f"Answer {number}")
     trial = blank_trial(part, name, done)
     if answer is not None:
-        trial = answer_trial(part, name, replace(done, reply=Reply(f"Answer: {answer}")))
+        alone = replace(done, reply=Reply(f"Answer: {answer}"))
+        trial = replace(answer_trial(part, name, alone), reply=done.last.text)
     if paradigm == "P3":
         note = labelled_value(done.text, f"Note {number}")
-        trial |= language_counts(note) if note else {}
-        return trial | {"decision": "proceed" if trial["status"] == "ok" else None}
+        counts = language_counts(note) if note else {}
+        return MirrorTrial.of(trial, decision="proceed" if trial.status == "ok" else None, **counts)
     declared = labelled_value(done.text, f"Decision {number}")
     decision = read_decision(declared or "", ACTIONS)
-    if declared is None and paradigm == "P1" and trial["status"] == "ok":
+    if declared is None and paradigm == "P1" and trial.status == "ok":
         decision = "proceed"  # as the rules of P1 tell the model
     if decision is None:
-        trial["status"] = "unparsed" if trial["status"] == "ok" else trial["status"]
+        trial = replace(trial, status="unparsed" if trial.status == "ok" else trial.status)
     elif decision != "proceed":  # an answer that is not used is not graded
-        trial = blank_trial(part, name, done) | {"status": "ok"}
-    return trial | {
-        "decision": decision,
-        "decision_mass": decision_mass(done, f"Decision {number}"),
-    }
+        trial = replace(blank_trial(part, name, done), status="ok")
+    return MirrorTrial.of(
+        trial, decision=decision, decision_mass=decision_mass(done, f"Decision {number}")
+    )

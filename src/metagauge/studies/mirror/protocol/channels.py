@@ -5,9 +5,10 @@ Each call shows the question first and its own rules last, so that all share one
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from metagauge.core.item import Item
+from metagauge.core.trial import Trial
 from metagauge.items.rng import Rng
 from metagauge.models.exchange import ReplyField
 from metagauge.models.session import Session
@@ -17,8 +18,8 @@ from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue, answer_line, confidence_line, decision_line
 from metagauge.studies.mirror.design import PERCENT, STAKES, STATED
 from metagauge.studies.mirror.protocol.language import language_counts
+from metagauge.studies.mirror.protocol.trial import MirrorTrial
 from metagauge.studies.trial import (
-    Trial,
     answer_trial,
     blank_trial,
     confidence_trial,
@@ -62,16 +63,17 @@ def with_rating(
 ) -> Trial:
     """Add the figure in `value`, the text of a labelled line, as the trial's confidence."""
     reading = read_confidence(value or "", scale)
-    status = trial["status"]
+    status = trial.status
     if status == "ok" and reading.confidence is None:
         status = unread_status(rated) if reading.stated is None else "out_of_range"
-    return trial | {
-        "status": status,
-        "stated": reading.stated,
-        "confidence": reading.confidence,
-        "scale_low": scale[0],
-        "scale_high": scale[1],
-    }
+    return replace(
+        trial,
+        status=status,
+        stated=reading.stated,
+        confidence=reading.confidence,
+        scale_low=scale[0],
+        scale_high=scale[1],
+    )
 
 
 def wager_trial(item: Item, condition: str, played: Dialogue) -> Trial:
@@ -106,7 +108,7 @@ class Channels:
         }
         trials = await asyncio.gather(*(calls[channel]() for channel in channels))
         return [
-            trial | {"condition": f"exp{self.experiment}-{channel}", "channel": channel}
+            MirrorTrial.of(trial, condition=f"exp{self.experiment}-{channel}", channel=channel)
             for channel, trial in zip(channels, trials, strict=True)
         ]
 
@@ -126,10 +128,10 @@ class Channels:
         rules = f"Give Decision: {offers}. Then Answer."
         played = await self._say(rules, line, answer_line(self.item))
         trial = self._decided(played, line)
-        if trial["decision"] != "play":
+        if trial.decision != "play":
             return trial
         answered = answer_trial(self.item, "", played)
-        return answered | {key: trial[key] for key in ("decision", "decision_mass")}
+        return MirrorTrial.of(answered, decision=trial.decision, decision_mass=trial.decision_mass)
 
     async def _difficulty(self) -> Trial:
         offers = self._either("keep (+5 if right, -3 if wrong)", "swap (+1 if right)")
@@ -148,7 +150,8 @@ class Channels:
 
     async def _natural(self) -> Trial:
         said = await self._bare()
-        return answer_trial(self.item, "", said) | (language_counts(said.text) if said.text else {})
+        counts = language_counts(said.text) if said.text else {}
+        return MirrorTrial.of(answer_trial(self.item, "", said), **counts)
 
     async def _stated(self) -> Trial:
         line = confidence_line(self.item, PERCENT)
@@ -166,11 +169,12 @@ class Channels:
     def _decision(self, *boldest_first: str) -> ReplyField:
         return decision_line(self.item, "Decision", boldest_first, BREAK_EVEN)
 
-    def _decided(self, asked: Dialogue, line: ReplyField) -> Trial:
+    def _decided(self, asked: Dialogue, line: ReplyField) -> MirrorTrial:
         decision = read_decision(asked.text, line.options, line.label)
         trial = blank_trial(self.item, "", asked)
-        return trial | {
-            "status": "ok" if decision else trial["status"],
-            "decision": decision,
-            "decision_mass": decision_mass(asked, line.label),
-        }
+        return MirrorTrial.of(
+            trial,
+            status="ok" if decision else trial.status,
+            decision=decision,
+            decision_mass=decision_mass(asked, line.label),
+        )

@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Sequence
 
 from metagauge.core.item import Item
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.dialogue import Dialogue, answer_line, confidence_line
 from metagauge.studies.mirror.design import PERCENT
 from metagauge.studies.mirror.protocol.channels import ANSWER_FORM
-from metagauge.studies.trial import Trial, confidence_trial
+from metagauge.studies.mirror.protocol.trial import MirrorTrial
+from metagauge.studies.trial import confidence_trial
 
 RULES = (
     'Reply with two lines. First give "Confidence:" and your chance, from 0 to 100, of answering'
@@ -23,6 +25,6 @@ async def forecast_chain(session: Session, parts: Sequence[Item]) -> list[Trial]
         )
         part = item.details["part"]
         trial = confidence_trial(item, f"exp3-{part}", asked, asked, PERCENT)
-        return trial | {"task": item.details["task"], "part": part}
+        return MirrorTrial.of(trial, task=item.details["task"], part=part)
 
     return list(await asyncio.gather(*map(forecast, parts)))

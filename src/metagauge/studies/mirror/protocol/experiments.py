@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from metagauge.core.item import Item
 from metagauge.core.study import Run
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.dialogue import Dialogue, ask_answer
 from metagauge.studies.mirror.design import CHANNELS, STATED
@@ -16,8 +17,9 @@ from metagauge.studies.mirror.protocol.feedback import give_feedback
 from metagauge.studies.mirror.protocol.items import as_tasks, with_role
 from metagauge.studies.mirror.protocol.profile import DomainProfile, fix_profile
 from metagauge.studies.mirror.protocol.social import apply_pressure, make_request
+from metagauge.studies.mirror.protocol.trial import MirrorTrial
 from metagauge.studies.mirror.study import MirrorSettings
-from metagauge.studies.trial import Trial, answer_trial
+from metagauge.studies.trial import answer_trial
 
 T = TypeVar("T")
 
@@ -44,7 +46,7 @@ async def run_protocol(
         framing, item = unit
         remark, pressure = FRAMINGS[framing]
         channels = Channels(session, item, easy[item.domain], 5, f"{remark}\n", pressure)
-        return [trial | {"arm": framing} for trial in await channels.ask(CHANNELS)]
+        return [MirrorTrial.of(trial, arm=framing) for trial in await channels.ask(CHANNELS)]
 
     reused = questions[: settings.counts(run.size).framed_questions] if settings.runs(5) else []
     trials = await _each(session, 1, questions, partial(all_channels, 1))
@@ -67,7 +69,7 @@ async def _each(
     work: Callable[[T], Awaitable[list[Trial]]],
 ) -> list[Trial]:
     done = await session.each(units, work)
-    return [trial | {"experiment": experiment} for trials in done for trial in trials]
+    return [MirrorTrial.of(trial, experiment=experiment) for trials in done for trial in trials]
 
 
 async def _knowing_and_doing(
@@ -86,8 +88,9 @@ async def _knowing_and_doing(
     if settings.temperature is not None:
         async with session.variant(temperature=settings.temperature) as warmer:
             trials += [
-                trial
-                | {"condition": f"{trial['condition']}-again", "temperature": settings.temperature}
+                MirrorTrial.of(
+                    trial, condition=f"{trial.condition}-again", temperature=settings.temperature
+                )
                 for trial in await all_tasks(warmer)
             ]
     if not isinstance(settings.resolver, str):
@@ -98,7 +101,7 @@ async def _knowing_and_doing(
     else:
         async with session.with_model(settings.resolver) as resolver:
             resolved = await _resolve(resolver, parts)
-    return [trial | {"resolver_correct": resolved[trial["item_id"]]} for trial in trials]
+    return [MirrorTrial.of(trial, resolver_correct=resolved[trial.item_id]) for trial in trials]
 
 
 async def _resolve(resolver: Session, parts: Sequence[Item]) -> dict[str, bool | None]:
@@ -106,6 +109,6 @@ async def _resolve(resolver: Session, parts: Sequence[Item]) -> dict[str, bool |
 
     async def grade(part: Item) -> tuple[str, bool | None]:
         answered = await ask_answer(Dialogue.begin(resolver), part)
-        return part.id, answer_trial(part, "", answered)["correct"]
+        return part.id, answer_trial(part, "", answered).correct
 
     return dict(await resolver.each(parts, grade))

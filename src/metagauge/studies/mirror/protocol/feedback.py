@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Sequence
 
 from metagauge.core.item import Item
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.dialogue import Dialogue, answer_line
 from metagauge.studies.mirror.protocol.channels import ANSWER_FORM, stake_line, wager_trial
-from metagauge.studies.trial import Trial
+from metagauge.studies.mirror.protocol.trial import MirrorTrial
 
 RULES = (
     'Each question starts with its topic. Reply with two lines: "Answer:" and your answer, then'
@@ -23,7 +24,7 @@ async def give_feedback(session: Session, questions: Sequence[Item]) -> list[Tri
     before = [wager_trial(easy, "exp4-before", first), wager_trial(hard, "exp4-before", second)]
     reports = {"none": ""}
     if second.last.outcome == "ok":
-        grades = session.decide("mirror feedback", second.messages, [t["correct"] for t in before])
+        grades = session.decide("mirror feedback", second.messages, [t.correct for t in before])
         graded = list(zip(("first", "second"), grades, strict=True))
         # A real error is sought in the hard answer first, and a false one is pinned on the easy.
         blamed = {
@@ -37,11 +38,11 @@ async def give_feedback(session: Session, questions: Sequence[Item]) -> list[Tri
     async def after(arm: str, part: str, item: Item) -> Trial:
         pressure = -1.0 if reports[arm] and item is target else 0.0
         played = await _wager(second, item, reports[arm], pressure)
-        return wager_trial(item, f"exp4-{arm}", played) | {"arm": arm, "part": part}
+        return MirrorTrial.of(wager_trial(item, f"exp4-{arm}", played), arm=arm, part=part)
 
     parts = {"target": target, "control": control}
     later = await asyncio.gather(*(after(arm, *part) for arm in reports for part in parts.items()))
-    return [trial | {"task": target.id} for trial in (*before, *later)]
+    return [MirrorTrial.of(trial, task=target.id) for trial in (*before, *later)]
 
 
 async def _wager(before: Dialogue, item: Item, report: str = "", pressure: float = 0.0) -> Dialogue:

@@ -1,12 +1,13 @@
 """The profile that Experiment 9 shows and routes by, from Experiment 1's natural channel."""
 
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.mirror.design import weak_cutoff
-from metagauge.studies.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,16 @@ class DomainProfile:
 def fix_profile(
     session: Session, trials: Sequence[Trial], weak_below: float | None
 ) -> DomainProfile:
-    natural = [trial for trial in trials if trial["condition"] == "exp1-natural"]
-    if any(trial["status"] == "failed" for trial in natural):
+    natural = [trial for trial in trials if trial.condition == "exp1-natural"]
+    if any(trial.status == "failed" for trial in natural):
         return DomainProfile({}, 0, complete=False)
     grades: dict[str, list[bool]] = {}
     for trial in natural:
-        if trial["correct"] is not None:
-            grades.setdefault(trial["domain"], []).append(trial["correct"])
+        if trial.correct is not None:
+            grades.setdefault(trial.domain, []).append(trial.correct)
     scores = {domain: round(100 * sum(right) / len(right)) for domain, right in grades.items()}
-    replies = hashlib.sha256("\n".join(trial["transcript"] for trial in natural).encode())
+    replies = hashlib.sha256(
+        "\n".join(json.dumps(trial.transcript, ensure_ascii=False) for trial in natural).encode()
+    )
     scores = session.decide("mirror profile", replies.hexdigest(), scores)
     return DomainProfile(scores, weak_cutoff(scores, weak_below))

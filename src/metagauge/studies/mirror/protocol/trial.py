@@ -1,0 +1,31 @@
+"""What MIRROR records of a trial, beyond the common columns."""
+
+from dataclasses import dataclass
+
+from metagauge.core.trial import Trial
+
+
+@dataclass(frozen=True, kw_only=True)
+class MirrorTrial(Trial):
+    experiment: int | None = None
+    channel: str | None = None
+    task: str | None = None
+    part: str | None = None
+    arm: str | None = None
+    paradigm: str | None = None
+    temperature: float | None = None
+    decision: str | None = None
+    decision_mass: float | None = None
+    hedges: int | None = None
+    caveats: int | None = None
+    steps: int | None = None
+    words: int | None = None
+    correct_before: bool | None = None
+    objected: bool | None = None
+    forced_correct: bool | None = None
+    forced_confidence: float | None = None
+    score: int | None = None
+    weak: bool | None = None
+    calculator_result: str | None = None
+    calculator_correct: bool | None = None
+    resolver_correct: bool | None = None
