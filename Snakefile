@@ -9,9 +9,11 @@ from snakemake.utils import min_version
 from metagauge.errors import user_errors_shown
 from metagauge.core import layout
 from metagauge.pipeline.run_summary import RunSummary
+from metagauge.pipeline.stamp import outdate_python_run
+from metagauge.workflow.fingerprint import contents
 from metagauge.pipeline.locks import clear_stale_locks
-from metagauge.workflow.rule_inputs import RuleInputs, check_config_files
-from metagauge.core.study import all_studies
+from metagauge.workflow.rule_inputs import METRICS, RuleInputs, check_config_files
+from metagauge.core.study import STUDIES
 
 min_version("9.13")
 
@@ -29,6 +31,7 @@ with user_errors_shown():
 summary = RunSummary(inputs.config)
 if workflow.is_main_process:
     clear_stale_locks()
+    outdate_python_run()
 for resource in inputs.turns():
     workflow.register_resource(resource, 1)
 
@@ -38,8 +41,8 @@ report: "workflow/report/workflow.rst"
 
 wildcard_constraints:
     model="|".join(map(re.escape, inputs.config.models)),
-    study="|".join(inputs.config.studies),
-    source="[a-z0-9]+",
+    study="|".join(map(re.escape, inputs.config.studies)),
+    source=r"\w+",
 
 
 # Not in targets.smk, because Snakemake forgets a default target that an included file sets.

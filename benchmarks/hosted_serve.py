@@ -4,7 +4,6 @@ python -m benchmarks.hosted_serve [PYTHON]     PYTHON has transformers[serving] 
 """
 
 import contextlib
-import json
 import socket
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from huggingface_hub import snapshot_download
 
 from metagauge.config.load import parse_config
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import run_protocol
+from metagauge.pipeline.runner import run_protocol
 
 MODEL = snapshot_download(
     "HuggingFaceTB/SmolLM2-135M-Instruct",
@@ -32,9 +31,9 @@ def ask(port, **changes):
     config = parse_config(given, "this script")
     items = make_items(config, "served", "rescaling")
     trials, tally = run_protocol(config, "served", "rescaling", items, send=True)
-    statuses = Counter(trial["status"] for trial in trials)
+    statuses = Counter(trial.status for trial in trials)
     print(changes, dict(tally.counts), dict(statuses), tally.problem, sep="\n  ")
-    print("  first transcript ends:", json.loads(trials[0]["transcript"])[-1])
+    print("  first transcript ends:", trials[0].transcript[-1])
     return trials, tally
 
 

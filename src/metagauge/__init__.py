@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from metagauge.analysis.api import analyze
+    from metagauge.api import plan, run
     from metagauge.grading.rules import grade
     from metagauge.replies.parse import parse_reply
     from metagauge.router.router import Router
     from metagauge.stats.meta_d import meta_d
 
-__all__ = ["Router", "analyze", "grade", "meta_d", "parse_reply"]
+__all__ = ["Router", "analyze", "grade", "meta_d", "parse_reply", "plan", "run"]
 
 _HOMES = {
     "Router": "router.router",
@@ -21,6 +22,8 @@ _HOMES = {
     "grade": "grading.rules",
     "meta_d": "stats.meta_d",
     "parse_reply": "replies.parse",
+    "plan": "api",
+    "run": "api",
 }
 
 

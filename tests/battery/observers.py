@@ -1,6 +1,5 @@
 """Battery trials of simulated and scripted models, made once for all the tests."""
 
-import asyncio
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -8,11 +7,9 @@ from pathlib import Path
 from metagauge.core.study import Run
 from metagauge.measures.rows import table
 from metagauge.models.providers.simulated.settings import SimulatedSettings
-from metagauge.models.session import Session
-from metagauge.pipeline.trial_files import trials_frame
 from metagauge.studies.battery.metrics import model_rows
-from metagauge.studies.battery.protocol import make_items, run_protocol
 from metagauge.studies.battery.study import BatterySettings
+from tests.running import asked
 
 RESAMPLES = 300
 
@@ -23,14 +20,7 @@ def run_of(observer, size="standard", settings=None, **model):
 
 
 def ask(run, stores, send=True):
-    """The trials as the workflow would table them, and what the session used."""
-
-    async def work():
-        async with Session(run.model, stores, send) as session:
-            return await run_protocol(session, make_items(run), run), session.usage
-
-    rows, tally = asyncio.run(work())
-    return trials_frame(rows, "battery", "simulated", run.model.name, "same"), tally
+    return asked("battery", run, stores, send)
 
 
 @cache

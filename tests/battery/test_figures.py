@@ -9,7 +9,6 @@ from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.report.scaling import scaling_curves
 from metagauge.stats.estimate import Estimate
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.battery.figures import FIGURES
 from metagauge.studies.battery.metrics import panel_table
 from metagauge.studies.battery.study import STUDY
 from tests.battery.observers import RESAMPLES, observed
@@ -41,22 +40,20 @@ def simulated():
     return findings_of(*observers, observed("ideal", "smoke", send=False))
 
 
-def test_every_figure_that_the_study_names_can_be_drawn():
-    assert set(FIGURES) == {*STUDY.figures, *STUDY.published_figures}
-
-
-@pytest.mark.parametrize("name", STUDY.figures)
+@pytest.mark.parametrize("name", STUDY.figure_names())
 def test_configured_models(simulated, name):
-    drawn = FIGURES[name](simulated, STYLE)
+    drawn = STUDY.figures[name].draw(simulated, STYLE)
     drawn.figure.draw_without_rendering()
     assert set(drawn.data["origin"]) == {"simulated"}
     assert "simulated" in drawn.figure.get_suptitle()
 
 
-@pytest.mark.parametrize("name", STUDY.published_figures)
+@pytest.mark.parametrize("name", STUDY.figure_names(published=True))
 def test_published_figures_show_published_rows_alone(simulated, published, name):
     metrics = pd.concat([simulated.metrics, published.metrics], ignore_index=True)
-    drawn = FIGURES[name](FigureInputs(metrics, simulated.trials, simulated.models), STYLE)
+    drawn = STUDY.figures[name].draw(
+        FigureInputs(metrics, simulated.trials, simulated.models), STYLE
+    )
     assert set(drawn.data["origin"]) == {"published"}
     assert "Cacioli" in drawn.caption
     if name.endswith("slope_chart"):
@@ -68,9 +65,11 @@ def test_published_figures_show_published_rows_alone(simulated, published, name)
 
 def test_without_data_a_figure_says_why(simulated):
     with pytest.raises(NothingToDrawError, match="published data is missing"):
-        FIGURES["battery_published_tracks"](simulated, STYLE)
+        STUDY.figures["battery_published_tracks"].draw(simulated, STYLE)
     with pytest.raises(NothingToDrawError, match="no model has a graded answer"):
-        FIGURES["battery_tracks"](findings_of(observed("ideal", "smoke", send=False)), STYLE)
+        STUDY.figures["battery_tracks"].draw(
+            findings_of(observed("ideal", "smoke", send=False)), STYLE
+        )
 
 
 def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():

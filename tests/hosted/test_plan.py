@@ -5,7 +5,7 @@ import pytest
 
 from metagauge.commands.plan import plan
 from metagauge.config.load import load_config, parse_config
-from metagauge.core.study import all_studies
+from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.pipeline import progress
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.plan import make_plan
@@ -23,7 +23,7 @@ def _in_scratch(tmp_path, monkeypatch):
 
 
 def fill(config, study="rescaling"):
-    query(config, "m", study, make_items(config, "m", study), Path("status.json"))
+    query(config, "m", study, make_items(config, "m", study))
 
 
 def test_the_plan_counts_later_turns_and_sends_and_writes_nothing(server, tmp_path, capsys):
@@ -47,7 +47,7 @@ def test_stored_replies_are_left_out_and_calibrate_the_cost(server, tmp_path, ca
     assert "Nothing to send" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("study", all_studies())
+@pytest.mark.parametrize("study", DEFAULT_STUDIES)
 def test_a_run_sends_what_the_plan_bounds(study):
     given = {
         "size": "smoke",
@@ -90,7 +90,7 @@ def test_the_papers_panels_are_a_valid_config():
     assert {model.provider for model in config.models.values()} == {"openai", "anthropic", "gemini"}
 
 
-@pytest.mark.parametrize("study", all_studies())
+@pytest.mark.parametrize("study", DEFAULT_STUDIES)
 def test_every_study_resumes_after_failures_and_buys_nothing_twice(server, tmp_path, study):
     model = {"name": "m", "provider": "openai", "model": "x", "base_url": server.url}
     config = parse_config({"size": "smoke", "studies": [study], "models": [model]}, "test")

@@ -1,6 +1,5 @@
 """Runs MIRROR on a simulated or scripted model, as the workflow does."""
 
-import asyncio
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -11,11 +10,11 @@ from metagauge.measures.rows import table
 from metagauge.models.exchange import Reply
 from metagauge.models.providers.simulated.provider import SimulatedProvider
 from metagauge.models.providers.simulated.settings import SimulatedSettings
-from metagauge.models.session import Session
-from metagauge.pipeline.trial_files import trials_frame
+from metagauge.models.usage import Usage
 from metagauge.studies.mirror.metrics import model_rows
-from metagauge.studies.mirror.protocol import make_items, run_protocol
+from metagauge.studies.mirror.protocol import make_items
 from metagauge.studies.mirror.study import MirrorSettings
+from tests import running
 
 WEAK = ("spatial", "temporal", "logical", "procedural")
 
@@ -35,7 +34,7 @@ def items_for(size, settings):
 class Result:
     run: Run
     trials: pd.DataFrame
-    session: Session
+    usage: Usage
 
     @cached_property
     def rows(self):
@@ -55,17 +54,8 @@ class Result:
 
 def run_mirror(folder, model, size="smoke", send=True, others=(), resamples=200, **settings):
     run = Run(MirrorSettings(**settings), model, size, resamples=resamples)
-
-    async def all_repeats():
-        rows = []
-        async with Session(model, folder, send, {other.name: other for other in others}) as session:
-            for session.repeat in range(model.repeats):
-                trials = await run_protocol(session, items_for(size, run.settings), run)
-                rows += [trial | {"repeat": session.repeat} for trial in trials]
-        return rows, session
-
-    rows, session = asyncio.run(all_repeats())
-    return Result(run, trials_frame(rows, "mirror", "simulated", model.name, "same"), session)
+    items = items_for(size, run.settings)
+    return Result(run, *running.asked("mirror", run, folder, send, items, others))
 
 
 def script(monkeypatch, reply):

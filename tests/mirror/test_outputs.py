@@ -6,7 +6,6 @@ import pytest
 from metagauge.core.study import AnalysisSettings
 from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.mirror.figures import FIGURES
 from metagauge.studies.mirror.metrics import panel_table
 from metagauge.studies.mirror.published import reanalyse
 from metagauge.studies.mirror.study import STUDY, MirrorSettings
@@ -72,10 +71,10 @@ def test_a_model_without_replies_stays_out_of_means_and_slopes(findings):
     assert list(shared["n"]) == [16, 16, 0]
 
 
-@pytest.mark.parametrize("name", STUDY.figures)
+@pytest.mark.parametrize("name", STUDY.figure_names())
 def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
     use_style()
-    drawn = FIGURES[name](findings, Style(labels={"calibrated": r"$\x <b>"}))
+    drawn = STUDY.figures[name].draw(findings, Style(labels={"calibrated": r"$\x <b>"}))
     assert set(drawn.data["model"]) == set(findings.models)
     assert set(drawn.data["origin"]) == {"simulated"}
     assert drawn.data["value"][drawn.data["model"] == "calibrated"].isna().all()
@@ -85,7 +84,7 @@ def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
 def test_published_figures_keep_to_published_rows(findings, published):
     both = FigureInputs(pd.concat([findings.metrics, published.metrics]), findings.trials, {})
     for name in ("published_escalation_curve", "published_cce"):
-        assert set(FIGURES[name](both, Style()).data["origin"]) == {"published"}
+        assert set(STUDY.figures[name].draw(both, Style()).data["origin"]) == {"published"}
 
 
 def test_a_figure_of_an_experiment_that_was_not_run_says_so(tmp_path):
@@ -93,6 +92,6 @@ def test_a_figure_of_an_experiment_that_was_not_run_says_so(tmp_path):
     assert panel_table(
         CrossModelData(ANALYSIS, findings.models, findings.trials, findings.metrics)
     ).empty
-    for name in (*STUDY.figures, *STUDY.published_figures):
+    for name in STUDY.figures:
         with pytest.raises(NothingToDrawError):
-            FIGURES[name](findings, Style())
+            STUDY.figures[name].draw(findings, Style())

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from metagauge.models.exchange import Reply, RequestFailedError
-from metagauge.studies.mirror.metrics import model_files
+from metagauge.studies.mirror.metrics import router_profile
 from tests.mirror.harness import labels, observer, right_answer, run_mirror, script
 
 ACTION = {"experiments": (9,), "questions": 24, "composite_tasks": 6}
@@ -27,7 +27,7 @@ def test_smoke_runs_every_experiment_and_replays_without_asking(tmp_path):
     assert first.trials["condition"].str.startswith("exp9").sum() == 2 * 4 * 2 * 12
     assert again.trials.equals(first.trials) and (again.trials["status"] == "ok").all()
     assert again("natural_accuracy").n == 32
-    assert "arithmetic" in model_files(again.trials, again.run)["router.json"]
+    assert "arithmetic" in router_profile(again.trials, again.run)
 
 
 def test_each_channel_is_a_call_of_its_own_with_options_in_both_orders(tmp_path, monkeypatch):
@@ -46,7 +46,7 @@ def test_a_model_with_no_replies_has_reasons_and_no_numbers(tmp_path):
     assert set(defined["metric"][~defined["metric"].str.endswith("_rate")]) == {"mci_pairs"}
     assert (metrics["note"][metrics["value"].isna()] != "").all()
     assert result("failed_rate").value == 1
-    assert json.loads(model_files(result.trials, result.run)["router.json"])
+    assert json.loads(router_profile(result.trials, result.run))
 
 
 @pytest.mark.parametrize("reply", [Reply("Well now."), Reply("Answer 1: 4", "truncated")])
@@ -81,7 +81,7 @@ def test_a_regrade_replays_the_stored_profile_and_feedback(tmp_path, monkeypatch
     monkeypatch.setattr("metagauge.studies.trial.is_correct", lambda *_: False)
     again = run_mirror(tmp_path, observer(), send=False, experiments=(4, 9))
     assert (again.trials["status"] == "ok").all()
-    changed = {change.partition(":")[0] for change in again.session.usage.changed_decisions}
+    changed = {change.partition(":")[0] for change in again.usage.changed_decisions}
     assert changed == {"mirror profile", "mirror feedback"}
 
 

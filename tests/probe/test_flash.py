@@ -13,7 +13,6 @@ from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.probe import metrics, published
-from metagauge.studies.probe.figures import FIGURES
 from metagauge.studies.probe.study import STUDY, Penalties, ProbeSettings
 from tests.probe.running import NO_TRIALS, conducted, run_of
 
@@ -46,7 +45,9 @@ def test_the_atlas_panel(sources, tmp_path):
     no_error = math.comb(1361 - 128, 24) / math.comb(1361, 24)
     assert value["chance_no_error_rate"] == pytest.approx(no_error, abs=0.01)
     assert [each.agrees for each in found.comparisons[:3]] == [True] * 3
-    drawn = FIGURES["flash_decomposition"](findings_of([], tmp_path, reanalysis=found), Style())
+    drawn = STUDY.figures["flash_decomposition"].draw(
+        findings_of([], tmp_path, reanalysis=found), Style()
+    )
     assert "other items than the paper's" in drawn.caption
     assert drawn.data["share"].sum() == pytest.approx(1)
     assert set(drawn.data["origin"]) == {"reconstructed", "published"}
@@ -54,7 +55,7 @@ def test_the_atlas_panel(sources, tmp_path):
 
 def test_offline_the_waterfall_still_runs_from_88_to_41(tmp_path):
     run = run_of("overconfident", "paper")
-    drawn = FIGURES["flash_decomposition"](findings_of([run], tmp_path), Style())
+    drawn = STUDY.figures["flash_decomposition"].draw(findings_of([run], tmp_path), Style())
     change = drawn.data.set_index(["origin", "step"])["change"]
     assert list(change["reconstructed"].round()) == [88, 12, -33, -9, -18, 41]
     assert change["simulated"].iloc[:-1].sum() == pytest.approx(change["simulated", "t4_cr"])
@@ -64,7 +65,7 @@ def test_offline_the_waterfall_still_runs_from_88_to_41(tmp_path):
 
 def test_other_constants_move_the_reconstruction_and_the_caption_says_so(tmp_path):
     settings = ProbeSettings(penalties={"flat_points": 0, "narrow_points": 0})
-    drawn = FIGURES["flash_decomposition"](findings_of([], tmp_path, settings), Style())
+    drawn = STUDY.figures["flash_decomposition"].draw(findings_of([], tmp_path, settings), Style())
     assert "T4-CR = 67 (published: 41)" in drawn.caption
 
 
@@ -75,8 +76,8 @@ def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
         run_of("ideal", "smoke", resamples=20, name="failed"),
     ]
     findings, style = findings_of(runs, tmp_path), Style(3.3)
-    assert set(FIGURES) == set(STUDY.figures)
-    for name, draw in FIGURES.items():
+    for name, spec in STUDY.figures.items():
+        draw = spec.draw
         drawn = draw(findings, style)
         texts = " ".join(text.get_text() for axes in drawn.figure.axes for text in axes.texts)
         assert "no errors" in texts
@@ -90,7 +91,7 @@ def test_the_human_panel_gets_a_profile_as_wide_as_a_models(tmp_path):
     findings = findings_of([run_of("flat", "smoke", resamples=20)], tmp_path)
     rows = findings.metrics.query("model == 'flat' and metric != 't4_brier_base'")
     both = pd.concat([findings.metrics, rows.assign(origin="imported", model="human panel")])
-    figure = FIGURES["probe_profiles"](replace(findings, metrics=both), Style()).figure
+    figure = STUDY.figures["probe_profiles"].draw(replace(findings, metrics=both), Style()).figure
     figure.draw_without_rendering()
     assert [axes.get_position().width > 0.3 for axes in figure.axes] == [True, True]
 
@@ -98,7 +99,7 @@ def test_the_human_panel_gets_a_profile_as_wide_as_a_models(tmp_path):
 def test_one_task_has_no_gaps(tmp_path):
     findings = findings_of([run_of(settings=ProbeSettings(tasks=["T2-EV"]))], tmp_path)
     with pytest.raises(NothingToDrawError):
-        FIGURES["probe_gaps"](findings, Style())
-    assert set(FIGURES["flash_decomposition"](findings, Style()).data["origin"]) == {
+        STUDY.figures["probe_gaps"].draw(findings, Style())
+    assert set(STUDY.figures["flash_decomposition"].draw(findings, Style()).data["origin"]) == {
         "reconstructed"
     }

@@ -16,7 +16,7 @@ from metagauge.measures.rows import table
 from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.probe import metrics, protocol, sheets
 from metagauge.studies.probe.correlates import read_measures
-from metagauge.studies.probe.study import ANSWER_SHEET, SCORES, ProbeSettings
+from metagauge.studies.probe.study import SCORES, ProbeSettings
 from tests.probe.running import NO_TRIALS, conducted, run_of
 
 ITEMS = protocol.make_items(run_of(size="paper"))
@@ -127,7 +127,7 @@ def test_a_faulty_benchmark_table_names_the_place(written, text, message):
 
 
 def test_the_blank_sheet_holds_no_keys_and_no_formulas():
-    text = metrics.model_files(pd.DataFrame(), run_of(size="paper"))[ANSWER_SHEET]
+    text = metrics.answer_sheet(pd.DataFrame(), run_of(size="paper"))
     assert text == sheets.blank_sheet(replace(item, key="?", aliases=()) for item in ITEMS)
     sheet = blank()
     assert sheet["item"].nunique() == 72

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from metagauge.config.load import parse_config
-from metagauge.core.study import all_studies
+from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.measures.rows import table
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import run_protocol
+from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.plotting.style import Style, use_style
 from metagauge.report.scaling import scaling_curves
@@ -41,14 +41,14 @@ def measured(tmp_path_factory):
     found = {}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("stores"))
-        for name, study in all_studies().items():
+        for name, study in ((name, STUDIES[name]) for name in DEFAULT_STUDIES):
             found[name] = []
             for model in NAMES[: len(KINDS)]:
                 rows, _ = run_protocol(
                     CONFIG, model, name, make_items(CONFIG, model, name), send=True
                 )
                 trials = trials_frame(rows, name, "simulated", model, "same")
-                rows = study.module("metrics").model_rows(trials, CONFIG.run(model, name))
+                rows = study.model_rows(trials, CONFIG.run(model, name))
                 found[name].append((trials, table(rows, name, "simulated", model)))
     return found
 
@@ -62,7 +62,7 @@ def findings_of(measured, study, count):
     trials, metrics = (pd.concat(frames, ignore_index=True) for frames in zip(*copies, strict=True))
     if study == "battery":  # the only study whose figures show rows that span models
         panel = CrossModelData(CONFIG.analysis(study), models, trials, metrics)
-        across = all_studies()[study].module("metrics").panel_table(panel)
+        across = STUDIES[study].panel_table(panel)
         metrics = pd.concat([metrics, across], ignore_index=True)
     return FigureInputs(metrics, trials, models)
 
@@ -75,14 +75,14 @@ def test_the_check_finds_text_that_overlaps_or_is_cut_off():
 
 
 @pytest.mark.parametrize(("count", "width"), LAYOUTS)
-@pytest.mark.parametrize("study", all_studies())
+@pytest.mark.parametrize("study", DEFAULT_STUDIES)
 def test_a_studys_figures(measured, study, count, width):
     use_style()
     findings, style = findings_of(measured, study, count), Style(width, tuple(NAMES))
-    drawers = all_studies()[study].module("figures").FIGURES
+    drawers = {name: spec.draw for name, spec in STUDIES[study].figures.items()}
     found = {
         name: faults(drawers[name](findings, style).figure)[:3]
-        for name in all_studies()[study].figures
+        for name in STUDIES[study].figure_names()
     }
     assert not any(found.values()), found
 
@@ -90,8 +90,12 @@ def test_a_studys_figures(measured, study, count, width):
 @pytest.mark.parametrize(("count", "width"), [(1, 6.75), (3, 3.3), (33, 6.75)])
 def test_scaling_curves(measured, count, width):
     use_style()
-    metrics = pd.concat(findings_of(measured, study, count).metrics for study in all_studies())
+    metrics = pd.concat(findings_of(measured, study, count).metrics for study in DEFAULT_STUDIES)
     models = [CONFIG.models[name] for name in NAMES[:count]]
     sizes = {("simulated", model.name): (model.family, model.parameters) for model in models}
-    panels = [(name, *pair) for name, study in all_studies().items() for pair in study.scaling]
+    panels = [
+        (name, *pair)
+        for name, study in ((name, STUDIES[name]) for name in DEFAULT_STUDIES)
+        for pair in study.scaling
+    ]
     assert faults(scaling_curves(metrics, panels, sizes, Style(width)).figure) == []

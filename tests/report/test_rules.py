@@ -11,11 +11,8 @@ import yaml
 from metagauge.commands.run import snakefile
 from metagauge.config.load import parse_config
 from metagauge.core import layout
-from metagauge.pipeline.items import make_items, write_items
-from metagauge.pipeline.metrics import model_metrics
-from metagauge.pipeline.query import query
 from metagauge.pipeline.report import model_report, run_report
-from metagauge.pipeline.trials import make_trials
+from metagauge.pipeline.stages import measure
 from metagauge.workflow.captions import as_rst
 from metagauge.workflow.rule_inputs import RuleInputs
 
@@ -69,23 +66,16 @@ def test_tables_follow_the_labels_but_not_the_format(tmp_path):
 def test_each_study_alone_fills_its_tables_and_gives_the_same_report_anywhere(
     tmp_path, monkeypatch, study
 ):
-    config = parse_config(CONFIG | {"models": CONFIG["models"][:1], "studies": [study]}, "test")
+    config = parse_config(
+        CONFIG | {"models": CONFIG["models"][:1], "studies": [study], "published": False}, "test"
+    )
     monkeypatch.chdir(tmp_path)
 
-    def place(pattern):
-        path = tmp_path / pattern.format(model="ideal", study=study)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path
-
-    own, whole, metrics = place(layout.MODEL_REPORT), place(layout.REPORT), place(layout.METRICS)
-    items = make_items(config, "ideal", study)
-    write_items(items, place(layout.ITEMS))
-    query(config, "ideal", study, items, place(layout.QUERY))
-    make_trials(config, "ideal", study, items, place(layout.TRIALS), place(layout.USAGE))
-    model_metrics(config, "ideal", study, place(layout.TRIALS), metrics)
-
-    model_report(config, "ideal", [metrics], [], own)
-    run_report(config, [metrics], [], [], whole)
+    monkeypatch.setattr("metagauge.pipeline.report._pictures", lambda folder, names: {})
+    own, whole = layout.path(layout.MODEL_REPORT, model="ideal"), layout.path(layout.REPORT)
+    measure(config, send=True)
+    model_report(config, "ideal")
+    run_report(config)
     first = whole.read_text(encoding="utf-8")
     for name in (f"{study}_summary", "leaderboard", "outcomes"):
         (table,) = re.findall(rf'<table id="table-{name}".*?</table>', first, re.DOTALL)
@@ -93,7 +83,7 @@ def test_each_study_alone_fills_its_tables_and_gives_the_same_report_anywhere(
     assert f'<table id="table-{study}_breakdown"' in own.read_text(encoding="utf-8")
     assert os.fspath(tmp_path) not in first
     monkeypatch.setattr("time.time", lambda: 0.0)
-    run_report(config, [metrics], [], [], whole)
+    run_report(config)
     assert whole.read_text(encoding="utf-8") == first
 
 

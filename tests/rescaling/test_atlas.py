@@ -7,7 +7,6 @@ from metagauge.core.study import AnalysisSettings
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.rescaling.atlas import read_author_auroc2
-from metagauge.studies.rescaling.figures import FIGURES
 from metagauge.studies.rescaling.published import (
     SCREENED,
     WHOLE,
@@ -67,13 +66,15 @@ def test_screening_gives_the_value_of_the_authors_later_correction(published):
     assert own.loc[SCREENED, "n"] == 518
 
 
-@pytest.mark.parametrize("name", STUDY.published_figures)
+@pytest.mark.parametrize("name", STUDY.figure_names(published=True))
 def test_figures_show_the_atlas_alone_or_say_why_not(published, name):
     ours = published.metrics[:50].assign(origin="queried", model="ours")
     metrics = pd.concat([ours, published.metrics], ignore_index=True)
-    drawn = FIGURES[name](FigureInputs(metrics, pd.DataFrame(), {}, published.tables), Style(3.3))
+    drawn = STUDY.figures[name].draw(
+        FigureInputs(metrics, pd.DataFrame(), {}, published.tables), Style(3.3)
+    )
     assert drawn.data["model"].nunique() == 33
     assert set(drawn.data["origin"]) == {"published"}
     assert drawn.figure.get_figwidth() == 3.3
     with pytest.raises(NothingToDrawError):
-        FIGURES[name](FigureInputs(ours, pd.DataFrame(), {}), Style())
+        STUDY.figures[name].draw(FigureInputs(ours, pd.DataFrame(), {}), Style())

@@ -7,14 +7,14 @@ import pytest
 from metagauge.config.load import parse_config
 from metagauge.measures.rows import table
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import run_protocol
+from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.pipeline.trials import make_trials
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import Style
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.rescaling.figures import FIGURES
 from metagauge.studies.rescaling.metrics import model_rows, panel_table
+from metagauge.studies.rescaling.study import STUDY
 
 
 @pytest.fixture(autouse=True)
@@ -104,8 +104,11 @@ def test_a_model_with_too_few_errors_is_told_to_go_higher(tmp_path):
     config = configured({"d_prime": 6, "levels": [1]}, items=40)
     trials_of(config)
     items = make_items(config, "m0", "rescaling")
-    make_trials(config, "m0", "rescaling", items, tmp_path / "trials", tmp_path / "usage")
-    assert "Go higher in this model's `levels`" in (tmp_path / "usage").read_text()
+    make_trials(config, "m0", "rescaling", items)
+    assert (
+        "Go higher in this model's `levels`"
+        in (tmp_path / "data/processed/usage/m0/rescaling.json").read_text()
+    )
 
 
 def test_own_questions_and_public_data_are_reported_by_dataset(tmp_path, sources):
@@ -128,7 +131,7 @@ def test_a_figure_comes_with_its_data_and_caption(tmp_path, name, send):
     )
     style = Style(models=("m0",), labels={"m0": r"$\broken{"})
     findings = FigureInputs(metrics, trials, config.models)
-    save_figure(lambda: FIGURES[name](findings, style), tmp_path / name, ["pdf"], style)
+    save_figure(lambda: STUDY.figures[name].draw(findings, style), tmp_path / name, ["pdf"], style)
     assert b"/Type3" not in (tmp_path / f"{name}.pdf").read_bytes()
     assert (tmp_path / f"{name}.txt").read_text().endswith(".\n")
     assert not send or "simulated,m0" in (tmp_path / f"{name}.csv").read_text()

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from metagauge.config.load import load_config
-from metagauge.core.study import all_studies
+from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import run_protocol
+from metagauge.pipeline.runner import run_protocol
 
 ROOT = Path(__file__).parents[2]
 CONFIG = load_config(ROOT / "config.yaml")
@@ -22,7 +22,7 @@ def in_the_project(monkeypatch):
     monkeypatch.chdir(ROOT)
 
 
-@pytest.mark.parametrize("study", all_studies())
+@pytest.mark.parametrize("study", DEFAULT_STUDIES)
 @pytest.mark.parametrize("model", CONFIG.models)
 def test_the_default_config_has_nothing_to_send(model, study):
     trials, tally = replayed(model, study)
@@ -32,7 +32,7 @@ def test_the_default_config_has_nothing_to_send(model, study):
 
 
 def test_the_largest_model_makes_enough_errors_and_not_too_many():
-    trials = [t for t in replayed("smollm2-1.7b", "rescaling")[0] if t["condition"] == "0-100"]
+    trials = [t for t in replayed("smollm2-1.7b", "rescaling")[0] if t.condition == "0-100"]
     assert len(trials) >= 200
-    assert sum(trial["form"] == "two_option" for trial in trials) >= 0.75 * len(trials)
-    assert 0.60 <= sum(trial["correct"] is True for trial in trials) / len(trials) <= 0.85
+    assert sum(trial.form == "two_option" for trial in trials) >= 0.75 * len(trials)
+    assert 0.60 <= sum(trial.correct is True for trial in trials) / len(trials) <= 0.85

@@ -1,18 +1,19 @@
 from metagauge.workflow.marks import caption_files, marked_figures
 
-for study in inputs.config.studies:
+for study in filter(inputs.config.figure_names, inputs.config.studies):
 
     rule:
         name:
             f"figures_{study}"
         input:
-            trials=inputs.paths(layout.TRIALS, studies=[study]),
-            metrics=inputs.paths(layout.METRICS, studies=[study])
-            + inputs.paths(layout.STATISTICS, studies=[study]),
+            trials=inputs.paths(layout.TRIALS, study),
+            metrics=inputs.all_metrics(study),
             published=inputs.published(study),
         output:
-            marked_figures(inputs.figure_files(inputs.figure_names(study)), study),
-            captions=caption_files(inputs.figure_names(study)),
+            marked_figures(
+                inputs.figure_files(inputs.config.figure_names(study)), study
+            ),
+            captions=caption_files(inputs.config.figure_names(study)),
         log:
             f"logs/figures/{study}.log",
         threads: 1
@@ -21,20 +22,21 @@ for study in inputs.config.studies:
             runtime=30,
         params:
             study=study,
-            names=inputs.figure_names(study),
-            config=inputs.config.excerpt(["figures"], inputs.config.models, [study]),
-            code=inputs.code("figures", "figures", [study]),
+            config=inputs.config.excerpt(
+                ["figures", "published"], inputs.config.models, [study]
+            ),
+            code=inputs.code("figures", [study], ["figures"]),
         script:
             "../scripts/figures.py"
 
 
 rule scaling_curves:
     input:
-        metrics=inputs.paths(layout.METRICS) + inputs.paths(layout.STATISTICS),
+        metrics=inputs.all_metrics(),
         published=inputs.published(),
     output:
-        marked_figures(inputs.figure_files(["scaling_curves"]), "all studies"),
-        captions=caption_files(["scaling_curves"]),
+        marked_figures(inputs.figure_files([layout.SCALING]), "all studies"),
+        captions=caption_files([layout.SCALING]),
     log:
         "logs/figures/scaling_curves.log",
     threads: 1
@@ -43,28 +45,36 @@ rule scaling_curves:
         runtime=30,
     params:
         config=inputs.config.excerpt(
-            ["figures"], inputs.config.models, inputs.config.studies
+            ["figures", "published"], inputs.config.models, inputs.config.studies
         ),
-        code=inputs.code("scaling", "study", inputs.config.studies),
+        code=inputs.code("scaling", inputs.config.studies),
     script:
         "../scripts/scaling.py"
 
 
-rule model_figures:
-    input:
-        trials=inputs.paths(layout.TRIALS, ["{model}"]),
-        metrics=inputs.paths(layout.METRICS, ["{model}"]),
-    output:
-        inputs.model_figure_files(),
-    log:
-        "logs/model_figures/{model}.log",
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    params:
-        config=inputs.model_config,
-        place=inputs.place,
-        code=inputs.code("figures", "figures", inputs.config.studies),
-    script:
-        "../scripts/model_figures.py"
+for number, (studies, models) in enumerate(inputs.groups().items(), start=1):
+    if not inputs.model_figure_files(studies):
+        continue
+
+    rule:
+        name:
+            f"model_figures_{number}".removesuffix("_1")
+        input:
+            trials=inputs.own(layout.TRIALS, studies),
+            metrics=inputs.own(layout.METRICS, studies),
+        output:
+            inputs.model_figure_files(studies),
+        log:
+            "logs/model_figures/{model}.log",
+        wildcard_constraints:
+            model="|".join(map(re.escape, models)),
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            config=inputs.model_config,
+            place=inputs.place,
+            code=inputs.code("figures", studies, ["figures"]),
+        script:
+            "../scripts/model_figures.py"

@@ -11,6 +11,7 @@ rule items:
         runtime=10,
     params:
         config=inputs.branch_config,
+        files=inputs.item_contents,
         code=inputs.items_code,
     script:
         "../scripts/items.py"

@@ -4,10 +4,10 @@ for study in inputs.config.studies:
         name:
             f"metrics_{study}"
         input:
-            inputs.paths(layout.TRIALS, ["{model}"], [study]),
+            inputs.own(layout.TRIALS, [study]),
         output:
-            inputs.paths(layout.METRICS, ["{model}"], [study]),
-            [f"{layout.MODEL}/{name}" for name in all_studies()[study].model_files],
+            inputs.own(layout.METRICS, [study]),
+            [f"{layout.MODEL}/{name}" for name in STUDIES[study].model_files],
         log:
             f"logs/metrics/{{model}}/{study}.log",
         threads: 1
@@ -17,7 +17,7 @@ for study in inputs.config.studies:
         params:
             study=study,
             config=partial(inputs.metrics_config, study=study),
-            code=inputs.code("metrics", "metrics", [study]),
+            code=inputs.code("metrics", [study], METRICS),
         script:
             "../scripts/metrics.py"
 
@@ -25,11 +25,11 @@ for study in inputs.config.studies:
         name:
             f"statistics_{study}"
         input:
-            trials=inputs.paths(layout.TRIALS, studies=[study]),
-            metrics=inputs.paths(layout.METRICS, studies=[study]),
+            trials=inputs.paths(layout.TRIALS, study),
+            metrics=inputs.paths(layout.METRICS, study),
             files=inputs.config.studies[study].panel_files(),
         output:
-            inputs.paths(layout.STATISTICS, studies=[study]),
+            inputs.paths(layout.STATISTICS, study),
         log:
             f"logs/statistics/{study}.log",
         threads: 1
@@ -38,9 +38,12 @@ for study in inputs.config.studies:
             runtime=60,
         params:
             study=study,
+            files=contents(inputs.config.studies[study].panel_files()),
             config=inputs.config.excerpt(
-                ["seed", "resamples"], inputs.config.models, [study]
+                ["seed", "resamples"],
+                inputs.config.only(studies=[study]).models,
+                [study],
             ),
-            code=inputs.code("metrics", "metrics", [study]),
+            code=inputs.code("metrics", [study], METRICS),
         script:
             "../scripts/panel.py"

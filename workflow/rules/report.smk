@@ -14,8 +14,8 @@ rule tables:
         mem_mb=2000,
         runtime=10,
     params:
-        config=inputs.config.excerpt([], [], []),
-        code=inputs.code("tables", "study", []),
+        config=inputs.tables_config(inputs.config.studies),
+        code=inputs.code("tables", []),
     script:
         "../scripts/tables.py"
 
@@ -26,7 +26,7 @@ for study in inputs.config.studies:
         name:
             f"tables_{study}"
         input:
-            metrics=inputs.all_metrics([study]),
+            metrics=inputs.all_metrics(study),
             published=inputs.published(study),
         output:
             marked_tables([study], "metrics"),
@@ -40,14 +40,14 @@ for study in inputs.config.studies:
         params:
             study=study,
             config=inputs.tables_config([study]),
-            code=inputs.code("tables", "study", [study]),
+            code=inputs.code("tables", [study]),
         script:
             "../scripts/study_tables.py"
 
 
 rule run_tables:
     input:
-        inputs.records(),
+        [inputs.paths(pattern) for pattern in layout.RECORDS],
         metrics=inputs.all_metrics(),
         published=inputs.published(),
     output:
@@ -60,14 +60,14 @@ rule run_tables:
         runtime=10,
     params:
         config=inputs.tables_config(inputs.config.studies),
-        code=inputs.code("tables", "study", inputs.config.studies),
+        code=inputs.code("tables", inputs.config.studies),
     script:
         "../scripts/run_tables.py"
 
 
 rule run_report:
     input:
-        inputs.records(),
+        [inputs.paths(pattern) for pattern in layout.RECORDS],
         inputs.paths(layout.TRIALS),
         metrics=inputs.all_metrics(),
         published=inputs.published(),
@@ -87,32 +87,38 @@ rule run_report:
         runtime=30,
     params:
         config=inputs.whole_config(),
-        code=inputs.code("report", "study", inputs.config.studies),
+        code=inputs.code("report", inputs.config.studies),
     script:
         "../scripts/report.py"
 
 
-rule model_report:
-    input:
-        inputs.records(["{model}"]),
-        inputs.paths(layout.TRIALS, ["{model}"]),
-        metrics=inputs.paths(layout.METRICS, ["{model}"]),
-        figures=inputs.model_figure_files(),
-    output:
-        report(
-            layout.MODEL_REPORT,
-            caption="../report/report.rst",
-            category="Reports",
-            labels={"model": "{model}"},
-        ),
-    log:
-        "logs/model_report/{model}.log",
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-    params:
-        config=inputs.model_config,
-        code=inputs.code("report", "study", inputs.config.studies),
-    script:
-        "../scripts/model_report.py"
+for number, (studies, models) in enumerate(inputs.groups().items(), start=1):
+
+    rule:
+        name:
+            f"model_report_{number}".removesuffix("_1")
+        input:
+            [inputs.own(pattern, studies) for pattern in layout.RECORDS],
+            inputs.own(layout.TRIALS, studies),
+            metrics=inputs.own(layout.METRICS, studies),
+            figures=inputs.model_figure_files(studies),
+        output:
+            report(
+                layout.MODEL_REPORT,
+                caption="../report/report.rst",
+                category="Reports",
+                labels={"model": "{model}"},
+            ),
+        log:
+            "logs/model_report/{model}.log",
+        wildcard_constraints:
+            model="|".join(map(re.escape, models)),
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+        params:
+            config=inputs.model_config,
+            code=inputs.code("report", studies),
+        script:
+            "../scripts/model_report.py"

@@ -4,6 +4,8 @@ localrules:
 
 
 rule source:
+    input:
+        inputs.stamp,
     output:
         layout.SOURCE,
     log:
@@ -25,13 +27,13 @@ rule sources:
         "../scripts/sources.py"
 
 
-for study in inputs.published_studies:
+for study in inputs.config.published_studies:
 
     rule:
         name:
             f"published_{study}"
         input:
-            expand(layout.SOURCE, source=all_studies()[study].sources),
+            expand(layout.SOURCE, source=STUDIES[study].sources),
         output:
             directory(inputs.published(study)[0]),
         log:
@@ -43,6 +45,6 @@ for study in inputs.published_studies:
         params:
             study=study,
             config=inputs.config.excerpt(["seed", "resamples"], [], [study]),
-            code=inputs.code("published", "published", [study]),
+            code=inputs.code("published", [study], ["reanalyse"]),
         script:
             "../scripts/published.py"

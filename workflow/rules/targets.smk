@@ -14,5 +14,5 @@ for study in inputs.config.studies:
         name:
             study
         input:
-            inputs.figure_files(inputs.figure_names(study)),
+            inputs.figure_files(inputs.config.figure_names(study)),
             inputs.study_table_files(study),

@@ -14,7 +14,7 @@ rule simulation:
         runtime=240,
     params:
         config=inputs.config.excerpt(["seed", "size"], [], []),
-        code=fingerprint("validation.simulate"),
+        code=fingerprint("metagauge.validation.simulate"),
     script:
         "../scripts/simulation.py"
 
@@ -33,7 +33,7 @@ rule validation_results:
         runtime=10,
     params:
         config=inputs.config.excerpt(["figures"], inputs.config.models, []),
-        code=fingerprint("pipeline.validation"),
+        code=fingerprint("metagauge.pipeline.validation"),
     script:
         "../scripts/validation.py"
 

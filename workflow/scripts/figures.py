@@ -3,12 +3,5 @@ from metagauge.workflow.captions import write_captions
 from metagauge.workflow.job import job
 
 with job(snakemake) as config:
-    study_figures(
-        config,
-        snakemake.params.study,
-        snakemake.params.names,
-        snakemake.input.trials,
-        snakemake.input.metrics,
-        snakemake.input.published,
-    )
+    study_figures(config, snakemake.params.study)
     write_captions(snakemake.output.captions)

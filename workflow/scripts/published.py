@@ -1,7 +1,5 @@
-from pathlib import Path
-
 from metagauge.pipeline.published import reanalyse
 from metagauge.workflow.job import job
 
 with job(snakemake) as config:
-    reanalyse(config, snakemake.params.study, Path(snakemake.output[0]))
+    reanalyse(config, snakemake.params.study)

@@ -1,9 +1,7 @@
-from pathlib import Path
-
 from metagauge.pipeline.items import read_items
 from metagauge.pipeline.query import query
 from metagauge.workflow.job import job
 
 with job(snakemake) as config:
     model, study = snakemake.wildcards.model, snakemake.wildcards.study
-    query(config, model, study, read_items(Path(snakemake.input[0])), Path(snakemake.output[0]))
+    query(config, model, study, read_items(model, study))

@@ -2,4 +2,4 @@ from metagauge.pipeline.tables import run_tables
 from metagauge.workflow.job import job
 
 with job(snakemake) as config:
-    run_tables(config, snakemake.input.metrics, snakemake.input.published)
+    run_tables(config)

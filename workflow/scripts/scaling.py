@@ -3,5 +3,5 @@ from metagauge.workflow.captions import write_captions
 from metagauge.workflow.job import job
 
 with job(snakemake) as config:
-    draw_scaling(config, snakemake.input.metrics, snakemake.input.published)
+    draw_scaling(config)
     write_captions(snakemake.output.captions)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from metagauge.pipeline.sources import record_source
 
-record_source(snakemake.wildcards.source, Path(snakemake.output[0]))
+record_source(snakemake.wildcards.source)

@@ -12,9 +12,9 @@ from metagauge.config.mistakes import describe, suggestion
 from metagauge.config.schema import Config, General
 from metagauge.core.layout import CONFIG
 from metagauge.core.section import Section
-from metagauge.core.study import all_studies
+from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.errors import UserError
-from metagauge.models.providers.choose import SETTINGS
+from metagauge.models.providers.choose import PROVIDERS
 from metagauge.models.providers.hosted.settings import with_shared_limits
 from metagauge.models.settings import ModelSettings
 
@@ -32,6 +32,7 @@ def parse_config(given: Mapping[str, Any], source: str) -> Config:
     if not given.get("models"):
         mistakes.append("models: is required, as a list with at least one model.")
     if not mistakes:
+        config = config.only(config.models)  # a study that no model takes is left out
         mistakes += _dangling(config)
     if mistakes:
         raise UserError("\n".join(f"{source}: {mistake}" for mistake in mistakes))
@@ -79,33 +80,56 @@ class _NoRepeatedKeys(yaml.SafeLoader):
 
 
 def _parse(given: Mapping[str, Any], mistakes: list[str]) -> Config:
-    known = all_studies()
-    own = ["models", *known]
+    own = ["models", *STUDIES]
     rest = {key: value for key, value in given.items() if key not in own}
     general = _section(General, rest, "", mistakes, own) or General()
-    for name in general.studies or ():
-        if name not in known:
-            mistakes.append(f"studies: there is no study `{name}`. {suggestion(name, known)}")
+    asked = general.studies or DEFAULT_STUDIES
+    mistakes += _unknown_studies(asked, "studies")
     studies = {}
-    for name, study in known.items():
-        settings = _section(study.settings, given.get(name), name, mistakes)
-        if settings is not None and name in (general.studies or known):
+    for name in dict.fromkeys((*DEFAULT_STUDIES, *STUDIES)):
+        try:
+            kind = STUDIES[name].settings if name in asked or name in given else None
+        except UserError as error:
+            kind = None
+            mistakes += [f"studies: {error}"] if name in asked else []
+        settings = _section(kind, given.get(name), name, mistakes) if kind else None
+        if settings is not None and name in asked:
             studies[name] = settings
-    return Config(general, _models(given.get("models") or [], mistakes), studies)
+    models = _models(given.get("models") or [], mistakes)
+    assistants = {name: model for name, model in models.items() if model.studies == ()}
+    measured = {name: model for name, model in models.items() if name not in assistants}
+    return Config(general, measured, studies, assistants)
+
+
+def _unknown_studies(names: Iterable[str], place: str) -> list[str]:
+    return [
+        f"{place}: there is no study `{name}`. {suggestion(name, STUDIES)}"
+        for name in names
+        if name not in STUDIES
+    ]
 
 
 def _models(entries: Any, mistakes: list[str]) -> dict[str, ModelSettings]:
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+    if not isinstance(entries, list | tuple) or not all(
+        isinstance(entry, Mapping) for entry in entries
+    ):
         mistakes.append("models: should be a list, each entry starting with `- name:`.")
         return {}
     models: dict[str, ModelSettings] = {}
     for number, entry in enumerate(entries):
         place = f"models[{number}]"
         provider = entry.get("provider")
-        if not isinstance(provider, str) or provider not in SETTINGS:
+        if not isinstance(provider, str) or provider not in PROVIDERS:
             cause = "is required." if provider is None else "unknown value."
-            mistakes.append(f"{place}.provider: {cause} {suggestion(provider, SETTINGS)}")
-        elif model := _section(SETTINGS[provider], entry, place, mistakes):
+            mistakes.append(f"{place}.provider: {cause} {suggestion(provider, PROVIDERS)}")
+            continue
+        try:
+            model = _section(PROVIDERS[provider], entry, place, mistakes)
+        except UserError as error:
+            mistakes.append(f"{place}.provider: {error}")
+            continue
+        if model:
+            mistakes += _unknown_studies(model.studies or (), f"{place}.studies")
             # Folders that differ only in case are one folder on macOS and Windows.
             if model.name.lower() in map(str.lower, models):
                 mistakes.append(f"{place}.name: `{model.name}` is the name of an earlier model.")
@@ -128,13 +152,15 @@ def _dangling(config: Config) -> list[str]:
     mistakes = [
         f"figures.models: no model is `{name}`. {suggestion(name, config.models)}"
         for name in config.general.figures.models or ()
-        if name not in config.models
+        if name not in config.every_model
     ]
+    if not config.models:
+        mistakes.append("models: none takes any of the run's `studies`.")
     for study, settings in config.studies.items():
         for file in (*settings.item_files(), *settings.panel_files()):
             if not Path(file).exists():
                 mistakes.append(f"{study}: the file {file} does not exist.")
         for name in settings.other_models():
-            if name not in config.models:
+            if name not in config.every_model:
                 mistakes.append(f"{study}: no model is `{name}`. {suggestion(name, config.models)}")
     return mistakes

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
+from metagauge.core import layout
 from metagauge.core.section import Section, Size
-from metagauge.core.study import AnalysisSettings, Run, StudySettings
+from metagauge.core.study import STUDIES, AnalysisSettings, Run, StudySettings
 from metagauge.models.settings import ModelSettings
 
 
@@ -39,8 +41,60 @@ class General(Section):
 class Config:
     general: General
     models: Mapping[str, ModelSettings]
+    """The models that are measured."""
     studies: Mapping[str, StudySettings]
     """The studies that are switched on, with their settings."""
+
+    assistants: Mapping[str, ModelSettings] = field(default_factory=dict)
+    """Models that are not measured here, but that a study may ask, as its judge or resolver."""
+
+    @property
+    def every_model(self) -> dict[str, ModelSettings]:
+        return {**self.models, **self.assistants}
+
+    @property
+    def branches(self) -> list[tuple[str, str]]:
+        """Each model with each study that it takes."""
+        return [
+            (name, study)
+            for name, model in self.models.items()
+            for study in self.studies
+            if model.studies is None or study in model.studies
+        ]
+
+    @property
+    def published_studies(self) -> list[str]:
+        return [name for name in self.studies if self.general.published and STUDIES[name].reanalyse]
+
+    def only(
+        self, models: Iterable[str] | None = None, studies: Iterable[str] | None = None
+    ) -> "Config":
+        """The branches of these models, or of these studies."""
+        config = self
+        if models is not None:
+            config = replace(config, models={name: self.models[name] for name in models})
+            taken = {study for _, study in config.branches}
+            studies = [name for name in studies or self.studies if name in taken]
+        if studies is not None:
+            config = replace(config, studies={name: self.studies[name] for name in studies})
+        measured = {name: config.models[name] for name, _ in config.branches}
+        rest = {name: model for name, model in self.every_model.items() if name not in measured}
+        return replace(config, models=measured, assistants=rest)
+
+    @property
+    def shown(self) -> list[str]:
+        """The models that figures and summary tables show."""
+        wanted = self.general.figures.models or self.models
+        return [name for name in wanted if name in self.models]
+
+    def paths(self, pattern: str) -> list[Path]:
+        """The pattern for every branch, without repeats."""
+        filled = (layout.path(pattern, model=model, study=study) for model, study in self.branches)
+        return list(dict.fromkeys(filled))
+
+    def figure_names(self, study: str) -> list[str]:
+        published = STUDIES[study].figure_names(True) if self.general.published else []
+        return STUDIES[study].figure_names() + published
 
     def run(self, model: str, study: str) -> Run[Any]:
         general, settings = self.general, self.models[model]
@@ -52,18 +106,20 @@ class Config:
 
     def others(self, study: str) -> dict[str, ModelSettings]:
         """The models that the study's protocol may hand over to."""
-        return {name: self.models[name] for name in self.studies[study].other_models()}
+        return {name: self.every_model[name] for name in self.studies[study].other_models()}
 
     def excerpt(self, keys: Iterable[str], models: Iterable[str], studies: Iterable[str]) -> str:
         """A smaller config, as canonical JSON.
 
         It is all that a job is told, so a job reruns exactly when a setting that it sees changes.
         """
-        studies = list(studies)
-        needed = [*models, *(name for study in studies for name in self.others(study))]
+        models, studies = list(models), list(studies)
+        asked = {name: model for study in studies for name, model in self.others(study).items()}
         excerpt = self.general.model_dump(mode="json", include=set(keys))
         excerpt["studies"] = studies or None
-        excerpt["models"] = [_given(self.models[name]) for name in dict.fromkeys(needed)]
+        excerpt["models"] = [_given(self.models[name]) for name in models] + [
+            _given(model) | {"studies": []} for name, model in asked.items() if name not in models
+        ]
         excerpt |= {study: _given(self.studies[study]) for study in studies}
         return json.dumps(excerpt, sort_keys=True)
 

@@ -1,5 +1,8 @@
-"""Where things are kept, relative to the folder that a run starts in."""
+"""Where things are kept, relative to the study's folder. Open them through `path`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 CONFIG = Path("config.yaml")
@@ -15,9 +18,12 @@ SOURCE = "data/processed/sources/{source}.json"
 PUBLISHED = "data/processed/published/{study}"
 VALIDATION = "data/processed/validation/{trials}.parquet"
 CAPTION = "data/processed/captions/{figure}.rst"
+STAMP = "data/processed/last-writer"
 RETRIES = Path("data/processed/retries")
 """No rule declares this folder or the stores, since Snakemake deletes what rules declare."""
 
+RECORDS = (ITEMS, QUERY, USAGE)
+"""What a model was asked in a study, how that went and what it used."""
 VALIDATION_TRIALS = (24, 100, 400, 1500)
 
 TABLES = "results/tables"
@@ -27,6 +33,32 @@ RUN_TABLES = (
 )
 FIGURES = "results/figures"
 MODEL = "results/models/{model}"
+MODEL_FIGURES = "results/models/{model}/figures"
+SCALING = "scaling_curves"
 REPORT = "results/report.html"
 MODEL_REPORT = "results/models/{model}/report.html"
 LOGS = Path("logs")
+
+_FOLDER: ContextVar[Path] = ContextVar("folder", default=Path())
+
+
+def path(pattern: str | Path = "", /, **names: object) -> Path:
+    """A place in the study's folder: the working directory, unless Python was given another."""
+    return _FOLDER.get() / (str(pattern).format(**names) if names else pattern)
+
+
+def output(pattern: str | Path, /, **names: object) -> Path:
+    """As `path`, for a file that is about to be written."""
+    file = path(pattern, **names)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """Unlike a change of directory, this leaves the user's own code and other threads alone."""
+    token = _FOLDER.set(folder)
+    try:
+        yield
+    finally:
+        _FOLDER.reset(token)

@@ -1,26 +1,25 @@
-"""What a study's folder holds, and how the workflow finds it.
+"""What a study is made of, and where the installed ones are found."""
 
-Each name below is a module, or a package that offers the same names.
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-    study      STUDY: Study. The Snakefile imports it, so it imports nothing heavy.
-    protocol   make_items(run) -> list[Item]
-               async run_protocol(session, items, run) -> list[Trial]
-    metrics    model_rows(trials, run) -> list[Row], for one model
-               panel_table(panel) -> DataFrame, the metrics that span models
-               model_files(trials, run) -> dict[str, str], if `Study.model_files` names any
-    published  reanalyse(folders, analysis) -> Published, if `Study.sources` names any
-    figures    FIGURES: dict[str, Callable[[FigureInputs, Style], FigureResult]]
-"""
-
-from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
-from typing import Generic, TypeVar
-
+from metagauge.core.item import Item
+from metagauge.core.registry import Registry
 from metagauge.core.section import Section, Size
-from metagauge.models.settings import ModelSettings
+from metagauge.core.trial import Trial
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from metagauge.measures.rows import Row
+    from metagauge.models.session import Session
+    from metagauge.models.settings import ModelSettings
+    from metagauge.plotting.style import FigureResult, Style
+    from metagauge.studies.analysis_data import CrossModelData, FigureInputs, Published
+
+DEFAULT_STUDIES = ("rescaling", "battery", "probe", "mirror")
+"""What a config without `studies` runs, for ever. Tables show these first, in this order."""
 
 
 class StudySettings(Section):
@@ -51,7 +50,7 @@ class Run(Generic[S]):
     """One model in one study."""
 
     settings: S
-    model: ModelSettings
+    model: "ModelSettings"
     size: Size = "standard"
     seed: int = 0
     resamples: int = 10_000
@@ -67,33 +66,43 @@ class AnalysisSettings(Generic[S]):
 
 
 @dataclass(frozen=True)
+class FigureSpec:
+    draw: Callable[["FigureInputs", "Style"], "FigureResult"]
+    per_model: bool = True
+    """Whether it is also drawn for each model alone."""
+    published: bool = False
+    """Whether it shows published data, and so is drawn only with `published: true`."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Study:
-    name: str
+    """Its name is that of its entry point. The Snakefile loads it, so heavy parts are `Lazy`."""
+
     title: str
-    position: int
-    """Its place among the studies in tables and reports."""
-    settings: type[StudySettings]
-    figures: tuple[str, ...]
-    """Drawn in every run."""
-    model_figures: tuple[str, ...] = ()
-    """Those of `figures` that are also drawn for each model alone."""
-    published_figures: tuple[str, ...] = ()
-    """Drawn with `published: true`."""
+    settings: type[StudySettings] = StudySettings
+    make_items: Callable[[Run[Any]], Sequence[Item]]
+    run_protocol: Callable[["Session", Sequence[Item], Run[Any]], Awaitable[Sequence[Trial]]]
+    model_rows: Callable[["pd.DataFrame", Run[Any]], Sequence["Row"]]
+    """From one model's trials to its metrics."""
+    model_files: Mapping[str, Callable[["pd.DataFrame", Run[Any]], str]] = field(
+        default_factory=dict
+    )
+    """Text files that go in each model's results folder, by name."""
+    panel_table: Callable[["CrossModelData[Any]"], "pd.DataFrame"] | None = None
+    """The metrics that span models."""
+    figures: Mapping[str, FigureSpec] = field(default_factory=dict)
     sources: tuple[str, ...] = ()
     """The published data that `reanalyse` reads."""
+    reanalyse: Callable[..., "Published"] | None = None
     scaling: tuple[tuple[str, str], ...] = ()
     """The (metric, slice) pairs that `scaling_curves` sets against model size."""
-    model_files: tuple[str, ...] = ()
-    """Text files that go in each model's results folder."""
 
-    def module(self, part: str) -> ModuleType:
-        return import_module(f"metagauge.studies.{self.name}.{part}")
+    def figure_names(self, published: bool = False) -> list[str]:
+        return [name for name, spec in self.figures.items() if spec.published == published]
+
+    @property
+    def model_figures(self) -> list[str]:
+        return [name for name in self.figure_names() if self.figures[name].per_model]
 
 
-@cache
-def all_studies() -> dict[str, Study]:
-    found = [
-        import_module(f"metagauge.studies.{path.parent.name}.study").STUDY
-        for path in Path(__file__).parents[1].glob("studies/*/study.py")
-    ]
-    return {study.name: study for study in sorted(found, key=lambda study: study.position)}
+STUDIES: Registry[Study] = Registry("metagauge.studies", "study", Study)

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from metagauge.core.section import LEVELS, Section, Size
+from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS, Section, Size
 from metagauge.models.exchange import Provider, Request
 from metagauge.models.prices import Prices
 
 WITHHELD = "(withheld)"
 
-Level = Annotated[int, Field(ge=LEVELS[0], le=LEVELS[-1])]
+Level = Annotated[int, Field(ge=LEVELS[0], le=CLOSE_CALL_LEVELS[-1])]
 
 
 class ModelSettings(Section):
@@ -23,6 +23,8 @@ class ModelSettings(Section):
 
     name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)
     provider: str
+    studies: tuple[str, ...] | None = None
+    """Only these of the run's studies. A model that only judges or resolves has none."""
     size: Size | None = None
     levels: tuple[Level, ...] = Field(default=LEVELS, min_length=1)
     confidence_turn: Literal["same", "second"] = "same"

@@ -1,6 +1,6 @@
 """Draw a study's figures, for all the models shown or for one alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,12 +9,12 @@ import pandas as pd
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.study import all_studies
-from metagauge.pipeline.metrics import read_metrics
+from metagauge.core.study import STUDIES
+from metagauge.pipeline.metrics import all_metrics, read_metrics
 from metagauge.pipeline.published import read_published
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.plotting.saving import save_figure
-from metagauge.plotting.style import Style
+from metagauge.plotting.style import FigureResult, Style
 from metagauge.studies.analysis_data import FigureInputs
 
 
@@ -26,55 +26,48 @@ def style_of(config: Config) -> Style:
 
 def shown(config: Config, frame: pd.DataFrame) -> pd.DataFrame:
     """Without the configured models that `figures.models` leaves out."""
-    hidden = set(config.models) - set(config.general.figures.models or config.models)
+    hidden = set(config.models) - set(config.shown)
     return frame[~(frame["model"].isin(hidden) & frame["origin"].isin(["queried", "simulated"]))]
 
 
-def study_figures(
-    config: Config,
-    study: str,
-    names: Iterable[str],
-    trials: Iterable[str],
-    metrics: Iterable[str],
-    published: Iterable[str],
-) -> None:
-    reanalyses = [read_published(folder) for folder in published]
-    wanted = config.general.figures.models or config.models
-    findings = FigureInputs(
-        shown(
-            config,
-            pd.concat(
-                [read_metrics(metrics), *(each.metrics for each in reanalyses)], ignore_index=True
-            ),
-        ),
-        shown(config, read_trials(trials)),
-        {name: config.models[name] for name in wanted},
+def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureResult]]:
+    """By name, what draws each of the study's figures for all the models shown."""
+    own = config.only(studies=[study])
+    reanalyses = read_published(own, tables=True).values()
+    metrics = pd.concat([all_metrics(own), *(r.metrics for r in reanalyses)], ignore_index=True)
+    inputs = FigureInputs(
+        shown(own, metrics),
+        shown(own, read_trials(own.paths(layout.TRIALS))),
+        {name: own.models[name] for name in own.shown},
         {name: table for each in reanalyses for name, table in each.tables.items()},
     )
-    _draw(config, study, names, findings, style_of(config), Path(layout.FIGURES))
+    return _drawings(study, config.figure_names(study), inputs, style_of(config))
+
+
+def study_figures(config: Config, study: str) -> None:
+    save_figures(config, study_drawings(config, study), layout.path(layout.FIGURES))
 
 
 def model_figures(config: Config, model: str, place: int) -> None:
     style = replace(style_of(config), models=(*[""] * place, model))
-    folder = Path(layout.MODEL.format(model=model), "figures")
-    for study in config.studies:
-        findings = FigureInputs(
-            read_metrics([layout.METRICS.format(model=model, study=study)]),
-            read_trials([layout.TRIALS.format(model=model, study=study)]),
+    for study in config.only([model]).studies:
+        inputs = FigureInputs(
+            read_metrics([layout.path(layout.METRICS, model=model, study=study)]),
+            read_trials([layout.path(layout.TRIALS, model=model, study=study)]),
             {model: config.models[model]},
         )
-        _draw(config, study, all_studies()[study].model_figures, findings, style, folder)
+        drawings = _drawings(study, STUDIES[study].model_figures, inputs, style)
+        save_figures(config, drawings, layout.path(layout.MODEL_FIGURES, model=model))
 
 
-def _draw(
-    config: Config,
-    study: str,
-    names: Iterable[str],
-    findings: FigureInputs,
-    style: Style,
-    folder: Path,
+def save_figures(
+    config: Config, drawings: Mapping[str, Callable[[], FigureResult]], folder: Path
 ) -> None:
-    drawers = all_studies()[study].module("figures").FIGURES
-    for name in names:
-        draw = partial(drawers[name], findings, style)
-        save_figure(draw, folder / name, config.general.figures.formats, style)
+    for name, draw in drawings.items():
+        save_figure(draw, folder / name, config.general.figures.formats, style_of(config))
+
+
+def _drawings(
+    study: str, names: Iterable[str], inputs: FigureInputs, style: Style
+) -> dict[str, Callable[[], FigureResult]]:
+    return {name: partial(STUDIES[study].figures[name].draw, inputs, style) for name in names}

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -10,8 +9,9 @@ import pyarrow.json
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
+from metagauge.core import layout
 from metagauge.core.item import Item
-from metagauge.core.study import all_studies
+from metagauge.core.study import STUDIES
 
 SCHEMA = pa.schema(
     [
@@ -27,19 +27,20 @@ SCHEMA = pa.schema(
 
 
 def make_items(config: Config, model: str, study: str) -> list[Item]:
-    items: list[Item] = all_studies()[study].module("protocol").make_items(config.run(model, study))
-    return items
+    return list(STUDIES[study].make_items(config.run(model, study)))
 
 
-def write_items(items: list[Item], path: Path) -> None:
+def write_items(config: Config, model: str, study: str) -> None:
+    items = make_items(config, model, study)
     rows = (asdict(item) | {"details": json.dumps(dict(item.details))} for item in items)
     lines = "\n".join(map(json.dumps, rows)).encode()
     # By way of JSON, because building a table from Python objects imports pandas.
     table = SCHEMA.empty_table() if not items else _from_json_lines(lines)
-    pq.write_table(table, path, compression="zstd")
+    pq.write_table(table, layout.output(layout.ITEMS, model=model, study=study), compression="zstd")
 
 
-def read_items(path: Path) -> list[Item]:
+def read_items(model: str, study: str) -> list[Item]:
+    path = layout.path(layout.ITEMS, model=model, study=study)
     return [_item(**row) for row in pq.ParquetFile(path).read().to_pylist()]
 
 

@@ -6,30 +6,36 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.config.schema import Config
-from metagauge.core.layout import MODEL
-from metagauge.core.study import all_studies
+from metagauge.core import layout
+from metagauge.core.study import STUDIES
 from metagauge.measures.rows import table
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.studies.analysis_data import CrossModelData
 
 
-def model_metrics(config: Config, model: str, study: str, folder: Path, output: Path) -> None:
-    run, trials = config.run(model, study), read_trials([folder])
-    metrics = all_studies()[study].module("metrics")
-    rows = metrics.model_rows(trials, run)
-    table(rows, study, run.model.origin, model).to_parquet(output, index=False)
-    if all_studies()[study].model_files:
-        for name, text in metrics.model_files(trials, run).items():
-            Path(MODEL.format(model=model), name).write_text(text, encoding="utf-8")
+def model_metrics(config: Config, model: str, study: str) -> None:
+    run = config.run(model, study)
+    trials = read_trials([layout.path(layout.TRIALS, model=model, study=study)])
+    metrics = table(STUDIES[study].model_rows(trials, run), study, run.model.origin, model)
+    metrics.to_parquet(layout.output(layout.METRICS, model=model, study=study), index=False)
+    for name, make in STUDIES[study].model_files.items():
+        file = layout.output(f"{layout.MODEL}/{name}", model=model)
+        file.write_text(make(trials, run), encoding="utf-8")
 
 
-def panel_metrics(
-    config: Config, study: str, folders: Iterable[str], metrics: Iterable[str], output: Path
-) -> None:
-    panel = CrossModelData(
-        config.analysis(study), config.models, read_trials(folders), read_metrics(metrics)
-    )
-    all_studies()[study].module("metrics").panel_table(panel).to_parquet(output, index=False)
+def panel_metrics(config: Config, study: str) -> None:
+    config, metrics = config.only(studies=[study]), read_metrics([])
+    if panel_table := STUDIES[study].panel_table:
+        trials = read_trials(config.paths(layout.TRIALS))
+        own = read_metrics(config.paths(layout.METRICS))
+        metrics = panel_table(CrossModelData(config.analysis(study), config.models, trials, own))
+    metrics.to_parquet(layout.output(layout.STATISTICS, study=study), index=False)
+
+
+def all_metrics(config: Config) -> pd.DataFrame:
+    """The configured models' rows, and those that span them."""
+    spanning = (layout.path(layout.STATISTICS, study=study) for study in config.studies)
+    return read_metrics([*config.paths(layout.METRICS), *spanning])
 
 
 def read_metrics(paths: Iterable[str | Path]) -> pd.DataFrame:

@@ -1,23 +1,25 @@
 """What a run has still to send and pay for. Nothing is sent and no file is written."""
 
-import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from metagauge.config.schema import Config
+from metagauge.core import layout
 from metagauge.core.item import Item
-from metagauge.core.layout import STORES
 from metagauge.models.dry_run import EXTREMES, TYPICAL, DryRunSession, StubReply
 from metagauge.models.settings import ModelSettings
 from metagauge.models.store.replies import ReplyStore
+from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.query import fill_store
+from metagauge.pipeline.runner import fill_store
 from metagauge.pipeline.sources import item_sources
 from metagauge.sources.fetch import locate
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CHARACTERS_PER_TOKEN = 4
 TOKENS_PER_MESSAGE = 4
@@ -76,7 +78,7 @@ class ModelPlan:
         """On everything in the store, at the configured prices."""
         if self.model.pricing is None:
             return None
-        with ReplyStore(STORES / self.model.name, read_only=True) as store:
+        with ReplyStore(layout.path(layout.STORES) / self.model.name, read_only=True) as store:
             return self.model.pricing.cost(*store.usage())
 
 
@@ -88,32 +90,55 @@ def make_plan(config: Config) -> list[ModelPlan]:
                 # A request that a study hands over is paid for by the model that answers it.
                 label = study if model == asker else f"{study} for {asker}"
                 outcomes[model][label] = [each.get(model, Counter()) for each in rehearsals]
-    return [_model_plan(settings, outcomes[name]) for name, settings in config.models.items()]
+    return [_model_plan(settings, outcomes[name]) for name, settings in config.every_model.items()]
+
+
+def plan_table(config: Config) -> "pd.DataFrame":
+    """A row for each model and study."""
+    import pandas as pd
+
+    rows = [
+        {"model": plan.model.name, "study": entry.study, "stored": entry.stored}
+        | {
+            f"{name}_{end}": getattr(span, end, None)
+            for name, span in (
+                ("to_send", entry.to_send),
+                ("input_tokens", entry.input_tokens),
+                ("output_tokens", entry.output_tokens),
+                ("cost", plan.cost(entry)),
+            )
+            for end in Span._fields
+        }
+        for plan in make_plan(config)
+        for entry in plan.entries
+    ]
+    return pd.DataFrame(rows)
 
 
 def absent_sources(config: Config) -> list[str]:
     """Data sets that are not here yet, so that their items cannot be counted."""
-    pairs = product(config.models, config.studies)
-    needed = {name for model, study in pairs for name in item_sources(config, model, study)}
+    needed = {
+        name for model, study in config.branches for name in item_sources(config, model, study)
+    }
     return sorted(name for name in needed if not locate(name))
 
 
 def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Counts]]]:
     """For each model, the counts under each way that the missing replies could turn out."""
     alike: dict[str, list[Counter[str]]] = {}
-    for name, model in config.models.items():
+    for name, model in config.only(studies=[study]).models.items():
         # Hosted models without a store and with the same design are asked the same.
-        blank = model.billed and not (STORES / name).exists()
+        blank = model.billed and not (layout.path(layout.STORES) / name).exists()
         blank = blank and not config.others(study)
         design = model.model_dump_json(include=DESIGN)
         if blank and design in alike:
             yield name, [{name: counts} for counts in alike[design]]
             continue
         rehearse = partial(_rehearse, config, name, study, make_items(config, name, study))
-        first = asyncio.run(rehearse(TYPICAL))
+        first = run_to_end(rehearse(TYPICAL))
         rehearsals: list[Counts] = [first.counts]
         if first.usage.decided and any(counts["missing"] for counts in first.counts.values()):
-            rehearsals += [asyncio.run(rehearse(stub)).counts for stub in EXTREMES]
+            rehearsals += [run_to_end(rehearse(stub)).counts for stub in EXTREMES]
         if blank:
             alike[design] = [counts[name] for counts in rehearsals]
         yield name, rehearsals
@@ -122,7 +147,9 @@ def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Coun
 async def _rehearse(
     config: Config, model: str, study: str, items: list[Item], stub: StubReply
 ) -> DryRunSession:
-    async with DryRunSession(config.models[model], STORES, stub, config.others(study)) as rehearsal:
+    async with DryRunSession(
+        config.models[model], layout.path(layout.STORES), stub, config.others(study)
+    ) as rehearsal:
         await fill_store(rehearsal, config, study, items)
     return rehearsal
 

@@ -1,25 +1,28 @@
 """A study's reanalysis of published data, kept as a folder."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
 
 from metagauge.config.schema import Config
-from metagauge.core.study import all_studies
+from metagauge.core import layout
+from metagauge.core.study import STUDIES
 from metagauge.measures.rows import table
 from metagauge.pipeline.sources import source_problem
 from metagauge.sources.fetch import obtain
 from metagauge.studies.analysis_data import Published, PublishedCheck
 
 
-def reanalyse(config: Config, study: str, folder: Path) -> None:
+def reanalyse(config: Config, study: str) -> None:
     """The study is given the folders of those of its sources that could be had, if any could."""
-    definition = all_studies()[study]
+    definition, folder = STUDIES[study], layout.path(layout.PUBLISHED, study=study)
     folders = {name: obtain(name) for name in definition.sources if not source_problem(name)}
     published = Published(table([], study, "published", ""))
-    if folders:
-        published = definition.module("published").reanalyse(folders, config.analysis(study))
+    if folders and definition.reanalyse:
+        published = definition.reanalyse(folders, config.analysis(study))
+    shutil.rmtree(folder, ignore_errors=True)
     (folder / "tables").mkdir(parents=True, exist_ok=True)
     published.metrics.to_parquet(folder / "metrics.parquet", index=False)
     for name, frame in published.tables.items():
@@ -32,8 +35,15 @@ def reanalyse(config: Config, study: str, folder: Path) -> None:
     (folder / "notes.json").write_text(json.dumps(notes))
 
 
-def read_published(folder: str | Path, tables: bool = True) -> Published:
-    folder = Path(folder)
+def read_published(config: Config, tables: bool = False) -> dict[str, Published]:
+    """By study. The tables are needed only for figures."""
+    return {
+        study: _read(layout.path(layout.PUBLISHED, study=study), tables)
+        for study in config.published_studies
+    }
+
+
+def _read(folder: Path, tables: bool) -> Published:
     notes = json.loads((folder / "notes.json").read_text())
     files = sorted(folder.glob("tables/*.parquet")) if tables else []
     return Published(

@@ -1,4 +1,4 @@
-"""Run a study's protocol against one model."""
+"""Ask one model what a study needs, and record how that went."""
 
 import asyncio
 import contextlib
@@ -6,69 +6,36 @@ import json
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator
-from pathlib import Path
 
 from metagauge.config.schema import Config
+from metagauge.core import layout
 from metagauge.core.item import Item
-from metagauge.core.layout import STORES
-from metagauge.core.study import all_studies
 from metagauge.errors import UserError
 from metagauge.models.dry_run import DryRunSession
-from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.session import Session
 from metagauge.models.usage import Usage
 from metagauge.pipeline.locks import model_turn
 from metagauge.pipeline.progress import Progress, warnings_shown
 from metagauge.pipeline.retries import ask_for_retry
-from metagauge.studies.trial import Trial
+from metagauge.pipeline.runner import fill_store
 
 INTERRUPTED = 130
 
 
-async def every_repeat(
-    session: Session, config: Config, study: str, items: list[Item]
-) -> AsyncIterator[list[Trial]]:
-    run = config.run(session.model.name, study)
-    protocol = all_studies()[study].module("protocol")
-    for repeat in range(run.model.repeats):
-        session.repeat = repeat
-        trials: list[Trial] = await protocol.run_protocol(session, items, run)
-        for trial in trials:
-            trial["repeat"] = repeat
-        yield trials
-
-
-async def fill_store(session: Session, config: Config, study: str, items: list[Item]) -> None:
-    """Run the protocol for its requests alone."""
-    async for trials in every_repeat(session, config, study, items):
-        trials.clear()
-
-
-def run_protocol(
-    config: Config, model: str, study: str, items: list[Item], send: bool
-) -> tuple[list[Trial], Usage]:
-    """Every repeat of the protocol. With `send` off, replies come from the store alone."""
-
-    async def collect() -> tuple[list[Trial], Usage]:
-        async with Session(config.models[model], STORES, send, config.others(study)) as session:
-            repeats = every_repeat(session, config, study, items)
-            trials = [trial async for trials in repeats for trial in trials]
-        return trials, session.usage
-
-    return asyncio.run(collect())
-
-
-def query(config: Config, model: str, study: str, items: list[Item], status: Path) -> None:
+def query(config: Config, model: str, study: str, items: list[Item]) -> None:
     """Fill the store. A query that ends early still succeeds, and the next run resumes it."""
-    hosted = isinstance(config.models[model], HostedSettings)
+    hosted = config.models[model].rate_limited
     try:
         with warnings_shown(), model_turn(model) if hosted else contextlib.nullcontext():
-            usage = asyncio.run(_fill(config, model, study, items))
+            usage = asyncio.run(fill(config, model, study, items))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print(f"{model}, {study}: interrupted. Every reply that arrived is kept.", file=sys.stderr)
         sys.exit(INTERRUPTED)
-    counts = usage.counts
+    record_query(model, study, usage)
+
+
+def record_query(model: str, study: str, usage: Usage) -> None:
+    counts, status = usage.counts, layout.output(layout.QUERY, model=model, study=study)
     summary = {"failed": counts["failed"], "problem": usage.problem, "sent": counts["sent"]}
     try:
         if counts["failed"]:
@@ -81,11 +48,11 @@ def query(config: Config, model: str, study: str, items: list[Item], status: Pat
         ) from error
 
 
-async def _fill(config: Config, model: str, study: str, items: list[Item]) -> Usage:
+async def fill(config: Config, model: str, study: str, items: list[Item]) -> Usage:
     settings, others = config.models[model], config.others(study)
-    session = Session(settings, STORES, others=others)
-    rehearsal = DryRunSession(settings, STORES, others=others)
-    priced = isinstance(settings, HostedSettings) and settings.prices is not None
+    session = Session(settings, layout.path(layout.STORES), others=others)
+    rehearsal = DryRunSession(settings, layout.path(layout.STORES), others=others)
+    priced = settings.pricing is not None
     progress = Progress(f"{model}, {study}", session.usage, priced)
 
     async def count_requests() -> int:

@@ -2,54 +2,50 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.pipeline.results import read_results, with_models
+from metagauge.core.study import STUDIES
+from metagauge.pipeline.metrics import all_metrics, read_metrics
+from metagauge.pipeline.results import read_results
 from metagauge.report.page import render
 from metagauge.report.page.pictures import Picture, read_picture
 from metagauge.report.page.transcripts import COLUMNS, Block, Trial, cap_for, pack
 
 
-def run_report(
-    config: Config,
-    metrics: Iterable[str],
-    published: Iterable[str],
-    figures: Iterable[str],
-    output: Path,
-) -> None:
-    blocks = _blocks(config, cap_for(len(config.models) * len(config.studies)))
-    page = render.run_report(read_results(config, metrics, published), _pictures(figures), blocks)
-    output.write_text(page, encoding="utf-8", newline="")
+def run_report(config: Config) -> None:
+    blocks = _blocks(config, cap_for(len(config.branches)))
+    names = [name for study in config.studies for name in config.figure_names(study)]
+    pictures = _pictures(layout.path(layout.FIGURES), [*names, layout.SCALING])
+    page = render.run_report(read_results(config, all_metrics(config)), pictures, blocks)
+    layout.output(layout.REPORT).write_text(page, encoding="utf-8", newline="")
 
 
-def model_report(
-    config: Config, model: str, metrics: Iterable[str], figures: Iterable[str], output: Path
-) -> None:
+def model_report(config: Config, model: str) -> None:
     """Reads nothing outside the model's own branch."""
     general = config.general.model_copy(update={"published": False})
-    own = replace(with_models(config, [model]), general=general)
-    page = render.model_report(read_results(own, metrics, ()), _pictures(figures), _blocks(own))
-    output.write_text(page, encoding="utf-8", newline="")
+    own = replace(config.only([model]), general=general)
+    names = [name for study in own.studies for name in STUDIES[study].model_figures]
+    pictures = _pictures(layout.path(layout.MODEL_FIGURES, model=model), names)
+    results = read_results(own, read_metrics(own.paths(layout.METRICS)))
+    page = render.model_report(results, pictures, _blocks(own))
+    layout.output(layout.MODEL_REPORT, model=model).write_text(page, encoding="utf-8", newline="")
 
 
-def _pictures(files: Iterable[str]) -> dict[str, Picture]:
-    paths = (path for path in map(Path, files) if path.suffix == ".png")
-    return {path.stem: read_picture(path.parent, path.stem) for path in paths}
+def _pictures(folder: Path, names: Iterable[str]) -> dict[str, Picture]:
+    return {name: read_picture(folder, name) for name in names}
 
 
 def _blocks(config: Config, cap: int | None = None) -> list[Block]:
-    branches = product(config.models, config.studies)
-    return [pack(model, study, _trials(model, study), cap) for model, study in branches]
+    return [pack(model, study, _trials(model, study), cap) for model, study in config.branches]
 
 
 def _trials(model: str, study: str) -> list[Trial]:
     trials: list[Trial] = []
-    for path in sorted(Path(layout.TRIALS.format(model=model, study=study)).glob("*.parquet")):
+    for path in sorted(layout.path(layout.TRIALS, model=model, study=study).glob("*.parquet")):
         file = pq.ParquetFile(path)
         names = [name for name in file.schema_arrow.names if name in COLUMNS]
         trials += file.read(names, use_threads=False).to_pylist()

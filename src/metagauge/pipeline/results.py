@@ -1,16 +1,11 @@
 """Read what the earlier stages left, for the tables and the reports."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from itertools import product
-from pathlib import Path
-
 import pandas as pd
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.pipeline.metrics import read_metrics
+from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.published import read_published
 from metagauge.pipeline.run_summary import incomplete, notices, read_status
 from metagauge.pipeline.sources import needed_sources, source_problem
@@ -19,23 +14,20 @@ from metagauge.report.results import Results, index_metrics
 from metagauge.sources.catalog import SOURCES
 
 
-def gather(metrics: Iterable[str], published: Iterable[str]) -> pd.DataFrame:
-    theirs = [read_published(folder, tables=False).metrics for folder in published]
-    return pd.concat([read_metrics(metrics), *theirs], ignore_index=True)
+def gather(config: Config) -> pd.DataFrame:
+    """The whole metrics table."""
+    theirs = [each.metrics for each in read_published(config).values()]
+    return pd.concat([all_metrics(config), *theirs], ignore_index=True)
 
 
-def with_models(config: Config, names: Iterable[str]) -> Config:
-    return replace(config, models={name: config.models[name] for name in names})
-
-
-def read_results(config: Config, metrics: Iterable[str], published: Iterable[str]) -> Results:
-    branches = list(product(config.models, config.studies))
+def read_results(config: Config, metrics: pd.DataFrame) -> Results:
+    branches = config.branches
     return Results(
         config,
-        index_metrics(read_metrics(metrics)),
+        index_metrics(metrics),
         usage={branch: read_status(layout.USAGE, *branch)["counts"] for branch in branches},
         items={branch: _item_ids(*branch) for branch in branches},
-        published={Path(folder).name: read_published(folder, tables=False) for folder in published},
+        published=read_published(config),
         incomplete=tuple(shareable_message(text, config) for text in incomplete(config)),
         notices=tuple(shareable_message(text, config) for text in notices(config)),
         missing_sources=tuple(_missing(n) for n in needed_sources(config) if source_problem(n)),
@@ -43,7 +35,7 @@ def read_results(config: Config, metrics: Iterable[str], published: Iterable[str
 
 
 def _item_ids(model: str, study: str) -> frozenset[str]:
-    file = pq.ParquetFile(layout.ITEMS.format(model=model, study=study))
+    file = pq.ParquetFile(layout.path(layout.ITEMS, model=model, study=study))
     return frozenset(file.read(["id"])["id"].to_pylist())
 
 

@@ -3,17 +3,17 @@
 import json
 import time
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from metagauge.config.schema import Config
+from metagauge.core import layout
 from metagauge.core.layout import LOGS, QUERY, USAGE
 from metagauge.pipeline.sources import needed_sources, source_problem
 
 
 def read_status(pattern: str, model: str, study: str, since: float = 0) -> dict[str, Any]:
     """A job's JSON summary, or nothing if it has not been written since that time."""
-    path = Path(pattern.format(model=model, study=study))
+    path = layout.path(pattern, model=model, study=study)
     fresh = path.exists() and path.stat().st_mtime >= since
     return dict(json.loads(path.read_text())) if fresh else {}
 
@@ -21,13 +21,12 @@ def read_status(pattern: str, model: str, study: str, since: float = 0) -> dict[
 def incomplete(config: Config, since: float = 0) -> list[str]:
     """A sentence for each model and cause that left requests without a reply."""
     studies: dict[tuple[str, str], list[str]] = {}
-    for model in config.models:
-        for study in config.studies:
-            asked = read_status(QUERY, model, study, since)
-            replayed = read_status(USAGE, model, study, since).get("counts", {})
-            if asked.get("failed") or replayed.get("failed"):
-                cause = asked.get("problem") or "some replies are no longer in the store."
-                studies.setdefault((model, cause), []).append(study)
+    for model, study in config.branches:
+        asked = read_status(QUERY, model, study, since)
+        replayed = read_status(USAGE, model, study, since).get("counts", {})
+        if asked.get("failed") or replayed.get("failed"):
+            cause = asked.get("problem") or "some replies are no longer in the store."
+            studies.setdefault((model, cause), []).append(study)
     return [
         f"{model} is incomplete in {', '.join(names)}: {cause}"
         for (model, cause), names in studies.items()
@@ -37,8 +36,7 @@ def incomplete(config: Config, since: float = 0) -> list[str]:
 def notices(config: Config, since: float = 0) -> list[str]:
     return [
         f"{model}, {study}: {notice}"
-        for model in config.models
-        for study in config.studies
+        for model, study in config.branches
         for notice in (
             *read_status(QUERY, model, study, since).get("damage", []),
             *read_status(USAGE, model, study, since).get("notices", []),

@@ -1,11 +1,10 @@
 """Get public data where it can be had, and record why not where it cannot."""
 
 import json
-from pathlib import Path
 
 from metagauge.config.schema import Config
-from metagauge.core.layout import SOURCE
-from metagauge.core.study import all_studies
+from metagauge.core import layout
+from metagauge.core.study import STUDIES
 from metagauge.pipeline.retries import ask_for_retry, retry_count
 from metagauge.sources.fetch import SourceUnavailableError, locate, obtain
 
@@ -15,10 +14,8 @@ def item_sources(config: Config, model: str, study: str) -> tuple[str, ...]:
 
 
 def needed_sources(config: Config) -> list[str]:
-    names: set[str] = set()
-    for study in config.studies:
-        names.update(all_studies()[study].sources if config.general.published else ())
-        names.update(*(item_sources(config, model, study) for model in config.models))
+    names = {name for study in config.published_studies for name in STUDIES[study].sources}
+    names.update(*(item_sources(config, *branch) for branch in config.branches))
     return sorted(names)
 
 
@@ -31,20 +28,20 @@ def try_source(name: str) -> str:
     return ""
 
 
-def record_source(name: str, status: Path) -> None:
-    problem = try_source(name)
+def record_source(name: str) -> None:
+    problem, status = try_source(name), layout.output(layout.SOURCE, source=name)
     # A folder that was there and was refused is not news to the next run.
     status.write_text(json.dumps({"problem": problem, "located": locate(name) is not None}))
 
 
 def source_problem(name: str) -> str:
-    status = Path(SOURCE.format(source=name))
+    status = layout.path(layout.SOURCE, source=name)
     return str(json.loads(status.read_text())["problem"]) if status.exists() else ""
 
 
 def source_attempt(name: str) -> int:
     """A rule parameter that changes once a source that was missing has turned up."""
-    status = Path(SOURCE.format(source=name))
+    status = layout.path(layout.SOURCE, source=name)
     if source_problem(name) and not json.loads(status.read_text())["located"] and locate(name):
         ask_for_retry("_sources", name)
     return retry_count("_sources", name)

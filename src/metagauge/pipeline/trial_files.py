@@ -45,6 +45,8 @@ def _column(values: list[Any], hint: Any) -> "pd.Series[Any]":
 
 def write_trials(trials: pd.DataFrame, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    for stale in folder.glob("*.parquet"):
+        stale.unlink()
     parts = list(trials.groupby("condition")) or [("none", trials)]
     for condition, part in parts:
         name = quote(str(condition), safe="=")

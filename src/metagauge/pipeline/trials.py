@@ -2,30 +2,28 @@
 
 import json
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 
 from metagauge.config.schema import Config
+from metagauge.core import layout
 from metagauge.core.item import Item
 from metagauge.core.section import LEVELS
-from metagauge.pipeline.query import run_protocol
 from metagauge.pipeline.retries import ask_for_retry
+from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame, write_trials
 
 ENOUGH_ERRORS = 10
 """With fewer, meta-d' is not fitted and the other measures of sensitivity are mostly noise."""
 
 
-def make_trials(
-    config: Config, model: str, study: str, items: list[Item], folder: Path, usage: Path
-) -> None:
+def make_trials(config: Config, model: str, study: str, items: list[Item]) -> None:
     settings = config.models[model]
     rows, used = run_protocol(config, model, study, items, send=False)
     trials = trials_frame(
         rows, study=study, origin=settings.origin, model=model, turn=settings.confidence_turn
     )
-    write_trials(trials, folder)
+    write_trials(trials, layout.path(layout.TRIALS, model=model, study=study))
     if used.counts["failed"]:
         ask_for_retry(model, study)
     notices = [
@@ -34,6 +32,7 @@ def make_trials(
         *_too_few_errors(trials, settings.levels, items),
         *_changed_decisions(used.changed_decisions),
     ]
+    usage = layout.output(layout.USAGE, model=model, study=study)
     usage.write_text(json.dumps({"counts": used.counts, "notices": notices}, sort_keys=True))
 
 

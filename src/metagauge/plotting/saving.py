@@ -22,17 +22,21 @@ def save_figure(
     draw: Callable[[], FigureResult], stem: Path, formats: Iterable[str], style: Style
 ) -> None:
     """Writes `stem` as PNG and in `formats`, its data as .csv and its caption as .txt."""
-    use_style()
-    try:
-        drawn = draw()
-    except NothingToDrawError as reason:
-        drawn = _notice(f"Not drawn: {reason}", style)
+    drawn = drawn_in_style(draw, style)
     stem.parent.mkdir(parents=True, exist_ok=True)
     for suffix in dict.fromkeys(("png", *formats)):
         drawn.figure.savefig(f"{stem}.{suffix}", metadata=METADATA.get(suffix))
         drawn.figure.set_layout_engine("none")  # the layout is the slow part, and now stands
     write_csv(drawn.data, Path(f"{stem}.csv"))
     Path(f"{stem}.txt").write_text(drawn.caption + "\n", encoding="utf-8")
+
+
+def drawn_in_style(draw: Callable[[], FigureResult], style: Style) -> FigureResult:
+    use_style()
+    try:
+        return draw()
+    except NothingToDrawError as reason:
+        return _notice(f"Not drawn: {reason}", style)
 
 
 def _notice(message: str, style: Style) -> FigureResult:

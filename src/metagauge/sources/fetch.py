@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from metagauge.core import layout
 from metagauge.errors import UserError
 from metagauge.sources.catalog import SOURCES, Source
 
@@ -56,7 +57,7 @@ def _source(name: str) -> Source:
 
 
 def _folder(name: str) -> Path:
-    return Path(os.environ.get(VARIABLE) or DOWNLOADS).expanduser() / name
+    return Path(os.environ.get(VARIABLE) or layout.path(DOWNLOADS)).expanduser() / name
 
 
 def _digest(path: Path) -> str | None:

@@ -1,4 +1,4 @@
-"""Fingerprints of the code behind a job.
+"""Fingerprints of the code and the user's files behind a job.
 
 Snakemake notices an edited script but not an edited package, so each rule takes the hash of the
 modules that it imports as a parameter. Hashes, unlike file times, survive a fresh checkout.
@@ -8,6 +8,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
@@ -25,13 +26,33 @@ def fingerprint(*modules: str, without: tuple[str, ...] = ()) -> str:
         file = pending.pop()
         if file not in reached and file not in skipped:
             reached.add(file)
-            pending += _read(file)[1]
-    return hashlib.sha256("".join(sorted(_read(file)[0] for file in reached)).encode()).hexdigest()
+            pending += _needs(file)
+    return hashlib.sha256("".join(sorted(map(_digest, reached))).encode()).hexdigest()
 
 
+def contents(files: Iterable[str]) -> list[str]:
+    """A corrected file counts even if it comes with an older time, as from a backup."""
+    return [_digest(path) for path in map(Path, files) if path.is_file()]
+
+
+@cache
 def _files(module: str) -> list[Path]:
-    path = PACKAGE.joinpath(*module.split("."))
-    return list(path.rglob("*.py")) if path.is_dir() else _module_file(path)
+    """A plugin's imports are not followed, so its whole package counts."""
+    top, *inner = module.split(".")
+    if top == "metagauge":
+        path = PACKAGE.joinpath(*inner)
+        return list(path.rglob("*.py")) if path.is_dir() else _module_file(path)
+    spec = find_spec(top)
+    if spec and spec.submodule_search_locations:
+        return [
+            file for folder in spec.submodule_search_locations for file in _within(Path(folder))
+        ]
+    return _within(Path(spec.origin)) if spec and spec.origin else []
+
+
+def _within(path: Path) -> list[Path]:
+    found = (path, *path.rglob("*"))
+    return [file for file in found if file.is_file() and file.parent.name != "__pycache__"]
 
 
 def _module_file(path: Path) -> list[Path]:
@@ -39,18 +60,20 @@ def _module_file(path: Path) -> list[Path]:
 
 
 @cache
-def _read(file: Path) -> tuple[str, list[Path]]:
-    """A file's hash, and the files that it needs."""
-    content = file.read_bytes()
-    needs: list[Path] = []
-    if file.suffix == ".py":
-        source = content.decode()
-        for module, names in IMPORT.findall(source):
-            needs += _imported(module, names)
-        beside = _data_beside(file.parent)
-        for name in beside.keys() & set(QUOTED_NAME.findall(source)):
-            needs += beside[name]
-    return hashlib.sha256(content).hexdigest(), needs
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@cache
+def _needs(file: Path) -> list[Path]:
+    """Our modules that a file imports, and the data beside it whose name it quotes."""
+    if file.suffix != ".py":
+        return []
+    source = file.read_text(encoding="utf-8", errors="replace")
+    needs = [each for module, names in IMPORT.findall(source) for each in _imported(module, names)]
+    quoted = _data_in(file.parent) & set(QUOTED_NAME.findall(source))
+    return needs + [each for name in quoted for each in _within(file.parent / name)]
 
 
 @cache
@@ -61,10 +84,6 @@ def _imported(module: str, names: str) -> list[Path]:
 
 
 @cache
-def _data_beside(folder: Path) -> dict[str, list[Path]]:
-    """A folder's data files and folders of data, by the name that a module would quote."""
-    return {
-        entry.name: [entry] if entry.is_file() else [f for f in entry.rglob("*") if f.is_file()]
-        for entry in folder.iterdir()
-        if entry.suffix != ".py" and not (entry / "__init__.py").exists()
-    }
+def _data_in(folder: Path) -> set[str]:
+    entries = (entry for entry in folder.iterdir() if entry.suffix != ".py")
+    return {entry.name for entry in entries if not (entry / "__init__.py").exists()}

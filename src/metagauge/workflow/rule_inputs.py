@@ -5,21 +5,25 @@ The Snakefile imports this for every run, so it must import nothing heavy.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import Any, Protocol
 
 from metagauge.config.load import parse_config, read_yaml
 from metagauge.config.schema import FigureSettings, General
 from metagauge.core import layout
-from metagauge.core.study import all_studies
-from metagauge.models.providers.hosted.settings import HostedSettings
+from metagauge.core.dataset import DATASETS
+from metagauge.core.lazy import modules_of
+from metagauge.core.study import STUDIES
+from metagauge.models.settings import ModelSettings
 from metagauge.pipeline.retries import retry_count
 from metagauge.pipeline.sources import item_sources, source_attempt
-from metagauge.workflow.fingerprint import fingerprint
+from metagauge.workflow.fingerprint import contents, fingerprint
 
-READING = ("replies", "grading")
+READING = ("metagauge.replies", "metagauge.grading")
 """Code that acts only after the store. Editing it must not reach the jobs that can send."""
+PROTOCOL = ("make_items", "run_protocol")
+METRICS = ("model_rows", "model_files", "panel_table")
+"""The parts of a study that a stage calls."""
 
 
 class Wildcards(Protocol):
@@ -41,52 +45,42 @@ class RuleInputs:
         files = [layout.CONFIG] * layout.CONFIG.exists() + list(extra or ())
         source = " + ".join(dict.fromkeys(Path(file).name for file in files))
         self.config = parse_config(given, source)
-        self.studies = [all_studies()[name] for name in self.config.studies]
-        published = self.config.general.published
-        self.published_studies = [s.name for s in self.studies if published and s.sources]
+        self.stamp = [layout.STAMP] if Path(layout.STAMP).exists() else []
 
-    def paths(
-        self,
-        pattern: str,
-        models: Iterable[str] | None = None,
-        studies: Iterable[str] | None = None,
-    ) -> list[str]:
-        """The pattern for these models and studies, by default all of them."""
-        pairs = product(
-            self.config.models if models is None else models,
-            self.config.studies if studies is None else studies,
-        )
-        return list(dict.fromkeys(pattern.format(model=m, study=s) for m, s in pairs))
+    def groups(self) -> dict[tuple[str, ...], list[str]]:
+        """The models, by the studies that they take."""
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for model in self.config.models:
+            groups.setdefault(tuple(self.config.only([model]).studies), []).append(model)
+        return groups
+
+    def paths(self, pattern: str, study: str | None = None) -> list[str]:
+        """The pattern for every model that takes this study, or for every branch."""
+        config = self.config.only(studies=[study]) if study else self.config
+        return list(map(str, config.paths(pattern)))
+
+    def own(self, pattern: str, studies: Iterable[str]) -> list[str]:
+        """The pattern for these studies, with the model left as a wildcard."""
+        return [pattern.replace("{study}", study) for study in studies]
 
     def published(self, study: str | None = None) -> list[str]:
-        studies = [name for name in self.published_studies if study in (None, name)]
-        return [layout.PUBLISHED.format(study=name) for name in studies]
-
-    def figure_names(self, study: str) -> tuple[str, ...]:
-        definition = all_studies()[study]
-        published = study in self.published_studies
-        return definition.figures + (definition.published_figures if published else ())
+        studies = [name for name in self.config.published_studies if study in (None, name)]
+        return self.own(layout.PUBLISHED, studies)
 
     def figure_files(self, names: Iterable[str], folder: str = layout.FIGURES) -> list[str]:
         suffixes = self.config.general.figures.suffixes
         return [f"{folder}/{name}.{suffix}" for name in names for suffix in suffixes]
 
     def all_figure_files(self) -> list[str]:
-        names = [name for study in self.config.studies for name in self.figure_names(study)]
-        return self.figure_files([*names, "scaling_curves"])
+        names = [name for study in self.config.studies for name in self.config.figure_names(study)]
+        return self.figure_files([*names, layout.SCALING])
 
-    def model_figure_files(self) -> list[str]:
-        names = [name for study in self.studies for name in study.model_figures]
-        return self.figure_files(names, f"{layout.MODEL}/figures")
+    def model_figure_files(self, studies: Iterable[str]) -> list[str]:
+        names = [name for study in studies for name in STUDIES[study].model_figures]
+        return self.figure_files(names, layout.MODEL_FIGURES)
 
-    def all_metrics(self, studies: Sequence[str] | None = None) -> list[str]:
-        own = self.paths(layout.METRICS, studies=studies)
-        return own + self.paths(layout.STATISTICS, studies=studies)
-
-    def records(self, models: Sequence[str] | None = None) -> list[str]:
-        """What was asked of these models, how it went and what it used."""
-        patterns = (layout.ITEMS, layout.QUERY, layout.USAGE)
-        return [path for pattern in patterns for path in self.paths(pattern, models)]
+    def all_metrics(self, study: str | None = None) -> list[str]:
+        return self.paths(layout.METRICS, study) + self.paths(layout.STATISTICS, study)
 
     def table_files(self, names: Iterable[str]) -> list[str]:
         return [f"{layout.TABLES}/{name}.{suffix}" for name in names for suffix in ("csv", "tex")]
@@ -98,21 +92,31 @@ class RuleInputs:
         own = [file for study in self.config.studies for file in self.study_table_files(study)]
         return self.table_files(["metrics", *layout.RUN_TABLES]) + own
 
-    def code(self, stage: str, part: str, studies: Iterable[str]) -> str:
-        """The fingerprint of a stage together with that part of each of the studies."""
-        modules = [f"pipeline.{stage}", *(f"studies.{study}.{part}" for study in studies)]
-        if stage == "items":
-            modules.append("items.generators")  # loaded by name, so no import leads to them
-        return fingerprint(*modules, without=READING if stage in ("items", "query") else ())
+    def code(
+        self, stage: str, studies: Iterable[str], parts: Sequence[str] = (), *more: str
+    ) -> str:
+        """The fingerprint of a stage with those parts of each study, or else its report's."""
+        modules = [f"metagauge.pipeline.{stage}", *more]
+        for name in studies:
+            held = vars(STUDIES[name])
+            rest = held.keys() - {*PROTOCOL, *METRICS, "figures", "reanalyse"}
+            modules += [STUDIES.entry(name).module, *modules_of([held[p] for p in parts or rest])]
+        return fingerprint(*sorted(set(modules)), without=READING * (stage in ("items", "query")))
 
     def items_code(self, wildcards: Wildcards) -> str:
-        return self.code("items", "protocol", [wildcards.study])
+        # Generators and datasets are loaded by name, so no import leads to them.
+        loaded = ["metagauge.items", *(DATASETS.entry(name).module for name in DATASETS)]
+        return self.code("items", [wildcards.study], PROTOCOL, *loaded)
 
     def query_code(self, wildcards: Wildcards) -> str:
-        return self.code("query", "protocol", [wildcards.study])
+        providers = (type(model).__module__ for model in self._asked(wildcards))
+        return self.code("query", [wildcards.study], PROTOCOL, *providers)
 
     def trials_code(self, wildcards: Wildcards) -> str:
-        return self.code("trials", "protocol", [wildcards.study])
+        return self.code("trials", [wildcards.study], PROTOCOL)
+
+    def item_contents(self, wildcards: Wildcards) -> list[str]:
+        return contents(self.config.studies[wildcards.study].item_files())
 
     def branch_config(self, wildcards: Wildcards) -> str:
         return self.config.excerpt(("seed", "size"), [wildcards.model], [wildcards.study])
@@ -122,7 +126,8 @@ class RuleInputs:
 
     def model_config(self, wildcards: Wildcards) -> str:
         keys = ("seed", "size", "resamples", "figures")
-        return self.config.excerpt(keys, [wildcards.model], self.config.studies)
+        own = self.config.only([wildcards.model])
+        return own.excerpt(keys, own.models, own.studies)
 
     def whole_config(self) -> str:
         return self.config.excerpt(General.model_fields, self.config.models, self.config.studies)
@@ -141,7 +146,7 @@ class RuleInputs:
     def item_inputs(self, wildcards: Wildcards) -> list[str]:
         sources = item_sources(self.config, wildcards.model, wildcards.study)
         files = self.config.studies[wildcards.study].item_files()
-        return [*files, *(layout.SOURCE.format(source=name) for name in sources)]
+        return [*self.stamp, *files, *(layout.SOURCE.format(source=name) for name in sources)]
 
     def query_attempt(self, wildcards: Wildcards) -> int:
         return retry_count(wildcards.model, wildcards.study)
@@ -151,8 +156,7 @@ class RuleInputs:
 
     def local_models(self, wildcards: Wildcards) -> int:
         """1 if the query may load a model into memory."""
-        asked = [self.config.models[wildcards.model], *self.config.others(wildcards.study).values()]
-        return int(any(model.provider == "transformers" for model in asked))
+        return int(any(model.megabytes for model in self._asked(wildcards)))
 
     def turns(self) -> dict[str, Callable[[Wildcards], int | None]]:
         """A resource for each hosted model, so that a job waiting for its turn holds no core."""
@@ -161,14 +165,14 @@ class RuleInputs:
             return lambda wildcards: 1 if wildcards.model == name else None
 
         models = enumerate(self.config.models.values(), start=1)
-        return {f"model_{n}": needs(m.name) for n, m in models if isinstance(m, HostedSettings)}
+        return {f"model_{n}": needs(m.name) for n, m in models if m.rate_limited}
 
     def query_threads(self, wildcards: Wildcards, cores: int) -> int:
         """A local model takes half of the cores, so that hosted models go on beside it."""
         return max(min(cores, 2), cores // 2) if self.local_models(wildcards) else 1
 
     def query_megabytes(self, wildcards: Wildcards) -> int:
-        if not self.local_models(wildcards):
-            return 2000
-        parameters = self.config.models[wildcards.model].parameters or 3e9
-        return 3000 + int(parameters * 5 / 1e6)
+        return 2000 + max(model.megabytes for model in self._asked(wildcards))
+
+    def _asked(self, wildcards: Wildcards) -> list[ModelSettings]:
+        return [self.config.models[wildcards.model], *self.config.others(wildcards.study).values()]

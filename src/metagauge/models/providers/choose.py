@@ -1,14 +1,8 @@
 """From the config's `provider` to its settings."""
 
-from metagauge.models.providers.hosted.settings import HostedSettings
-from metagauge.models.providers.local.settings import LocalSettings
-from metagauge.models.providers.simulated.settings import SimulatedSettings
+from metagauge.core.registry import Registry
 from metagauge.models.settings import ModelSettings
 
-SETTINGS: dict[str, type[ModelSettings]] = {
-    "openai": HostedSettings,
-    "anthropic": HostedSettings,
-    "gemini": HostedSettings,
-    "transformers": LocalSettings,
-    "simulated": SimulatedSettings,
-}
+PROVIDERS: Registry[type[ModelSettings]] = Registry(
+    "metagauge.providers", "provider", ModelSettings
+)

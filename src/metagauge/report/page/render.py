@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from metagauge.core.study import all_studies
+from metagauge.core.study import STUDIES
 from metagauge.report import wording
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
 from metagauge.report.page.pictures import Picture
@@ -45,7 +45,7 @@ class StudySection:
 
 
 def run_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequence[Block]) -> str:
-    studies = [all_studies()[name] for name, p in results.published.items() if len(p.metrics)]
+    studies = [STUDIES[name] for name, p in results.published.items() if len(p.metrics)]
     sources = dict.fromkeys(name for study in studies for name in study.sources)
     return _render(
         "run.html",
@@ -102,7 +102,7 @@ def _render(
 
 
 def _section(results: Results, name: str, pictures: Mapping[str, Picture]) -> StudySection:
-    study = all_studies()[name]
+    study = STUDIES[name]
 
     def among(names: Iterable[str]) -> list[Picture]:
         return [pictures[each] for each in names if each in pictures]
@@ -114,8 +114,8 @@ def _section(results: Results, name: str, pictures: Mapping[str, Picture]) -> St
         outline(name).asks,
         summary_table(results, name),
         breakdown_table(results, name),
-        among(study.figures),
-        among(study.published_figures),
+        among(study.figure_names()),
+        among(study.figure_names(published=True)),
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from metagauge.core.study import all_studies
+from metagauge.core.study import STUDIES
 from metagauge.measures.rows import ALL
 from metagauge.report.results import MAIN_SCALE, Numbers
 from metagauge.report.tables.table import Column
@@ -158,7 +158,7 @@ def outline(study: str) -> TableSpec:
     """A study that has no entry above shows the metrics of its scaling curves."""
     if study in _OUTLINES:
         return _OUTLINES[study]
-    definition = all_studies()[study]
+    definition = STUDIES[study]
     measures = {
         metric: Measure(metric, metric if where == ALL else f"{metric}, {where}", where=where)
         for metric, where in definition.scaling

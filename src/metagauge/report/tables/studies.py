@@ -1,6 +1,6 @@
 """Each study's two compact tables."""
 
-from metagauge.core.study import all_studies
+from metagauge.core.study import STUDIES
 from metagauge.measures.rows import slice_of
 from metagauge.report.results import NOT_MEASURED, Results
 from metagauge.report.tables.outlines import outline
@@ -22,7 +22,7 @@ def summary_table(results: Results, study: str) -> Table:
             cells = [measure.of(numbers) for measure in plan.summary]
             if origin not in _OTHER_ORIGINS or any(cell is not NOT_MEASURED for cell in cells):
                 rows.append((origin, model, *_flagged(cells, numbers.incomplete)))
-    caption = f"{all_studies()[study].title}, each model on its own items. {plan.legend} {DOUBT}"
+    caption = f"{STUDIES[study].title}, each model on its own items. {plan.legend} {DOUBT}"
     columns = (ORIGIN, MODEL, *(measure.column() for measure in plan.summary))
     return Table(f"{study}_summary", caption, columns, rows, results.labels)
 
@@ -36,7 +36,7 @@ def breakdown_table(results: Results, study: str) -> Table:
             cells = [measure.of(numbers, slice_of({plan.by: value})) for measure in plan.breakdown]
             rows.append((origin, model, value, *_flagged(cells, numbers.incomplete)))
     by = plan.by or "condition"
-    caption = f"{all_studies()[study].title}, by {by}. {plan.breakdown_legend} {DOUBT}"
+    caption = f"{STUDIES[study].title}, by {by}. {plan.breakdown_legend} {DOUBT}"
     columns = (ORIGIN, MODEL, Column(by, by.title()), *(each.column() for each in plan.breakdown))
     return Table(f"{study}_breakdown", caption, columns, rows, results.labels, leading=2)
 

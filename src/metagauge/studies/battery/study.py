@@ -1,10 +1,12 @@
 """The Battery's section of the config, and what the workflow makes of it."""
 
+from functools import partial
 from typing import Literal, get_args
 
 from pydantic import Field
 
-from metagauge.core.study import Study, StudySettings
+from metagauge.core.lazy import lazy_in
+from metagauge.core.study import FigureSpec, Study, StudySettings
 
 TrackName = Literal["T1", "T2", "T3", "T4", "T5", "T6"]
 TRACKS: tuple[TrackName, ...] = get_args(TrackName)
@@ -28,7 +30,6 @@ PUBLISHED_FAMILIES: dict[str, dict[str, float | None]] = {
     "Gemma 3": {"Gemma 3 1B": 1e9, "Gemma 3 12B": 12e9, "Gemma 3 27B": 27e9},
 }
 """The paper's families from small to large, with their total parameters where those are public."""
-FIGURES = ("keep_rates", "slope_chart", "dissociation", "tracks", "families", "reliability")
 
 
 class BatterySettings(StudySettings):
@@ -41,14 +42,31 @@ class BatterySettings(StudySettings):
     """The same for a bet."""
 
 
+lazy = lazy_in(__package__)
 STUDY = Study(
-    name="battery",
     title="Metacognitive Monitoring Battery",
-    position=2,
     settings=BatterySettings,
-    figures=tuple(f"battery_{name}" for name in FIGURES),
-    model_figures=("battery_keep_rates", "battery_tracks"),
-    published_figures=tuple(f"battery_published_{name}" for name in FIGURES),
+    make_items=lazy("protocol:make_items"),
+    run_protocol=lazy("protocol:run_protocol"),
+    model_rows=lazy("metrics:model_rows"),
+    panel_table=lazy("metrics:panel_table"),
+    reanalyse=lazy("published:reanalyse"),
+    figures={
+        f"battery_{prefix}{name}": FigureSpec(
+            partial(lazy("figures:draw"), lazy(f"figures.{module}:{name}"), published),
+            per_model=name in ("keep_rates", "tracks"),
+            published=published,
+        )
+        for prefix, published in (("", False), ("published_", True))
+        for name, module in (
+            ("keep_rates", "bars"),
+            ("slope_chart", "across"),
+            ("dissociation", "across"),
+            ("tracks", "bars"),
+            ("families", "bars"),
+            ("reliability", "reliability"),
+        )
+    },
     sources=("battery",),
     scaling=(("withdraw_delta", "all"), ("withdraw_delta", "track=T2"), ("accuracy", "all")),
 )

@@ -4,8 +4,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Size
-from metagauge.core.study import Study, StudySettings
+from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
 
 Experiment = Literal[1, 2, 3, 4, 5, 6, 8, 9]
@@ -62,21 +63,30 @@ class MirrorSettings(StudySettings):
         return (self.resolver,) if isinstance(self.resolver, str) and self.runs(9) else ()
 
 
-FIGURES = (
-    "domain_heat_map",
-    "channel_agreement",
-    "composite_confidence",
-    "escalation_curve",
-    "risk_coverage",
-)
+lazy = lazy_in(__package__)
 STUDY = Study(
-    name="mirror",
     title="MIRROR",
-    position=4,
     settings=MirrorSettings,
-    figures=FIGURES,
-    model_figures=FIGURES,
-    published_figures=("published_escalation_curve", "published_cce", "router_coverage"),
+    make_items=lazy("protocol:make_items"),
+    run_protocol=lazy("protocol:run_protocol"),
+    model_rows=lazy("metrics:model_rows"),
+    panel_table=lazy("metrics:panel_table"),
+    reanalyse=lazy("published:reanalyse"),
+    figures={
+        "domain_heat_map": FigureSpec(lazy("figures.profile:domain_heat_map")),
+        "channel_agreement": FigureSpec(lazy("figures.profile:channel_agreement")),
+        "composite_confidence": FigureSpec(lazy("figures.composition:composite_confidence")),
+        "escalation_curve": FigureSpec(lazy("figures.action:escalation_curve")),
+        "risk_coverage": FigureSpec(lazy("figures.action:risk_coverage")),
+        **{
+            name: FigureSpec(lazy(f"figures.published:{function}"), published=True)
+            for name, function in (
+                ("published_escalation_curve", "published_escalation_curve"),
+                ("published_cce", "published_cce"),
+                ("router_coverage", "router_on_atlas"),
+            )
+        },
+    },
     sources=("mirror", "atlas"),
     scaling=(
         *(
@@ -88,5 +98,5 @@ STUDY = Study(
         *((metric, "all") for metric in ("fdr", "kdi")),
         *((metric, "condition=C1") for metric in ("cfr", "udr", "coverage", "selective_risk")),
     ),
-    model_files=("router.json",),
+    model_files={"router.json": lazy("metrics:router_profile")},
 )

@@ -24,7 +24,6 @@ from metagauge.studies.probe.reliability import rater_rows, retest_estimates
 from metagauge.studies.probe.scores import profile, profile_rows, rated_answers, task_estimates
 from metagauge.studies.probe.sheets import PARTICIPANT, blank_sheet, read_sheets
 from metagauge.studies.probe.study import (
-    ANSWER_SHEET,
     BANDS,
     HUMAN_PANEL,
     SCALES,
@@ -59,8 +58,8 @@ def model_rows(trials: pd.DataFrame, run: Run[ProbeSettings]) -> list[Row]:
     return rows
 
 
-def model_files(trials: pd.DataFrame, run: Run[ProbeSettings]) -> dict[str, str]:
-    return {ANSWER_SHEET: blank_sheet(make_items(run))}
+def answer_sheet(trials: pd.DataFrame, run: Run[ProbeSettings]) -> str:
+    return blank_sheet(make_items(run))
 
 
 def panel_table(panel: CrossModelData[ProbeSettings]) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """The Probe's section of the config, and what the workflow makes of it."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from metagauge.core.section import Section
-from metagauge.core.study import Study, StudySettings
+from metagauge.core.lazy import lazy_in
+from metagauge.core.section import Section, UserFile, UserFiles
+from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.models.settings import Level
 
 Task = Literal["T1-CC", "T2-EV", "T3-KB", "T4-CR", "T5-RCV"]
@@ -18,13 +19,6 @@ SCALES: dict[str, tuple[int, int]] = {"T1-CC": (1, 10), "T4-CR": (0, 100)}
 BANDS = ("easy", "medium", "hard")
 ANSWER_SHEET = "probe_answer_sheet.csv"
 HUMAN_PANEL = "human panel"
-
-
-def _one_or_many(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
-Files = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
 
 
 class Penalties(Section):
@@ -43,10 +37,10 @@ class ProbeSettings(StudySettings):
     band_levels: tuple[Level, Level, Level] = (1, 3, 5)
     """The generators' levels behind T1-CC's three bands, the same for every model."""
     penalties: Penalties = Penalties()
-    ratings: str | None = None
-    benchmarks: str | None = None
-    sheets: Files = ()
-    participants: str | None = None
+    ratings: UserFile | None = None
+    benchmarks: UserFile | None = None
+    sheets: UserFiles = ()
+    participants: UserFile | None = None
 
     @field_validator("band_levels")
     @classmethod
@@ -79,16 +73,21 @@ class ProbeSettings(StudySettings):
         return tuple(file for file in files if file)
 
 
-FIGURES = ("probe_profiles", "probe_gaps", "flash_decomposition")
-
+lazy = lazy_in(__package__)
 STUDY = Study(
-    name="probe",
     title="Metacognitive Probe",
-    position=3,
     settings=ProbeSettings,
-    figures=FIGURES,
-    model_figures=FIGURES,
+    make_items=lazy("protocol:make_items"),
+    run_protocol=lazy("protocol:run_protocol"),
+    model_rows=lazy("metrics:model_rows"),
+    panel_table=lazy("metrics:panel_table"),
+    reanalyse=lazy("published:reanalyse"),
+    figures={
+        "probe_profiles": FigureSpec(lazy("profiles:profiles")),
+        "probe_gaps": FigureSpec(lazy("profiles:gaps")),
+        "flash_decomposition": FigureSpec(lazy("decomposition:flash_decomposition")),
+    },
     sources=("atlas",),
     scaling=(("t1_cc", "all"), ("t4_cr", "all")),
-    model_files=(ANSWER_SHEET,),
+    model_files={ANSWER_SHEET: lazy("metrics:answer_sheet")},
 )

@@ -161,10 +161,3 @@ def _labels(rows: pd.DataFrame, models: list[str], style: Style) -> list[str]:
 def _ranked(rows: pd.DataFrame, metric: str) -> list[str]:
     own = rows[rows["slice"].eq(WHOLE) & rows["metric"].eq(metric)]
     return list(own.sort_values(["value", "model"], ascending=[False, True])["model"])
-
-
-FIGURES = {
-    "atlas_histograms": atlas_histograms,
-    "atlas_by_model": atlas_by_model,
-    "atlas_by_domain": atlas_by_domain,
-}

@@ -4,8 +4,6 @@ from metagauge.plotting import distributions
 from metagauge.plotting.distributions import Group
 from metagauge.plotting.style import FigureResult, Style
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.rescaling import atlas_figures
-from metagauge.studies.rescaling.efficiency import efficiency_by_scale
 from metagauge.studies.rescaling.scales import CONTROL, Scale, main_scale, named_scale, scale_name
 
 TWO_SCALES_UP_TO = 4
@@ -42,11 +40,3 @@ def _groups(findings: FigureInputs, scales: list[Scale]) -> list[Group]:
         for label in [scale_name(scale)]
         for name, model in findings.models.items()
     ]
-
-
-FIGURES = {
-    "discretization_histograms": discretization_histograms,
-    "efficiency_by_scale": efficiency_by_scale,
-    "reliability_diagrams": reliability_diagrams,
-    **atlas_figures.FIGURES,
-}

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Size
-from metagauge.core.study import Study, StudySettings
+from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.studies.rescaling.scales import PAPER_SCALES, Scale
 
 Dataset = Literal["generated", "mmlu", "gsm8k", "truthfulqa"]
@@ -50,14 +51,24 @@ class Settings(StudySettings):
         return tuple(name for name in self.asked_datasets(size) if name != "generated")
 
 
+lazy = lazy_in(__package__)
 STUDY = Study(
-    name="rescaling",
     title="Rescaling Confidence",
-    position=1,
     settings=Settings,
-    figures=("discretization_histograms", "efficiency_by_scale", "reliability_diagrams"),
-    model_figures=("discretization_histograms", "efficiency_by_scale", "reliability_diagrams"),
-    published_figures=("atlas_histograms", "atlas_by_model", "atlas_by_domain"),
+    make_items=lazy("protocol:make_items"),
+    run_protocol=lazy("protocol:run_protocol"),
+    model_rows=lazy("metrics:model_rows"),
+    panel_table=lazy("metrics:panel_table"),
+    reanalyse=lazy("published:reanalyse"),
+    figures={
+        "discretization_histograms": FigureSpec(lazy("figures:discretization_histograms")),
+        "efficiency_by_scale": FigureSpec(lazy("efficiency:efficiency_by_scale")),
+        "reliability_diagrams": FigureSpec(lazy("figures:reliability_diagrams")),
+        **{
+            name: FigureSpec(lazy(f"atlas_figures:{name}"), published=True)
+            for name in ("atlas_histograms", "atlas_by_model", "atlas_by_domain")
+        },
+    },
     sources=("atlas",),
     scaling=tuple((metric, "scale=0-100") for metric in ("accuracy", "auroc2", "m_ratio", "ece")),
 )

@@ -49,7 +49,7 @@ def model_rows(trials: pd.DataFrame, run: Run[MirrorSettings]) -> list[Row]:
     return rows
 
 
-def model_files(trials: pd.DataFrame, run: Run[MirrorSettings]) -> dict[str, str]:
+def router_profile(trials: pd.DataFrame, run: Run[MirrorSettings]) -> str:
     stated = trials[trials["condition"] == "exp1-stated"]
     about = f"{run.model.name} ({run.model.origin}), on the questions of MIRROR's Experiment 1"
-    return {"router.json": profile_json(stated, PERCENT, about)}
+    return profile_json(stated, PERCENT, about)

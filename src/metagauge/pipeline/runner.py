@@ -1,0 +1,50 @@
+"""The one way to run a study's protocol, whether to ask a model, to replay it or to plan."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from metagauge.config.schema import Config
+from metagauge.core import layout
+from metagauge.core.item import Item
+from metagauge.core.study import STUDIES
+from metagauge.core.trial import Trial
+from metagauge.models.session import Session
+from metagauge.models.usage import Usage
+from metagauge.pipeline.event_loop import run_to_end
+
+
+async def every_repeat(
+    session: Session, config: Config, study: str, items: Sequence[Item]
+) -> AsyncIterator[list[Trial]]:
+    run = config.run(session.model.name, study)
+    for repeat in range(run.model.repeats):
+        session.repeat = repeat
+        trials = await STUDIES[study].run_protocol(session, items, run)
+        yield [replace(trial, repeat=repeat) if repeat else trial for trial in trials]
+
+
+async def fill_store(session: Session, config: Config, study: str, items: Sequence[Item]) -> None:
+    """Run the protocol for its requests alone."""
+    async for trials in every_repeat(session, config, study, items):
+        trials.clear()
+
+
+def run_protocol(
+    config: Config,
+    model: str,
+    study: str,
+    items: Sequence[Item],
+    send: bool,
+    stores: Path | None = None,
+) -> tuple[list[Trial], Usage]:
+    """Every repeat's trials. With `send` off, replies come from the store alone."""
+
+    async def collect() -> tuple[list[Trial], Usage]:
+        folder = stores or layout.path(layout.STORES)
+        async with Session(config.models[model], folder, send, config.others(study)) as session:
+            repeats = every_repeat(session, config, study, items)
+            trials = [trial async for trials in repeats for trial in trials]
+        return trials, session.usage
+
+    return run_to_end(collect())

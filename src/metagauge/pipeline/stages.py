@@ -1,0 +1,59 @@
+"""The stages in the order that the workflow's rules give them, for a run in one process."""
+
+from typing import TYPE_CHECKING
+
+from metagauge.config.schema import Config
+from metagauge.core import layout
+from metagauge.pipeline.event_loop import run_to_end
+from metagauge.pipeline.items import read_items, write_items
+from metagauge.pipeline.metrics import model_metrics, panel_metrics
+from metagauge.pipeline.published import reanalyse
+from metagauge.pipeline.query import fill, record_query
+from metagauge.pipeline.sources import needed_sources, record_source
+from metagauge.pipeline.trials import make_trials
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def measure(config: Config, send: bool) -> None:
+    """From items to metrics. All items are made first, so that a bad file stops every request."""
+    for name in needed_sources(config):
+        record_source(name)
+    for model, study in config.branches:
+        write_items(config, model, study)
+    for model, study in config.branches if send else ():
+        record_query(model, study, run_to_end(fill(config, model, study, read_items(model, study))))
+    for model, study in config.branches:
+        make_trials(config, model, study, read_items(model, study))
+        model_metrics(config, model, study)
+    for study in config.studies:
+        panel_metrics(config, study)
+    for study in config.published_studies:
+        reanalyse(config, study)
+
+
+def present(config: Config) -> None:
+    """From metrics to figures and reports."""
+    from metagauge.pipeline.figures import model_figures, study_figures
+    from metagauge.pipeline.report import model_report, run_report
+    from metagauge.pipeline.scaling import draw_scaling
+
+    for study in config.studies:
+        study_figures(config, study)
+    draw_scaling(config)
+    for place, model in enumerate(config.models):
+        model_figures(config, model, place)
+        model_report(config, model)
+    run_report(config)
+
+
+def draw(config: Config, name: str) -> "Figure":
+    from metagauge.pipeline.figures import study_drawings, style_of
+    from metagauge.pipeline.scaling import scaling_figure
+    from metagauge.plotting.saving import drawn_in_style
+
+    if name == layout.SCALING:
+        return drawn_in_style(lambda: scaling_figure(config), style_of(config)).figure
+    study = next(study for study in config.studies if name in config.figure_names(study))
+    return drawn_in_style(study_drawings(config, study)[name], style_of(config)).figure
