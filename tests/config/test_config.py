@@ -35,7 +35,7 @@ def load(tmp_path, monkeypatch):
         ("models: [{name: m, provider: opnai}]", "models[0].provider: unknown value. Did you mean"),
         ("models: [{name: m, provider: transformers}]", "models[0].model: is required"),
         ("models: [{name: ../m, provider: simulated}]", "models[0].name: is used in paths"),
-        ("models: [{name: m, provider: simulated, levels: [6]}]", "models[0].levels[0]: should"),
+        ("models: [{name: m, provider: simulated, levels: [9]}]", "models[0].levels[0]: should"),
         (MODEL + "  - {name: M, provider: simulated}\n", "is the name of an earlier model"),
         (MODEL + MODEL, "line 3: not valid YAML: the key `models` appears twice"),
         ("seed: [1\n" + MODEL, "line 2: not valid YAML"),
