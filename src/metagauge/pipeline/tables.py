@@ -15,6 +15,7 @@ from metagauge.report.tables.studies import breakdown_table, summary_table
 
 
 def all_tables(config: Config) -> None:
+    layout.path(layout.TABLES).mkdir(parents=True, exist_ok=True)
     metrics_table(config)
     for study in config.studies:
         study_tables(config, study)
