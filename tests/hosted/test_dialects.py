@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from metagauge.models.exchange import Message
 from metagauge.models.providers.hosted import wire
+from metagauge.models.providers.hosted.codec import DIALECTS
 from metagauge.models.providers.hosted.faults import classify, error_in
-from metagauge.models.providers.hosted.provider import DIALECTS
 from metagauge.models.providers.hosted.settings import HostedSettings
 from tests.hosted.client import KEY, complete, model, question
 from tests.hosted.server import Answer, chat

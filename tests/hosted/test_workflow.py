@@ -68,7 +68,7 @@ def run(start):
 
 
 def stored(folder, name="m"):
-    return ReplyStore(folder / layout.STORES / name, read_only=True).usage().output_tokens // 10
+    return ReplyStore(folder / layout.STORES / name, read_only=True).usage()["output_tokens"] // 10
 
 
 def test_killed_after_six_of_ten_then_failing_then_four_requests(server, tmp_path, start, run):

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import pyarrow.parquet as pq
 import pytest
@@ -112,7 +113,7 @@ def test_a_kill_at_any_step_loses_nothing_and_leaves_nothing_to_clear(tmp_path, 
     fill(tmp_path, range(6, 10))
     assert held(tmp_path, 10) == list(range(10))
     assert suffixes(tmp_path) == [".parquet", ".parquet"]
-    assert ReplyStore(tmp_path).usage() == (20, 0, 10)
+    assert ReplyStore(tmp_path).usage() == Counter(input_tokens=20, output_tokens=10)
 
 
 def test_a_journal_torn_at_any_byte_keeps_its_whole_records(tmp_path):
@@ -181,7 +182,7 @@ def test_writers_at_once_lose_nothing(tmp_path):
     writers = [writer(tmp_path, code.format(start)) for start in range(3)]
     assert [each.wait() for each in writers] == [0, 0, 0]
     assert held(tmp_path, 600) == list(range(600))
-    assert ReplyStore(tmp_path).usage() == (1200, 0, 600)
+    assert ReplyStore(tmp_path).usage() == Counter(input_tokens=1200, output_tokens=600)
     assert set(suffixes(tmp_path)) == {".parquet"}
 
 
@@ -214,7 +215,7 @@ def test_a_long_run_compacts_as_it_goes(tmp_path, monkeypatch):
         put(store, range(25))
         assert suffixes(tmp_path) == [".journal", ".parquet", ".parquet"]
         assert all(store.get(key(i)) for i in range(25))
-        assert store.usage() == (50, 0, 25)
+        assert store.usage() == Counter(input_tokens=50, output_tokens=25)
 
 
 def test_a_write_that_the_system_refuses_stops_the_run_but_keeps_the_reply(tmp_path):

@@ -60,6 +60,8 @@ class DryRunSession(Session):
     async def ask(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         key = store_key(self.model.describe(Request(conversation, expected, self.repeat)))
         stored = self._store.get(key)
+        if stored and self.model.wants_again(stored):
+            stored = None
         reply = stored or self._stub.reply(conversation, expected)
         if self._seen.add(key):
             counts, kind = self.counts[self.model.name], "stored" if stored else "missing"

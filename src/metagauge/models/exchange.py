@@ -76,6 +76,11 @@ class Reply:
     probabilities: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """`tokens`: a [token, log probability] pair for each token written. `lines`: by label, the
     value's `probability`, and for a choice each of its `options`' and their total `mass`."""
+    cache_write_tokens: int = 0
+    """The part of `input_tokens` that the provider wrote to its cache."""
+    batched: bool = False
+    revision: int = field(default=0, compare=False)
+    """Of a stored reply: the model's `redo_unusable` when it was asked."""
 
 
 class RequestFailedError(Exception):

@@ -1,9 +1,12 @@
 """Gets the replies that the store lacks, and knows when to stop trying."""
 
 import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
 from typing import Protocol, runtime_checkable
 
-from metagauge.models.budget import Budget, cost_of
+from metagauge.models.budget import Budget
 from metagauge.models.exchange import (
     ModelStoppedError,
     Provider,
@@ -11,8 +14,10 @@ from metagauge.models.exchange import (
     Request,
     RequestFailedError,
 )
-from metagauge.models.settings import ModelSettings
+from metagauge.models.prices import bill, unmetered
+from metagauge.models.settings import ModelSettings, store_key
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
+from metagauge.models.turn import Turn
 from metagauge.models.usage import KeySet, Usage
 
 FAILED = Reply("", "failed")
@@ -20,12 +25,22 @@ FAILURES_IN_A_ROW = 50
 """More than all the requests about one item, so that one bad item never stops a model."""
 GRACE_SECONDS = 10.0
 
+log = logging.getLogger(__name__)
+
 
 @runtime_checkable
 class Haltable(Protocol):
     """A provider whose requests are paid for once sent, and so are worth waiting for."""
 
     def halt(self, cause: str) -> None: ...
+
+
+@runtime_checkable
+class Discarding(Protocol):
+    """A provider that repeats attempts which were billed, and so must have each one counted."""
+
+    on_discard: Callable[[Request, Reply], None]
+    readmit: Callable[[Request], Awaitable[None]]
 
 
 class Sender:
@@ -38,10 +53,10 @@ class Sender:
         self._in_flight: dict[str, asyncio.Task[Reply]] = {}
         self._tried = KeySet()
         self._failures = 0
-        self._prices, limit = model.pricing, model.spending_limit
-        self._budget = None
-        if self._prices and limit is not None:
-            self._budget = Budget(limit, self._prices, store)
+        self._budget = None if model.spending_limit is None else Budget(model, store)
+        self._unmetered = False
+        shared = model.billed or model.rate_limited
+        self.turn = Turn(store, lambda: self.stopped) if shared else contextlib.nullcontext()
 
     async def fetch(self, key: str, description: str, request: Request) -> Reply:
         """The reply, now stored, or `FAILED`. One run sends a request once, whoever wants it."""
@@ -81,32 +96,69 @@ class Sender:
                 await provider.close()
 
     async def _send(self, key: str, description: str, request: Request) -> Reply:
-        admitted = False
         try:
-            if self._budget and not self.stopped:
-                await self._budget.admit()
-                admitted = True
-            if self.stopped:
-                return FAILED
-            if self._model.billed:
-                self._store.reserve()
-            self._provider = self._provider or self._model.make_provider()
-            reply = await self._provider.complete(request)
-            self._tally.counts["sent"] += 1
-            self._tally.spent += cost_of(reply, self._prices) if self._prices else 0.0
-            self.notice(reply)
-            self._store.put(key, description, reply)
+            async with self.turn:
+                stored = self._store.get(key)  # by another process, while this one waited
+                if stored is not None and not self._model.wants_again(stored):
+                    return stored
+                try:
+                    return await self._buy(key, description, request)
+                finally:
+                    if self._budget:
+                        self._budget.release(key)
         except (ModelStoppedError, StoreWriteError) as error:
             self.stop(str(error))
-            return FAILED
         except RequestFailedError as error:
             self._note_failure(str(error))
-            return FAILED
         finally:
             del self._in_flight[key]
-            if self._budget and admitted:
-                self._budget.release()
+        return FAILED
+
+    async def _buy(self, key: str, description: str, request: Request) -> Reply:
+        if self._budget and not self.stopped:
+            await self._budget.admit(key, self._model.cost(unmetered(description)))
+        if self.stopped:
+            return FAILED
+        if self._model.billed:
+            self._store.reserve()
+        if self._provider is None:
+            self._provider = self._model.make_provider()
+            if isinstance(self._provider, Discarding):
+                self._provider.on_discard, self._provider.readmit = self._discard, self._readmit
+        reply = await self._provider.complete(request)
+        self._tally.counts["sent"] += 1
+        self._charge(reply, description)
+        self.notice(reply)
+        self._store.put(key, description, reply, self._model.redo_unusable)
         return reply
+
+    def _discard(self, request: Request, billed: Reply) -> None:
+        if self._model.pricing is None:
+            return
+        description = self._model.describe(request)
+        key = store_key(description)
+        self._charge(billed, description)
+        self._store.put_discarded(key, description, billed)
+        if self._budget:
+            self._budget.notice(billed)
+
+    async def _readmit(self, request: Request) -> None:
+        if self._budget:
+            key = store_key(self._model.describe(request))
+            self._budget.release(key)
+            await self._budget.admit(key, self._model.worst_cost(request))
+
+    def _charge(self, reply: Reply, description: str) -> None:
+        if self._model.pricing is None:
+            return
+        counts = bill(reply, description)
+        self._tally.spent += self._model.cost(counts)
+        if "unmetered" in counts and not self._unmetered:
+            self._unmetered = True
+            log.warning(
+                f"{self._model.name}: a reply came with no token counts. The cost of such replies"
+                " is estimated on the safe side, as if each had used all of `max_tokens`."
+            )
 
     def _note_failure(self, cause: str) -> None:
         self._failures += 1

@@ -66,10 +66,10 @@ class Session:
         description = self.model.describe(request)
         key = store_key(description)
         reply = self._store.get(key)
-        if reply is None:
+        if reply is None or (self._send and self.model.wants_again(reply)):
             reply = await self._sender.fetch(key, description, request) if self._send else FAILED
         if self._seen.add(key):
-            self._count(request, reply)
+            self._count(request, reply, description)
         return reply
 
     async def each(self, units: Iterable[T], work: Callable[[T], Awaitable[U]]) -> list[U]:
@@ -146,6 +146,7 @@ class Session:
         if same:
             self._store.refresh()
             return
+        self.usage.others[model.name].update(other.usage.counts)
         self.usage.counts["failed"] += other.usage.counts["failed"]
         self.usage.changed_decisions += other.usage.changed_decisions
         if other.usage.problem:
@@ -159,8 +160,8 @@ class Session:
             return 1
         return self.model.concurrency * (UNITS_PER_CONNECTION if self.model.rate_limited else 1)
 
-    def _count(self, request: Request, reply: Reply) -> None:
-        self.usage.count(reply)
+    def _count(self, request: Request, reply: Reply, description: str) -> None:
+        self.usage.count(reply, description)
         if reply.outcome == "failed":
             return
         self._sender.notice(reply)

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS, Section, Size
-from metagauge.models.exchange import Provider, Request
-from metagauge.models.prices import Prices
+from metagauge.models.exchange import Provider, Reply, Request
+from metagauge.models.prices import BATCH, Prices, as_batched, unmetered
 
 WITHHELD = "(withheld)"
 
@@ -33,6 +35,9 @@ class ModelSettings(Section):
     """Raising it asks everything afresh. The replies of other editions stay in the store."""
     redo_decisions: bool = False
     """Take the stored decisions again from today's grading, and ask the turns that change."""
+    redo_unusable: int = Field(default=0, ge=0)
+    """Ask once more where the stored reply is empty, truncated or refused. `true` is 1, and each
+    higher number asks once more again."""
     concurrency: int = Field(default=8, ge=1, le=1024)
     family: str | None = None
     parameters: float | None = Field(default=None, gt=0)
@@ -54,6 +59,27 @@ class ModelSettings(Section):
     def spending_limit(self) -> float | None:
         """The most that the model's whole store may cost. It needs `pricing`."""
         return None
+
+    def cost(self, counts: Mapping[str, float]) -> float:
+        """Of summed `prices.bill`s. Zero without `pricing`."""
+        prices, cap = self.pricing, self.output_cap or 0
+        if prices is None:
+            return 0.0
+        return prices.cost(counts, cap) - prices.batch_discount * prices.cost(counts, cap, BATCH)
+
+    def worst_cost(self, request: Request, batched: bool = False) -> float:
+        """The most that a reply can cost."""
+        counts = unmetered(self.describe(request))
+        return self.cost(as_batched(counts) if batched else counts)
+
+    def committed(self, store: Path) -> float:
+        """The most that can still be billed for requests that were handed in earlier."""
+        return 0.0
+
+    @property
+    def batched(self) -> bool:
+        """Whether new requests are bought at the price of a batch."""
+        return False
 
     @property
     def rate_limited(self) -> bool:
@@ -88,6 +114,9 @@ class ModelSettings(Section):
     def shareable(self) -> dict[str, Any]:
         """Every setting, defaults included, without what a report must not show."""
         return self.model_dump(mode="json", exclude_none=True, by_alias=True)
+
+    def wants_again(self, stored: Reply) -> bool:
+        return stored.outcome != "ok" and stored.revision < self.redo_unusable
 
     def make_provider(self) -> Provider:
         """Import the provider here, so that a job with nothing to send does not pay for it."""

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from metagauge.models.exchange import Conversation, Reply
+from metagauge.models.prices import bill
 
 
 class KeySet:
@@ -27,7 +28,9 @@ class KeySet:
 @dataclass
 class Usage:
     counts: Counter[str] = field(default_factory=Counter)
-    """`requests`, each outcome, `input_tokens`, `cached_tokens`, `output_tokens` and `sent`."""
+    """`requests`, each outcome, `sent`, and the sum of the replies' bills."""
+    others: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """The same of each model that was asked on this one's behalf, as a judge or a resolver."""
     problem: str = ""
     """Why some requests have no reply."""
     changed_decisions: list[str] = field(default_factory=list)
@@ -39,13 +42,12 @@ class Usage:
     spent: float = 0.0
     """On the requests that were sent, if the model has prices."""
 
-    def count(self, reply: Reply) -> None:
+    def count(self, reply: Reply, description: str) -> None:
         counts = self.counts
         counts["requests"] += 1
         counts[reply.outcome] += 1
-        counts["input_tokens"] += reply.input_tokens
-        counts["cached_tokens"] += reply.cached_tokens
-        counts["output_tokens"] += reply.output_tokens
+        if reply.outcome != "failed":
+            counts.update(bill(reply, description))
 
 
 def characters(conversation: Conversation) -> int:

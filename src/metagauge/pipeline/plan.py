@@ -72,14 +72,19 @@ class ModelPlan:
         if self.model.pricing is None:
             return None if entry.to_send.high else Span()
         ends = zip(entry.input_tokens, entry.output_tokens, strict=True)
-        return Span(*(self.model.pricing.cost(read, 0, written) for read, written in ends))
+        return Span(
+            *(
+                self.model.cost({"input_tokens": read, "output_tokens": written})
+                for read, written in ends
+            )
+        )
 
     def spent(self) -> float | None:
         """On everything in the store, at the configured prices."""
         if self.model.pricing is None:
             return None
         with ReplyStore(layout.path(layout.STORES) / self.model.name, read_only=True) as store:
-            return self.model.pricing.cost(*store.usage())
+            return self.model.cost(store.usage())
 
 
 def make_plan(config: Config) -> list[ModelPlan]:

@@ -3,6 +3,7 @@
 import functools
 import logging
 import secrets
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from metagauge.models.store import parquet
 from metagauge.models.store.parquet import DamagedFileError, Group, ParquetFile
-from metagauge.models.store.records import Record, Usage
+from metagauge.models.store.records import Record
 
 CACHED_GROUPS = 16
 
@@ -26,6 +27,7 @@ class Archive:
         self._files: dict[int, ParquetFile] = {}
         self._prefixes = np.empty(0, np.uint64)
         self._places = np.empty(0, np.uint64)  # file number << 32 | row
+        self._usage: Counter[str] | None = None
         self._group = functools.lru_cache(CACHED_GROUPS)(self._read_group)
 
     def holds(self, stem: str) -> bool:
@@ -46,6 +48,7 @@ class Archive:
                 continue
             number = self._numbers[path.stem] = len(self._numbers)
             self._files[number] = file
+            self._usage = None
             places.append(np.arange(len(prefixes[-1]), dtype=np.uint64) + np.uint64(number << 32))
         if len(prefixes) > 1:
             merged = np.concatenate(prefixes)
@@ -74,15 +77,17 @@ class Archive:
                 found.append(record)
         return found
 
-    def usage(self) -> Usage:
-        total = Usage()
-        for number, file in self._files.items():
-            try:
-                total = total.plus(file.usage())
-            except DamagedFileError as error:
-                self._drop(number, error)
-                return self.usage()
-        return total
+    def usage(self) -> Counter[str]:
+        if self._usage is None:
+            total: Counter[str] = Counter()
+            for number, file in self._files.items():
+                try:
+                    total.update(file.usage())
+                except DamagedFileError as error:
+                    self._drop(number, error)
+                    return self.usage()
+            self._usage = total
+        return self._usage.copy()
 
     def report(self, message: str) -> None:
         self.damage.append(message)
@@ -93,6 +98,7 @@ class Archive:
 
     def _drop(self, number: int, cause: DamagedFileError) -> None:
         file = self._files.pop(number)
+        self._usage = None
         self._set_aside(file.path, file, cause)
 
     def _set_aside(self, path: Path, file: ParquetFile | None, cause: DamagedFileError) -> None:

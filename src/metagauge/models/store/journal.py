@@ -9,11 +9,12 @@ import os
 import secrets
 import socket
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from metagauge.errors import UserError
-from metagauge.models.store.records import FORMAT, Record, Usage, refuse_newer
+from metagauge.models.store.records import ADDED_FIELDS, FORMAT, Record, refuse_newer
 
 SUFFIX = ".journal"
 SYNC_SECONDS = 5.0
@@ -22,6 +23,7 @@ WRITER_SECONDS = 3600.0
 ABANDONED_SECONDS = 24 * WRITER_SECONDS
 
 _TYPES = tuple(map(type, Record("", "reply", 0, 0, "", "")))
+_ABSENT = {name: Record._field_defaults[name] for name in ADDED_FIELDS}
 
 
 class Journal:
@@ -29,7 +31,7 @@ class Journal:
 
     def __init__(self, path: Path, mode: str = "rb") -> None:
         self.path = path
-        self.usage = Usage()
+        self.usage: Counter[str] = Counter()
         self.size = 0
         self.damaged_lines = 0
         self._file = path.open(mode, buffering=0)
@@ -86,11 +88,11 @@ class Journal:
     def _note(self, record: Record, length: int) -> None:
         self._places.setdefault(record.key, []).append((self.size, length))
         self.size += length
-        self.usage = self.usage.plus(record)
+        self.usage.update(record.bill())
 
     def _parse(self, line: bytes) -> Record | None:
         try:
-            fields = json.loads(line)
+            fields = _ABSENT | json.loads(line)
             refuse_newer(fields["format"], self.path)
             record = Record(*(fields[name] for name in Record._fields))
             whole = tuple(map(type, record)) == _TYPES and len(bytes.fromhex(record.key)) == 32

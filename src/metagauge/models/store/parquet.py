@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import os
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from metagauge.errors import UserError
-from metagauge.models.store.records import FORMAT, Record, Usage, refuse_newer
+from metagauge.models.prices import BATCH, TOKENS
+from metagauge.models.store.records import ADDED_FIELDS, FORMAT, Record, refuse_newer
 
 SUFFIX = ".parquet"
 FORMAT_KEY = b"metagauge.store.format"
@@ -31,12 +33,15 @@ _TYPES = {
     "output_tokens": pa.int64(),
     "reasoning_tokens": pa.int64(),
     "seconds": pa.float64(),
+    "cache_write_tokens": pa.int64(),
+    "batched": pa.bool_(),
 }
 SCHEMA = pa.schema(
     [pa.field(name, _TYPES.get(name, pa.string()), nullable=False) for name in Record._fields],
     metadata={FORMAT_KEY: str(FORMAT)},
 )
 _REPLAYED = [name for name in Record._fields if name != "description"]
+_BILLED = [name for name in Record._fields if name not in ("raw", "probabilities")]
 
 
 class DamagedFileError(Exception):
@@ -63,11 +68,12 @@ class ParquetFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._usage: Usage | None = None
+        self._usage: Counter[str] | None = None
         with self._open(None) as file:
             self._metadata = file.metadata
             refuse_newer(int((file.metadata.metadata or {})[FORMAT_KEY]), path)
-            if not set(Record._fields) <= set(file.schema_arrow.names):
+            self._columns = set(file.schema_arrow.names)
+            if not set(Record._fields) <= self._columns | set(ADDED_FIELDS):
                 raise DamagedFileError("columns are missing")
             sizes = [file.metadata.row_group(i).num_rows for i in range(file.num_row_groups)]
         self._starts = [0, *itertools.accumulate(sizes)]
@@ -78,11 +84,9 @@ class ParquetFile:
             keys = file.read(["key"], use_threads=False)["key"]
             return _values(keys, np.uint64, 4)[::4].copy()
 
-    def usage(self) -> Usage:
+    def usage(self) -> Counter[str]:
         if self._usage is None:
-            with self._open(self._metadata) as file:
-                table = file.read(list(Usage._fields), use_threads=False)
-            self._usage = Usage(*(int(_values(c, np.int64, 1).sum()) for c in table.columns))
+            self._usage = sum(map(self._group_usage, range(len(self._starts) - 1)), Counter())
         return self._usage
 
     def locate(self, row: int) -> tuple[int, int]:
@@ -92,7 +96,7 @@ class ParquetFile:
 
     def group(self, number: int, columns: Sequence[str] = _REPLAYED) -> Group:
         with self._open(self._metadata) as file:
-            table = file.read_row_group(number, list(columns), use_threads=False)
+            table = file.read_row_group(number, self._held(columns), use_threads=False)
             table.validate(full=True)
             if table.num_rows != self._starts[number + 1] - self._starts[number]:
                 raise DamagedFileError("rows are missing")
@@ -107,6 +111,25 @@ class ParquetFile:
             with contextlib.suppress(DamagedFileError):
                 group = self.group(number, Record._fields)
                 yield from map(group.record, range(group.rows))
+
+    def _held(self, columns: Iterable[str]) -> list[str]:
+        return [name for name in columns if name in self._columns]
+
+    def _group_usage(self, number: int) -> Counter[str]:
+        """Summed by column, apart from the rows without token counts, which need a closer look."""
+        with self._open(self._metadata) as file:
+            table = file.read_row_group(number, self._held([*TOKENS, "batched"]), use_threads=False)
+        counts = {name: _values(table[name], np.int64, 1) for name in self._held(TOKENS)}
+        counted = (counts["input_tokens"] > 0) & (counts["output_tokens"] > 0)
+        total = Counter({name: int(values[counted].sum()) for name, values in counts.items()})
+        if "batched" in self._columns:
+            batched = counted & np.array(table["batched"].to_pylist(), bool)
+            total.update({BATCH + name: int(v[batched].sum()) for name, v in counts.items()})
+        if not counted.all():
+            group = self.group(number, _BILLED)
+            for row in np.flatnonzero(~counted):
+                total.update(group.record(int(row)).bill())
+        return total
 
     @contextlib.contextmanager
     def _open(self, metadata: Any) -> Iterator[Any]:
@@ -188,6 +211,8 @@ def _array(kind: Any, values: Sequence[Any]) -> Any:
     if kind == pa.string():
         encoded = [value.encode(errors="replace") for value in values]
         buffers = [np.cumsum([0, *map(len, encoded)], dtype=np.int32), b"".join(encoded)]
+    elif kind == pa.bool_():
+        buffers = [np.packbits(np.array(values, bool), bitorder="little")]
     elif kind == pa.binary(32):
         buffers = [bytes.fromhex("".join(values))]
     else:

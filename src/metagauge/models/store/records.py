@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from metagauge.errors import UserError
 from metagauge.models.exchange import Outcome, Reply
+from metagauge.models.prices import bill
 
 FORMAT = 1
 
-Kind = Literal["reply", "decision"]
+Kind = Literal["reply", "decision", "discarded"]
 
 
 class Record(NamedTuple):
@@ -32,6 +33,8 @@ class Record(NamedTuple):
     reasoning_tokens: int = 0
     seconds: float = 0.0
     probabilities: str = ""
+    cache_write_tokens: int = 0
+    batched: bool = False
 
     def reply(self) -> Reply:
         return Reply(
@@ -46,30 +49,29 @@ class Record(NamedTuple):
             reasoning_tokens=self.reasoning_tokens,
             seconds=self.seconds,
             probabilities=json.loads(self.probabilities) if self.probabilities else {},
+            cache_write_tokens=self.cache_write_tokens,
+            batched=self.batched,
+            revision=self.revision,
         )
 
-
-class Usage(NamedTuple):
-    input_tokens: int = 0
-    cached_tokens: int = 0
-    output_tokens: int = 0
-
-    def plus(self, other: "Usage | Record | Reply") -> "Usage":
-        return Usage(
-            self.input_tokens + other.input_tokens,
-            self.cached_tokens + other.cached_tokens,
-            self.output_tokens + other.output_tokens,
-        )
+    def bill(self) -> dict[str, int]:
+        return {} if self.kind == "decision" else bill(self, self.description)
 
 
-def reply_record(key: str, description: str, reply: Reply) -> Record:
-    if reply.outcome == "failed":
+ADDED_FIELDS = ("cache_write_tokens", "batched")
+"""Files from before these lack them, and readers from before pass over them."""
+
+
+def reply_record(
+    key: str, description: str, reply: Reply, revision: int = 0, kind: Kind = "reply"
+) -> Record:
+    if reply.outcome == "failed" and kind == "reply":
         raise ValueError("a failed request has no reply to store")
     probabilities = dict(reply.probabilities)
     return Record(
         key=_checked(key),
-        kind="reply",
-        revision=0,
+        kind=kind,
+        revision=revision,
         stored_at=time.time_ns() // 1000,
         description=encodable(description),
         text=encodable(reply.text),
@@ -83,6 +85,8 @@ def reply_record(key: str, description: str, reply: Reply) -> Record:
         reasoning_tokens=int(reply.reasoning_tokens),
         seconds=round(float(reply.seconds), 3),
         probabilities=json.dumps(probabilities, separators=(",", ":")) if probabilities else "",
+        cache_write_tokens=int(reply.cache_write_tokens),
+        batched=bool(reply.batched),
     )
 
 

@@ -5,6 +5,7 @@ import errno
 import logging
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import IO, Self
 
@@ -16,7 +17,6 @@ from metagauge.models.store.journal import Journal, OwnJournal
 from metagauge.models.store.records import (
     Kind,
     Record,
-    Usage,
     decision_record,
     in_force,
     reply_record,
@@ -61,8 +61,13 @@ class ReplyStore:
         record = self._find(key, "reply")
         return None if record is None else record.reply()
 
-    def put(self, key: str, description: str, reply: Reply) -> None:
-        self._append(reply_record(key, description, reply))
+    def put(self, key: str, description: str, reply: Reply, revision: int = 0) -> None:
+        """A higher revision supersedes the stored reply, which stays in its file."""
+        self._append(reply_record(key, description, reply, revision))
+
+    def put_discarded(self, key: str, description: str, billed: Reply) -> None:
+        """Keep what an attempt without a reply was billed for. Only `usage` reads it."""
+        self._append(reply_record(key, description, billed, kind="discarded"))
 
     def get_decision(self, key: str) -> str | None:
         record = self._find(key, "decision")
@@ -75,11 +80,11 @@ class ReplyStore:
             revision = 0 if stored is None else stored.revision + 1
             self._append(decision_record(key, description, value, revision))
 
-    def usage(self) -> Usage:
-        """The tokens of every reply: this process's up to now, others' up to the last `refresh`."""
+    def usage(self) -> Counter[str]:
+        """Every record's bill: this process's up to now, others' up to the last `refresh`."""
         total = self._archive.usage()
         for each in self._journals.values():
-            total = total.plus(each.usage)
+            total.update(each.usage)
         return total
 
     def refresh(self) -> None:

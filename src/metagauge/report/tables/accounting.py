@@ -66,4 +66,4 @@ def _spent(counts: Mapping[str, int], model: ModelSettings) -> tuple[Cell, ...]:
         return replies, read, written, "not billed"
     if model.pricing is None:
         return replies, read, written, "no prices set"
-    return replies, read, written, model.pricing.cost(read, counts["cached_tokens"], written)
+    return replies, read, written, model.cost(counts)

@@ -32,9 +32,11 @@ class Connections:
     takes most of the processor.
     """
 
-    def __init__(self, root: str, endpoint: str, headers: Mapping[str, str]) -> None:
+    def __init__(
+        self, root: str, endpoint: str, headers: Mapping[str, str], query: Mapping[str, str]
+    ) -> None:
         self._root = root
-        self._url = httpx.URL(endpoint)
+        self._url = httpx.URL(endpoint, params=query or None)
         self._headers = {"content-type": "application/json", "user-agent": "metagauge", **headers}
         self._proxy = _proxy(self._url)
         plain = self._url.scheme == "http"  # loading certificates takes a while

@@ -6,7 +6,16 @@ from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.hosted.wire import Json, count, mapping, mappings, string
 from metagauge.replies.reasoning import split_reasoning
 
-BLOCKED = {"SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"}
+BLOCKED_PROMPT = "BLOCKED_PROMPT"
+ENDINGS = wire.endings(
+    ok="STOP",
+    truncated="MAX_TOKENS CONTINUATION",
+    refused="SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION MODEL_ARMOR"
+    f" IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT IMAGE_RECITATION {BLOCKED_PROMPT}",
+    retry="OTHER MALFORMED_RESPONSE MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL"
+    " FINISH_REASON_UNSPECIFIED",
+    stop="PUP_LIMITED_DISABLED",
+)
 
 
 def headers(key: str) -> dict[str, str]:
@@ -25,7 +34,7 @@ def body(settings: HostedSettings, conversation: Conversation) -> Json:
             for role, content in turns
         ],
         generationConfig=wire.present(
-            maxOutputTokens=settings.max_tokens,
+            maxOutputTokens=settings.sent_cap,
             temperature=settings.temperature,
             thinkingConfig=thinking or None,
             responseLogprobs=settings.logprobs or None,
@@ -33,30 +42,43 @@ def body(settings: HostedSettings, conversation: Conversation) -> Json:
     )
 
 
+def ending(body: Json) -> str:
+    if mapping(body.get("promptFeedback")).get("blockReason"):
+        return BLOCKED_PROMPT
+    return string(_candidate(body).get("finishReason"))
+
+
+def tokens(body: Json) -> Json:
+    usage = mapping(body.get("usageMetadata"))
+    thoughts = count(usage.get("thoughtsTokenCount"))
+    return wire.tokens(
+        read=count(usage.get("promptTokenCount")),
+        cached=usage.get("cachedContentTokenCount"),
+        cache_write=0,
+        written=count(usage.get("candidatesTokenCount")) + thoughts,
+        reasoning=thoughts,
+    )
+
+
 def read(body: Json) -> Reply:
-    candidate = next(iter(mappings(body.get("candidates"))), {})
-    blocked = bool(mapping(body.get("promptFeedback")).get("blockReason"))
-    if not candidate and not blocked:
+    candidate = _candidate(body)
+    if not candidate and not ending(body):
         raise wire.NoReplyError("the body has no candidates")
-    finish = string(candidate.get("finishReason"))
     parts = mappings(mapping(candidate.get("content")).get("parts"))
     text, tagged = split_reasoning(_joined(parts, thought=False))
-    usage = mapping(body.get("usageMetadata"))
-    prompt, thoughts = count(usage.get("promptTokenCount")), count(usage.get("thoughtsTokenCount"))
     chosen = mapping(candidate.get("logprobsResult")).get("chosenCandidates")
     return Reply(
         text=text,
-        outcome=wire.outcome(
-            text, truncated=finish == "MAX_TOKENS", refused=blocked or finish in BLOCKED
-        ),
+        outcome=wire.outcome(text),
         reasoning=_joined(parts, thought=True) or tagged,
         model_version=string(body.get("modelVersion")),
-        input_tokens=prompt,
-        cached_tokens=min(prompt, count(usage.get("cachedContentTokenCount"))),
-        output_tokens=count(usage.get("candidatesTokenCount")) + thoughts,
-        reasoning_tokens=thoughts,
         probabilities=wire.token_logprobs(chosen, "logProbability"),
+        **tokens(body),
     )
+
+
+def _candidate(body: Json) -> Json:
+    return next(iter(mappings(body.get("candidates"))), {})
 
 
 def _joined(parts: list[Json], thought: bool) -> str:

@@ -8,7 +8,14 @@ from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.hosted.wire import Json, count, mapping, mappings, string
 from metagauge.replies.reasoning import split_reasoning
 
-INTERRUPTED = {"insufficient_system_resource", "aborted", "abort", "error"}
+# Compatible servers have words of their own, and some name no ending.
+ENDINGS = {"": "ok"} | wire.endings(
+    ok="stop eos eos_token end end_turn stop_sequence complete completed",
+    truncated="length model_length max_tokens model_context_window_exceeded",
+    refused="content_filter refusal safety recitation sensitive guardrail_intervened",
+    retry="insufficient_system_resource aborted abort cancelled error network_error tool_calls"
+    " function_call",
+)
 
 
 def headers(key: str) -> dict[str, str]:
@@ -22,43 +29,49 @@ def body(settings: HostedSettings, conversation: Conversation) -> Json:
         temperature=settings.temperature,
         reasoning_effort=settings.reasoning_effort,
         logprobs=settings.logprobs or None,
-    ) | {settings.cap_field: settings.max_tokens}
+    ) | {settings.cap_field: settings.sent_cap}
+
+
+def ending(body: Json) -> str:
+    return string(_choice(body).get("finish_reason"))
+
+
+def tokens(body: Json) -> Json:
+    usage = mapping(body.get("usage"))
+    prompt = count(usage.get("prompt_tokens"))
+    details = mapping(usage.get("prompt_tokens_details"))
+    # Some servers leave reasoning out of `completion_tokens` but count it in the total.
+    beyond_prompt = count(usage.get("total_tokens")) - prompt
+    return wire.tokens(
+        read=prompt,
+        cached=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),
+        cache_write=details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens"),
+        written=max(count(usage.get("completion_tokens")), beyond_prompt),
+        reasoning=mapping(usage.get("completion_tokens_details")).get("reasoning_tokens"),
+    )
 
 
 def read(body: Json) -> Reply:
-    choice = next(iter(mappings(body.get("choices"))), {})
-    finish = string(choice.get("finish_reason"))
-    if finish in INTERRUPTED:
-        raise wire.NoReplyError(f"the server gave up on the reply ({finish})")
+    choice = _choice(body)
     message = mapping(choice.get("message"))
-    if not message and finish not in ("length", "content_filter"):
+    if not message and ENDINGS.get(ending(body).lower()) == "ok":
         raise wire.NoReplyError("the body has no choices")
     text, tagged = split_reasoning(_text(message.get("content")))
     refusal = string(message.get("refusal"))
-    usage = mapping(body.get("usage"))
-    prompt = count(usage.get("prompt_tokens"))
-    cached = mapping(usage.get("prompt_tokens_details")).get("cached_tokens")
-    # Some servers leave reasoning out of `completion_tokens` but count it in the total.
-    beyond_prompt = count(usage.get("total_tokens")) - prompt
     return Reply(
         text=text or refusal,
-        outcome=wire.outcome(
-            text,
-            truncated=finish in ("length", "model_length"),
-            refused=finish == "content_filter" or bool(refusal),
-        ),
+        outcome="refused" if refusal else wire.outcome(text),
         reasoning=_reasoning(message) or tagged,
         model_version=string(body.get("model")),
-        input_tokens=prompt,
-        cached_tokens=min(prompt, count(cached or usage.get("prompt_cache_hit_tokens"))),
-        output_tokens=max(count(usage.get("completion_tokens")), beyond_prompt),
-        reasoning_tokens=count(
-            mapping(usage.get("completion_tokens_details")).get("reasoning_tokens")
-        ),
         probabilities=wire.token_logprobs(
             mapping(choice.get("logprobs")).get("content"), "logprob"
         ),
+        **tokens(body),
     )
+
+
+def _choice(body: Json) -> Json:
+    return next(iter(mappings(body.get("choices"))), {})
 
 
 def _text(content: Any) -> str:

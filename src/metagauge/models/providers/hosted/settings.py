@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
+from datetime import date
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self
 from urllib.parse import quote, urlsplit
@@ -9,7 +11,7 @@ from urllib.parse import quote, urlsplit
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from metagauge.models.exchange import Provider, Request
-from metagauge.models.prices import Prices
+from metagauge.models.prices import BATCH, Prices
 from metagauge.models.settings import WITHHELD, ModelSettings
 
 
@@ -24,6 +26,10 @@ VENDORS = {
     "gemini": Vendor("https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY"),
 }
 RESERVED_FIELDS = {"model", "messages", "contents", "system", "systemInstruction", "stream", "n"}
+RESERVED_IN_RESPONSES = {"input", "background"}
+CAP_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
+VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}", re.ASCII)
+_SECRET_NAME = re.compile(r"key|token|auth|secret|password|cookie|credential|^sig|^code$", re.I)
 LEAST_CLAUDE_THINKING = 1024
 
 
@@ -32,6 +38,11 @@ class HostedSettings(ModelSettings):
     model: str = Field(min_length=1)
     base_url: str | None = None
     api_key_env: str | None = None
+    api: Literal["responses", "invoke"] | None = None
+    """In the place of the provider's usual one: OpenAI's Responses, or Bedrock's for Claude."""
+    headers: dict[str, str] = Field(default_factory=dict)
+    query: dict[str, str] = Field(default_factory=dict)
+    """In a value of either, `${NAME}` stands for that variable of the environment."""
 
     temperature: float | None = Field(default=None, ge=0, le=2)
     max_tokens: int = Field(default=16_000, ge=1)
@@ -43,6 +54,10 @@ class HostedSettings(ModelSettings):
     system_role: bool = True
     """Off, the system prompt opens the first user message."""
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    endings: dict[str, Literal["ok", "truncated", "refused"]] = Field(default_factory=dict)
+    """The meaning of finish reasons that are this server's own."""
+    redo_max_tokens: int | None = Field(default=None, ge=1)
+    """Sent in the place of `max_tokens` under `redo_unusable`, without changing any key."""
 
     timeout: float = Field(default=600, gt=0)
     retries: int = Field(default=8, ge=0, le=100)
@@ -73,7 +88,22 @@ class HostedSettings(ModelSettings):
 
     @property
     def output_cap(self) -> int:
-        return self.max_tokens
+        extra = self.extra_body.get("generationConfig")
+        fields = extra if isinstance(extra, dict) else self.extra_body
+        overrides = [cap for name in CAP_FIELDS if isinstance(cap := fields.get(name), int)]
+        return max([self.sent_cap, *overrides])
+
+    @property
+    def sent_cap(self) -> int:
+        return (self.redo_max_tokens if self.redo_unusable else None) or self.max_tokens
+
+    def cost(self, counts: Mapping[str, float]) -> float:
+        cost = super().cost(counts)
+        cached = counts.get(f"{BATCH}cached_tokens")
+        if cached and self.prices and self.provider == "gemini":  # which it does not discount
+            only_cached = {"input_tokens": cached, "cached_tokens": cached}
+            cost += self.prices.batch_discount * self.prices.cost(only_cached, 0)
+        return cost
 
     @property
     def private_host(self) -> str | None:
@@ -82,7 +112,7 @@ class HostedSettings(ModelSettings):
     def shareable(self) -> dict[str, Any]:
         given = super().shareable()
         given.pop("api_key_env", None)
-        given["extra_body"] = _without_text(given["extra_body"])
+        given |= {name: _without_text(given[name]) for name in ("extra_body", "headers", "query")}
         return given if self.at_vendor else given | {"base_url": WITHHELD}
 
     def make_provider(self) -> Provider:
@@ -93,18 +123,34 @@ class HostedSettings(ModelSettings):
     @property
     def root(self) -> str:
         """`base_url` in one spelling, so that a trailing slash changes no store key."""
-        return _root(self.provider, self.base_url)
+        return _root(self.provider, self.base_url, self.api)
 
     @property
     def at_vendor(self) -> bool:
         return self.root == VENDORS[self.provider].base_url
 
     @property
+    def on_vertex(self) -> bool:
+        return self.root.rpartition("/")[0].endswith("/publishers")
+
+    @property
     def endpoint(self) -> str:
+        model = quote(self.model.removeprefix("models/"), safe="@:")
+        if self.api is not None:
+            return self.root + (
+                "/responses" if self.api == "responses" else f"/model/{model}/invoke"
+            )
         if self.provider == "gemini":
-            model = quote(self.model.removeprefix("models/"), safe="")
             return f"{self.root}/models/{model}:generateContent"
-        return self.root + ("/messages" if self.provider == "anthropic" else "/chat/completions")
+        if self.provider == "anthropic":
+            return self.root + (f"/models/{model}:rawPredict" if self.on_vertex else "/messages")
+        return f"{self.root}/chat/completions"
+
+    @property
+    def secret_variables(self) -> list[str]:
+        """Those that `headers` and `query` name."""
+        values = [*self.headers.values(), *self.query.values()]
+        return [name for value in values for name in VARIABLE.findall(value)]
 
     @property
     def key_variable(self) -> str | None:
@@ -113,7 +159,7 @@ class HostedSettings(ModelSettings):
 
     @property
     def account(self) -> tuple[str, str | None]:
-        return urlsplit(self.root).netloc, self.key_variable
+        return urlsplit(self.root).netloc, self.key_variable or " ".join(self.secret_variables)
 
     @property
     def cap_field(self) -> str:
@@ -124,6 +170,7 @@ class HostedSettings(ModelSettings):
         address = None if self.at_vendor else hashlib.sha256(self.root.encode()).hexdigest()[:16]
         return {
             "model": self.model,
+            "api": self.api,
             "address": address,
             "temperature": self.temperature,
             "max_tokens": self.max_tokens,
@@ -158,11 +205,46 @@ class HostedSettings(ModelSettings):
             raise ValueError("must be the name of an environment variable, not the key itself")
         return name
 
+    @field_validator("headers", "query", mode="before")
+    @classmethod
+    def _as_typed(cls, given: Any) -> Any:
+        """YAML reads `api-version: 2024-10-21` as a date."""
+        if not isinstance(given, dict):
+            return given
+        return {k: str(v) if isinstance(v, date | int | float) else v for k, v in given.items()}
+
+    @field_validator("headers", "query")
+    @classmethod
+    def _secrets_by_name(cls, given: dict[str, str]) -> dict[str, str]:
+        for name, value in given.items():
+            if not re.fullmatch(r"[\w.$\[\]-]+", name, re.ASCII) or not re.fullmatch(
+                "[ -~]*", value
+            ):
+                raise ValueError("names and values must be plain ASCII, on one line")
+            if "$" in VARIABLE.sub("", value):
+                raise ValueError(f"{name} must name a variable of the environment as ${{NAME}}")
+            if _SECRET_NAME.search(name) and not VARIABLE.search(value):
+                raise ValueError(
+                    f"{name} looks secret: export its value, and write ${{NAME}} in its place"
+                )
+        return {name: value.strip() for name, value in given.items()}
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         claude, budget = self.provider == "anthropic", self.thinking_budget
-        reserved = ", ".join(sorted(RESERVED_FIELDS & self.extra_body.keys()))
+        ours = RESERVED_FIELDS | (RESERVED_IN_RESPONSES if self.api == "responses" else set())
+        reserved = ", ".join(sorted(ours & self.extra_body.keys()))
         faults = {
+            "api: responses is for provider openai, and takes no max_tokens_field": (
+                self.api == "responses"
+                and (self.provider != "openai" or bool(self.max_tokens_field))
+            ),
+            "api: invoke is for provider anthropic, with Bedrock's base_url": (
+                self.api == "invoke" and not (claude and self.base_url)
+            ),
+            "redo_max_tokens must be above max_tokens": (
+                self.redo_max_tokens is not None and self.redo_max_tokens <= self.max_tokens
+            ),
             "budget needs prices, such as prices: {input: 1.25, output: 10}": (
                 self.budget is not None and self.prices is None
             ),
@@ -212,10 +294,12 @@ def _without_text(value: Any) -> Any:
 
 
 @lru_cache
-def _root(provider: str, base_url: str | None) -> str:
+def _root(provider: str, base_url: str | None, api: str | None) -> str:
     usual = VENDORS[provider].base_url
     root = (base_url or usual).rstrip("/").removesuffix("/chat/completions")
+    if api is not None:
+        return root.removesuffix("/responses")
     # These vendors' own SDKs take an address without the version, so users write it both ways.
-    if provider != "openai" and not re.search(r"/v\d\w*$", urlsplit(root).path):
+    if provider != "openai" and not re.search(r"/v\d\w*$|/publishers/\w+$", urlsplit(root).path):
         root += "/" + usual.rpartition("/")[2]
     return root

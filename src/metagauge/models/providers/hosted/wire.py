@@ -14,13 +14,26 @@ class NoReplyError(Exception):
 
 
 class Dialect(Protocol):
-    """One vendor's format. The modules `openai`, `anthropic` and `gemini` each are one."""
+    """One format. The modules `openai`, `responses`, `anthropic` and `gemini` each are one."""
+
+    ENDINGS: dict[str, str]
 
     def headers(self, key: str) -> dict[str, str]: ...
 
     def body(self, settings: HostedSettings, conversation: Conversation) -> Json: ...
 
-    def read(self, body: Json) -> Reply: ...
+    def ending(self, body: Json) -> str:
+        """Why the reply ended, in the server's word."""
+
+    def tokens(self, body: Json) -> Json: ...
+
+    def read(self, body: Json) -> Reply:
+        """The reply as it would be with a good ending."""
+
+
+def endings(**meanings: str) -> dict[str, str]:
+    """Each ending, in lower case, with its meaning: an outcome, `retry` or `stop`."""
+    return {word: meaning for meaning, words in meanings.items() for word in words.lower().split()}
 
 
 def sendable(conversation: Conversation, system_role: bool) -> Conversation:
@@ -37,12 +50,20 @@ def split_system(conversation: Conversation) -> tuple[str, Conversation]:
     return system, tuple(m for m in conversation if m.role != "system")
 
 
-def outcome(text: str, truncated: bool, refused: bool) -> Outcome:
-    if refused:
-        return "refused"
-    if truncated:
-        return "truncated"
+def outcome(text: str) -> Outcome:
     return "ok" if text.strip() else "empty"
+
+
+def tokens(read: int, cached: Any, cache_write: Any, written: int, reasoning: Any) -> Json:
+    """A reply's counts. `read` includes what was read from the cache and written to it."""
+    from_cache = min(read, count(cached))
+    return {
+        "input_tokens": read,
+        "cached_tokens": from_cache,
+        "cache_write_tokens": min(read - from_cache, count(cache_write)),
+        "output_tokens": written,
+        "reasoning_tokens": count(reasoning),
+    }
 
 
 def merged(base: Mapping[str, Any], extra: Mapping[str, Any]) -> Json:
