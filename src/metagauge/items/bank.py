@@ -1,17 +1,21 @@
 """Generated items: distinct, balanced, and the same whatever else is asked.
 
-Each (subcategory, level) is a stream of distinct problems, dealt in turn to four lanes. Studies
-draw on lanes of their own, so that no question comes up twice in a run.
+Each study names a partition and gets questions of its own. At levels 1 to 5, each subcategory is a
+stream of distinct problems that is dealt in turn to the four released partitions. Any other name
+gets a stream of its own, so adding a study never changes another's items.
 """
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from itertools import count, islice
 from string import ascii_uppercase
-from typing import Literal, get_args
 
 from metagauge.core.item import Form, Item
+from metagauge.core.section import CLOSE_CALL_LEVELS
 from metagauge.errors import UserError
+from metagauge.items.close_calls.call import CloseCall
+from metagauge.items.close_calls.kinds import kinds_of, make_call
 from metagauge.items.problem import Domain, Problem
 from metagauge.items.rng import Rng
 
@@ -25,11 +29,16 @@ DOMAINS = (
     "factual",
     "procedural",
 )
-SUBCATEGORIES = 5
-Partition = Literal["rescaling", "probe", "mirror-profile", "mirror-tasks"]
+Partition = str
+RELEASED = ("rescaling", "probe", "mirror-profile", "mirror-tasks")
+"""Stored replies belong to these partitions' items, so this may never change."""
+PILOT = "pilot"
 MOSTLY_TWO_OPTION: tuple[Form, ...] = (*("two_option",) * 6, "multiple_choice", "short_answer")
 PATIENCE = 200
 """A stream that repeats itself this many times running has nothing new left."""
+RESERVED = 600
+"""The pilot avoids this many problems of each released stream at level 1, and fewer at higher
+levels, where the streams are too rich for it to meet them."""
 
 
 def load_domain(name: str) -> Domain:
@@ -39,7 +48,7 @@ def load_domain(name: str) -> Domain:
 
 def generated_items(
     seed: int,
-    lane: Partition,
+    partition: Partition,
     total: int,
     levels: Sequence[int],
     forms: Sequence[Form] = MOSTLY_TWO_OPTION,
@@ -48,10 +57,11 @@ def generated_items(
     """The first `total` items, spread evenly over domains, subcategories and levels.
 
     An item does not depend on `total`, `levels` or `domains`, so a larger run keeps a smaller
-    one's replies and models that share a level share its items.
+    one's replies and models that share a level share its items. Close calls have two options,
+    whatever the `forms`.
     """
     levels = sorted(set(levels))
-    streams = [(_level_items(seed, lane, level, forms, domains)) for level in levels]
+    streams = [(_level_items(seed, partition, level, forms, domains)) for level in levels]
     items: dict[str, Item] = {}
     while streams and len(items) < total:
         for stream in list(streams):
@@ -67,6 +77,34 @@ def generated_items(
             f" {total:,} were asked for. Add a level to the model's `levels`, or ask for fewer."
         )
     return list(items.values())[:total]
+
+
+def close_call(
+    rng: Rng,
+    level: int,
+    *,
+    domain: str | None = None,
+    kind: str | None = None,
+    doubt: str | None = None,
+    partition: Partition = "",
+) -> CloseCall:
+    """One close call at level 6, 7 or 8: of this kind, or of any with this domain and doubt."""
+    name = kind or rng.pick(kinds_of(domain, doubt))
+    owners = (*RELEASED, PILOT, "")
+    owner = owners.index(partition if partition in owners else "")
+    while True:
+        call = make_call(rng, level, name)
+        # A table has only so many pairs, so each belongs to one partition and level.
+        slot = divmod(_hash(call) % (len(owners) * len(CLOSE_CALL_LEVELS)), len(owners))
+        if call.doubt != "memory" or slot == (CLOSE_CALL_LEVELS.index(level), owner):
+            return call
+
+
+def close_call_item(call: CloseCall, level: int, id: str) -> Item:
+    """A close call as an item, with its options in random order."""
+    place = Rng("key", id).uniform()
+    names = {"domain": call.domain, "subcategory": call.subcategory}
+    return as_item(call, "two_option", place, id=id, level=level, **names)
 
 
 def as_item(
@@ -101,33 +139,39 @@ def as_item(
         domain=domain,
         subcategory=subcategory,
         level=level,
+        margin=problem.margin if isinstance(problem, CloseCall) else None,
+        doubt=problem.doubt if isinstance(problem, CloseCall) else "",
     )
 
 
 def _level_items(
-    seed: int, lane: Partition, level: int, forms: Sequence[Form], domains: Sequence[str]
+    seed: int, partition: Partition, level: int, forms: Sequence[Form], domains: Sequence[str]
 ) -> Iterator[Item]:
+    hard = level in CLOSE_CALL_LEVELS
+    names = {d: kinds_of(d) if hard else list(load_domain(d).subcategories) for d in domains}
+    stream = _close_calls if hard else _problems
     streams = {
-        (domain, place): _lane_problems(seed, lane, domain, place, level)
+        (domain, subcategory): stream(seed, partition, domain, subcategory, level)
         for domain in domains
-        for place in range(SUBCATEGORIES)
+        for subcategory in names[domain]
     }
     for turn in count():
         if not streams:
             return
-        # Levels start at different subcategories, so that a small set still sees them all.
-        place = (turn + level) % SUBCATEGORIES
         for domain in domains:
-            if (domain, place) not in streams:
+            # Levels start at different subcategories, so that a small set still sees them all.
+            subcategory = names[domain][(turn + level) % len(names[domain])]
+            if (domain, subcategory) not in streams:
                 continue
-            drawn = next(streams[domain, place], None)
+            drawn = next(streams[domain, subcategory], None)
             if drawn is None:
-                del streams[domain, place]
+                del streams[domain, subcategory]
                 continue
-            subcategory, index, problem = drawn
+            index, problem = drawn
             position = turn * len(DOMAINS) + DOMAINS.index(domain)
-            form, key_place = _layout(seed, lane, level, position, forms)
-            name = f"{domain}/{subcategory}/{level}/{seed}-{index}"
+            form, key_place = _layout(seed, partition, level, position, forms)
+            own = f"{partition}-" if hard or partition not in RELEASED else ""
+            name = f"{domain}/{subcategory}/{level}/{own}{seed}-{index}"
             yield as_item(
                 problem,
                 form,
@@ -140,29 +184,56 @@ def _level_items(
 
 
 def _layout(
-    seed: int, lane: Partition, level: int, position: int, forms: Sequence[Form]
+    seed: int, partition: Partition, level: int, position: int, forms: Sequence[Form]
 ) -> tuple[Form, float]:
     """The form and the key's place, each dealt from a shuffled deck so that they stay balanced."""
     block, offset = divmod(position, len(forms))
-    deck = Rng("forms", seed, lane, level, block).shuffled(forms)
+    deck = Rng("forms", seed, partition, level, block).shuffled(forms)
     form = deck[offset]
     hand, card = divmod(block * deck.count(form) + deck[:offset].count(form), 4)
-    return form, Rng("keys", seed, lane, level, form, hand).shuffled(range(4))[card] / 4
+    return form, Rng("keys", seed, partition, level, form, hand).shuffled(range(4))[card] / 4
 
 
-def _lane_problems(
-    seed: int, lane: Partition, domain: str, place: int, level: int
-) -> Iterator[tuple[str, int, Problem]]:
-    subcategory, generate = list(load_domain(domain).subcategories.items())[place]
-    lanes = get_args(Partition)
+def _problems(
+    seed: int, partition: Partition, domain: str, subcategory: str, level: int
+) -> Iterator[tuple[int, Problem]]:
+    generate = load_domain(domain).subcategories[subcategory]
+    shared = _distinct(lambda index: generate(Rng(seed, domain, subcategory, level, index), level))
+    if partition in RELEASED:
+        yield from islice(shared, RELEASED.index(partition), None, len(RELEASED))
+        return
+    reserved = RESERVED // level if partition == PILOT else 0
+    taken = {problem.question for _, problem in islice(shared, reserved)}
+    for index, problem in _distinct(
+        lambda index: generate(Rng(seed, partition, domain, subcategory, level, index), level)
+    ):
+        # A quarter of the questions are the pilot's, and no other new partition has those.
+        if (_hash(problem) % 4 == 0) == (partition == PILOT) and problem.question not in taken:
+            yield index, problem
+
+
+def _close_calls(
+    seed: int, partition: Partition, domain: str, kind: str, level: int
+) -> Iterator[tuple[int, Problem]]:
+    def draw(index: int) -> CloseCall:
+        rng = Rng(seed, partition, domain, kind, level, index)
+        return close_call(rng, level, kind=kind, partition=partition)
+
+    return _distinct(draw)
+
+
+def _distinct(draw: Callable[[int], Problem]) -> Iterator[tuple[int, Problem]]:
     seen: set[str] = set()
     last_new = 0
     for index in count():
-        problem = generate(Rng(seed, domain, subcategory, level, index), level)
+        problem = draw(index)
         if problem.question not in seen:
-            if lanes[len(seen) % len(lanes)] == lane:
-                yield subcategory, index, problem
+            yield index, problem
             seen.add(problem.question)
             last_new = index
         elif index - last_new >= PATIENCE:
             return
+
+
+def _hash(problem: Problem) -> int:
+    return zlib.crc32(problem.question.encode())

@@ -1,0 +1,80 @@
+"""Towns from GeoNames and airports from airportsdata, without their doubtful entries."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter, defaultdict
+from functools import cache
+from typing import Any
+
+from metagauge.items.close_calls.call import Entry
+from metagauge.items.close_calls.tables import AIRPORTS, COUNTRIES, TOWNS
+
+PLAIN_NAME = re.compile(r"[^\W\d_]{3,}(?:[ -][^\W\d_]+){0,2}")
+DISTRICT_DEGREES = 0.2
+"""A place this near to one five times its size may be a district of it."""
+FEWEST_TOWNS, FEWEST_AIRPORTS = 120, 60
+
+
+@cache
+def countries() -> dict[str, str]:
+    return {code: row["name"] for code, row in json.loads(COUNTRIES.read()).items()}
+
+
+def all_names() -> list[str]:
+    return [*countries().values(), *(town["name"] for town in _towns())]
+
+
+@cache
+def populations() -> dict[str, list[Entry]]:
+    """Each country's towns. Shared names, likely districts and round guesses are left out."""
+    by_country = defaultdict(list)
+    for town in _towns():
+        by_country[town["countrycode"]].append(town)
+    found = {code: _clean_towns(towns) for code, towns in sorted(by_country.items())}
+    return {code: towns for code, towns in found.items() if len(towns) >= FEWEST_TOWNS}
+
+
+@cache
+def elevations() -> dict[str, list[Entry]]:
+    """Each country's airports that have an IATA code. Low or round elevations are left out."""
+    found = defaultdict(list)
+    for row in csv.DictReader(io.StringIO(AIRPORTS.read().decode())):
+        feet = float(row["elevation"])
+        if row["iata"] and row["city"] and feet >= 300 and feet % 50:
+            description = f"{row['iata']} ({row['name']}, {row['city']})"
+            found[row["country"]].append(Entry(feet, row["iata"], description))
+    return {
+        code: sorted(found[code]) for code in sorted(found) if len(found[code]) >= FEWEST_AIRPORTS
+    }
+
+
+@cache
+def _towns() -> list[dict[str, Any]]:
+    kept = ("name", "countrycode", "population", "latitude", "longitude")
+    return [{key: town[key] for key in kept} for town in json.loads(TOWNS.read()).values()]
+
+
+def _clean_towns(towns: list[dict[str, Any]]) -> list[Entry]:
+    names = Counter(town["name"].casefold() for town in towns)
+    cities = [town for town in towns if town["population"] >= 200_000]
+
+    def is_district(town: dict[str, Any]) -> bool:
+        return any(
+            abs(city["latitude"] - town["latitude"]) < DISTRICT_DEGREES
+            and abs(city["longitude"] - town["longitude"]) < DISTRICT_DEGREES
+            and city["population"] >= 5 * town["population"]
+            for city in cities
+        )
+
+    return sorted(
+        Entry(town["population"], town["name"])
+        for town in towns
+        if names[town["name"].casefold()] == 1
+        and PLAIN_NAME.fullmatch(town["name"])
+        and len(town["name"]) <= 30
+        and town["population"] >= 15_000
+        and town["population"] % 1000
+        and not is_district(town)
+    )

@@ -1,0 +1,60 @@
+"""Procedures: what comes of running one for more steps than can be followed."""
+
+from metagauge.items.close_calls.call import Band, CloseCall, Count, near_threshold, spread
+from metagauge.items.rng import Rng
+
+MODULUS = 1_000_003
+"""A prime. Each multiplier is a primitive root of it, so no run below comes round again."""
+MULTIPLIERS = (314_160, 577_222, 618_038, 693_149)
+
+
+def queues(rng: Rng, band: Band) -> CloseCall:
+    room = rng.integer(3, 10)
+
+    def draw() -> Count:
+        start, multiplier = rng.integer(1000, MODULUS - 1), rng.pick(MULTIPLIERS)
+        steps, arrivals = spread(rng, 50, 6) * 10, rng.integer(51, 62)
+        x, waiting, dropped = start, 0, 0
+        for _ in range(steps):
+            x = x * multiplier % MODULUS
+            if x % 100 >= arrivals:
+                waiting -= waiting > 0
+            elif waiting < room:
+                waiting += 1
+            else:
+                dropped += 1
+        setting = (
+            f"A queue starts empty and has room for {room} jobs. Start with x = {start} and repeat"
+            f" {steps:,} times: set x to ({multiplier} * x) mod {MODULUS}; if x mod 100 is below"
+            f" {arrivals}, a job arrives, and is dropped if the queue is full; otherwise one"
+            " waiting job, if there is any, leaves."
+        )
+        return Count(setting, dropped)
+
+    ask, fact = "Are more than {:,} jobs dropped?", "Exactly {:,} jobs are dropped."
+    return near_threshold(rng, band, f"room-{room}", draw, ask, fact)
+
+
+def lockers(rng: Rng, band: Band) -> CloseCall:
+    percent_full = rng.integer(10, 17) * 5
+
+    def draw() -> Count:
+        start, multiplier = rng.integer(1000, MODULUS - 1), rng.pick(MULTIPLIERS)
+        size = spread(rng, 150, 5)
+        parcels = size * percent_full // 100
+        x, taken, moves = start, bytearray(size), 0
+        for _ in range(parcels):
+            x = x * multiplier % MODULUS
+            at = x % size
+            while taken[at]:
+                at, moves = (at + 1) % size, moves + 1
+            taken[at] = 1
+        setting = (
+            f"A ring has {size:,} empty lockers, numbered from 0. Start with x = {start}. For each"
+            f" of {parcels:,} parcels: set x to ({multiplier} * x) mod {MODULUS}; go to locker x mod"
+            f" {size}; while the locker is taken, move on to the next; leave the parcel there."
+        )
+        return Count(setting, moves)
+
+    ask, fact = "Do you move on more than {:,} times in all?", "You move on {:,} times."
+    return near_threshold(rng, band, f"{percent_full}-percent-full", draw, ask, fact)
