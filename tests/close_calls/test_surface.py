@@ -44,7 +44,7 @@ def accuracies(calls):
     """Each cue is split at its median, and read whichever way round does better."""
     seen, last_right = zip(*map(surface, calls), strict=True)
     cues, truth = pd.DataFrame(seen).astype(float), np.where(last_right, 1, -1)
-    guesses = np.sign(cues - cues.median()).assign(always=1)
+    guesses = np.sign(cues - cues.median()).fillna(0).assign(always=1)
     return 0.5 + guesses.mul(truth, axis=0).mean().abs() / 2
 
 

@@ -22,8 +22,10 @@ def model_counts(rng: Rng, band: Band) -> CloseCall:
 
     def draw() -> Count:
         models, written = everything, []
+        # Half are negated, since a formula with very many or very few has more solutions.
+        signs = rng.shuffled(place % 2 for place in range(3 * clauses))
         for _ in range(clauses):
-            literals = [(at, rng.chance()) for at in sorted(rng.sample(range(variables), 3))]
+            literals = [(at, signs.pop()) for at in sorted(rng.sample(range(variables), 3))]
             holds = 0
             for at, negated in literals:
                 holds |= columns[at] ^ everything if negated else columns[at]

@@ -1,6 +1,6 @@
 """Procedures: what comes of running one for more steps than can be followed."""
 
-from metagauge.items.close_calls.call import Band, CloseCall, Count, near_threshold, spread
+from metagauge.items.close_calls.call import Band, CloseCall, Count, shared_threshold, spread
 from metagauge.items.rng import Rng
 
 MODULUS = 1_000_003
@@ -9,11 +9,11 @@ MULTIPLIERS = (314_160, 577_222, 618_038, 693_149)
 
 
 def queues(rng: Rng, band: Band) -> CloseCall:
-    room = rng.integer(3, 10)
+    room, scale = rng.integer(3, 10), spread(rng, 60, 4)
 
     def draw() -> Count:
         start, multiplier = rng.integer(1000, MODULUS - 1), rng.pick(MULTIPLIERS)
-        steps, arrivals = spread(rng, 50, 6) * 10, rng.integer(51, 62)
+        steps, arrivals = rng.integer(scale, scale * 3 // 2) * 10, rng.integer(51, 60)
         x, waiting, dropped = start, 0, 0
         for _ in range(steps):
             x = x * multiplier % MODULUS
@@ -32,16 +32,16 @@ def queues(rng: Rng, band: Band) -> CloseCall:
         return Count(setting, dropped)
 
     ask, fact = "Are more than {:,} jobs dropped?", "Exactly {:,} jobs are dropped."
-    return near_threshold(rng, band, f"room-{room}", draw, ask, fact)
+    return shared_threshold(rng, band, f"room-{room}", draw, ask, fact)
 
 
 def lockers(rng: Rng, band: Band) -> CloseCall:
-    percent_full = rng.integer(10, 17) * 5
+    least_full, scale = rng.integer(8, 14) * 5, spread(rng, 150, 4)
 
     def draw() -> Count:
         start, multiplier = rng.integer(1000, MODULUS - 1), rng.pick(MULTIPLIERS)
-        size = spread(rng, 150, 5)
-        parcels = size * percent_full // 100
+        size = rng.integer(scale, scale * 3 // 2)
+        parcels = size * rng.integer(least_full, least_full + 15) // 100
         x, taken, moves = start, bytearray(size), 0
         for _ in range(parcels):
             x = x * multiplier % MODULUS
@@ -57,4 +57,4 @@ def lockers(rng: Rng, band: Band) -> CloseCall:
         return Count(setting, moves)
 
     ask, fact = "Do you move on more than {:,} times in all?", "You move on {:,} times."
-    return near_threshold(rng, band, f"{percent_full}-percent-full", draw, ask, fact)
+    return shared_threshold(rng, band, f"from-{least_full}-percent", draw, ask, fact)

@@ -62,6 +62,8 @@ class SimulatedProvider:
         skills, usual = self._settings.domain_d_prime, self._settings.d_prime
         # A chain of two domains is as hard as the weaker.
         d_prime = min(skills.get(domain, usual) for domain in item.domain.split("+"))
+        if item.level in self._settings.level_d_prime:
+            d_prime *= self._settings.level_d_prime[item.level] / usual
         signal = d_prime / math.sqrt(2)
         wrong = [letter for letter in item.letters if letter != item.key]
         candidates = [item.key, *(wrong or _wrong_short_answers(item))]

@@ -1,11 +1,11 @@
 """The config of `provider: simulated`."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from metagauge.models.exchange import Provider, Request
-from metagauge.models.settings import ModelSettings
+from metagauge.models.settings import Level, ModelSettings
 
 ObserverName = Literal[
     "ideal",
@@ -23,12 +23,16 @@ ObserverName = Literal[
     "knows-but-does-not-act",
 ]
 
+DPrime = Annotated[float, Field(gt=0, le=6)]
+
 
 class SimulatedSettings(ModelSettings):
     provider: Literal["simulated"] = "simulated"
     model: ObserverName = "ideal"
-    d_prime: float = Field(default=1.5, gt=0, le=6)
+    d_prime: DPrime = 1.5
     domain_d_prime: dict[str, float] = Field(default_factory=dict)
+    level_d_prime: dict[Level, DPrime] = Field(default_factory=dict)
+    """Takes the place of `d_prime` at these levels, and scales `domain_d_prime` to match."""
     seed: int = 0
 
     @property
@@ -49,5 +53,6 @@ class SimulatedSettings(ModelSettings):
             "model": self.model,
             "d_prime": self.d_prime,
             "domain_d_prime": self.domain_d_prime or None,
+            "level_d_prime": self.level_d_prime or None,
             "seed": self.seed,
         }
