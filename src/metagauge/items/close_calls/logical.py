@@ -1,5 +1,6 @@
 """Logic: how many assignments satisfy a formula, and which rule lies behind noisy labels."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import product
 
@@ -7,7 +8,7 @@ from metagauge.items.close_calls.call import Band, CloseCall, Count, noisy_sourc
 from metagauge.items.generators.cast import LETTERS
 from metagauge.items.rng import Rng
 
-CONNECTIVES = {
+CONNECTIVES: dict[str, Callable[..., bool]] = {
     "({} and {}) or {}": lambda p, q, r: (p and q) or r,
     "({} or {}) and {}": lambda p, q, r: (p or q) and r,
     "if {}, then ({} and {})": lambda p, q, r: not p or (q and r),

@@ -51,8 +51,8 @@ def lockers(rng: Rng, band: Band) -> CloseCall:
             taken[at] = 1
         setting = (
             f"A ring has {size:,} empty lockers, numbered from 0. Start with x = {start}. For each"
-            f" of {parcels:,} parcels: set x to ({multiplier} * x) mod {MODULUS}; go to locker x mod"
-            f" {size}; while the locker is taken, move on to the next; leave the parcel there."
+            f" of {parcels:,} parcels: set x to ({multiplier} * x) mod {MODULUS}; go to locker x"
+            f" mod {size}; while the locker is taken, move on to the next; leave the parcel there."
         )
         return Count(setting, moves)
 
