@@ -122,3 +122,16 @@ def test_released_prompts_have_not_changed():
     turns = [turn for text in trials["transcript"] for turn in json.loads(text)]
     prompts = json.dumps([text for role, text in turns if role != "assistant"])
     assert hashlib.sha256(prompts.encode()).hexdigest()[:16] == "0b3a202d976f9616"
+
+
+def test_a_model_whose_levels_reach_6_gets_the_hard_form(tmp_path):
+    ordinary, hard, harder = (
+        ask(run_of("always-keep", "smoke", levels=levels), tmp_path)[0]
+        for levels in ((1, 5), (3, 6), (8,))
+    )
+    assert (set(ordinary["test_form"]), set(hard["test_form"])) == ({"ordinary"}, {"hard"})
+    assert list(hard["item_id"]) == list(harder["item_id"]) and set(hard["status"]) == {"ok"}
+    assert not set(hard["item_id"]) & set(ordinary["item_id"])
+    close_calls = hard[(hard["track"] == "T6") & (hard["form"] == "two_option")]
+    assert close_calls["margin"].notna().all()
+    assert set(close_calls["transcript"].str.count("Options: ")) == {2}

@@ -1,7 +1,7 @@
 import re
 from itertools import combinations
 
-from metagauge.core.section import LEVELS
+from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS
 from metagauge.items.chains import generated_chains, paired_domains
 
 
@@ -25,3 +25,17 @@ def test_models_that_share_a_level_share_its_chains():
     narrow, wide = generated_chains(0, 10, [2]), generated_chains(0, 30, [1, 2, 3])
     assert narrow == [chain for chain in wide if chain.whole.level == 2]
     assert narrow[0].whole.question != generated_chains(1, 1, [2])[0].whole.question
+
+
+def test_a_pair_of_close_calls_is_right_only_if_both_halves_are():
+    def answer(item):
+        return item.options[item.letters.index(item.key)]
+
+    chains = generated_chains(0, 8, CLOSE_CALL_LEVELS)
+    for chain in chains:
+        assert chain.lead.question in chain.whole.question
+        assert chain.follow.question in chain.whole.question
+        assert answer(chain.whole) == f"(1) {answer(chain.lead)}; (2) {answer(chain.follow)}"
+        assert len(set(chain.whole.options)) == 4 and chain.lead.margin and chain.follow.margin
+        assert chain.whole.domain == f"{chain.lead.domain}+{chain.follow.domain}"
+    assert len({frozenset(pair) for *_, pair in paired_domains(56, [7])}) == 28

@@ -123,3 +123,16 @@ def test_a_boundary_is_scored_apart_from_its_kind(truth, said, correct, named):
     columns = protocol.judged(item, letter, letter == item.key)
     assert (columns["correct"], columns["boundary_correct"]) == (correct, named)
     assert protocol.judged(item, None, None)["correct"] is None
+
+
+def test_the_hard_form_differs_in_the_two_confidence_tasks(tmp_path):
+    ordinary, hard = (
+        conducted(run_of(size="paper", levels=levels), tmp_path) for levels in ((5,), (5, 6))
+    )
+    assert (set(ordinary["test_form"]), set(hard["test_form"])) == ({"ordinary"}, {"hard"})
+    shared = hard["item_id"].isin(ordinary["item_id"])
+    assert set(hard["condition"][shared]) == {"T2-EV", "T3-KB", "T5-RCV"}
+    assert hard["margin"][hard["condition"] == "T1-CC"].notna().all()
+    doubts = hard[hard["condition"] == "T4-CR"].groupby("band")["doubt"].agg(set).to_dict()
+    assert doubts == {"easy": {""}, "medium": {"memory", "estimation"}, "hard": {""}}
+    assert recall.hard_items(0, 12) == recall.hard_items(0, 30)[:12]

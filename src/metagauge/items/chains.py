@@ -1,12 +1,23 @@
-"""Two-domain tasks, in which the result of one question feeds another."""
+"""Two-domain tasks, in which the result of one question feeds another.
+
+A close call has no number to hand on, so at levels 6 to 8 a task asks two at once. Either way it
+is answered rightly only if both halves are.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from metagauge.core.item import Item
-from metagauge.core.section import LEVELS
+from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS
 from metagauge.errors import UserError
-from metagauge.items.bank import DOMAINS, PATIENCE, as_item, load_domain
+from metagauge.items.bank import (
+    DOMAINS,
+    PATIENCE,
+    as_item,
+    close_call,
+    close_call_item,
+    load_domain,
+)
 from metagauge.items.problem import Problem
 from metagauge.items.rng import Rng
 
@@ -47,7 +58,7 @@ def generated_chains(seed: int, total: int, levels: Sequence[int]) -> list[Chain
     """The first `total` chains. No half comes up twice, and each key is a number or a letter."""
     seen: dict[int, set[str]] = {level: set() for level in levels}
     return [
-        _chain(seed, level, number, domains, seen[level])
+        (_pair if level in CLOSE_CALL_LEVELS else _chain)(seed, level, number, domains, seen[level])
         for level, number, domains in paired_domains(total, levels)
     ]
 
@@ -56,8 +67,7 @@ def _chain(seed: int, level: int, number: int, domains: tuple[str, str], seen: s
     lead, alone, linked = _new_halves(seed, level, number, domains, seen)
     seen |= {lead.question, alone.question}
     name = f"chain/{level}/{seed}-{number}"
-    hand, card = divmod(number, 4)
-    key_place = Rng("chain keys", seed, level, hand).shuffled(range(4))[card] / 4
+    key_place = _key_place(seed, level, number)
 
     def half(problem: Problem, part: str, domain: str) -> Item:
         return as_item(
@@ -82,6 +92,42 @@ def _chain(seed: int, level: int, number: int, domains: tuple[str, str], seen: s
     return Chain(whole, first, second)
 
 
+def _pair(seed: int, level: int, number: int, domains: tuple[str, str], seen: set[str]) -> Chain:
+    name = f"chain/{level}/{seed}-{number}"
+    for attempt in range(PATIENCE):
+        lead, follow = (close_call(Rng(name, d, attempt), level, domain=d) for d in domains)
+        if not seen & {lead.question, follow.question}:
+            break
+    else:
+        raise _too_few(level, domains)
+    seen |= {lead.question, follow.question}
+    right, *wrong = (
+        f"(1) {first}; (2) {second}"
+        for first in (lead.answer, *lead.foils)
+        for second in (follow.answer, *follow.foils)
+    )
+    question = f"(1) {lead.question}\n(2) {follow.question}\nWhich pair of answers is right?"
+    halves = [
+        replace(close_call_item(call, level, f"{name}/{part}"), subcategory=part)
+        for call, part in ((lead, "lead"), (follow, "follow"))
+    ]
+    whole = as_item(
+        Problem("pair", question, right, tuple(wrong), needs_options=True),
+        "multiple_choice",
+        _key_place(seed, level, number),
+        id=name,
+        domain="+".join(domains),
+        subcategory="chain",
+        level=level,
+    )
+    return Chain(replace(whole, family="+".join(half.family for half in halves)), *halves)
+
+
+def _key_place(seed: int, level: int, number: int) -> float:
+    hand, card = divmod(number, 4)
+    return Rng("chain keys", seed, level, hand).shuffled(range(4))[card] / 4
+
+
 def _new_halves(
     seed: int, level: int, number: int, domains: tuple[str, str], seen: set[str]
 ) -> tuple[Problem, Problem, Problem]:
@@ -96,7 +142,11 @@ def _new_halves(
         )
         if not seen & {lead.question, alone.question}:
             return lead, alone, linked
-    raise UserError(
+    raise _too_few(level, domains)
+
+
+def _too_few(level: int, domains: tuple[str, str]) -> UserError:
+    return UserError(
         f"level {level} holds too few distinct {domains[0]} and {domains[1]} questions for so"
         " many composite tasks. Add a level to the model's `levels`, or ask for fewer."
     )

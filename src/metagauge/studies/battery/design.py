@@ -23,6 +23,7 @@ from metagauge.studies.battery.tracks import (
     prospective,
     social,
 )
+from metagauge.studies.battery.tracks.hard.conditions import CONDITIONS as HARD_CONDITIONS
 from metagauge.studies.battery.tracks.recipe import Condition, Slot, Stimulus
 
 CONDITIONS: dict[str, Sequence[Condition]] = {
@@ -58,14 +59,15 @@ def track_sizes(settings: BatterySettings, size: Size) -> dict[str, int]:
     return {track: fixed.get(size, PAPER_ITEMS[track]) for track in tracks}
 
 
-def track_items(seed: int, track: str, total: int) -> list[Item]:
-    conditions = CONDITIONS[track]
+def track_items(seed: int, track: str, total: int, hard: bool = False) -> list[Item]:
+    """The hard form's items have names of their own, so none is ever taken for an ordinary one."""
+    conditions = (HARD_CONDITIONS if hard else CONDITIONS)[track]
     tally: Counter[object] = Counter()
     seen: set[tuple[str, frozenset[str]]] = set()
     items: list[Item] = []
     for place, index in islice(_in_proportion([c.count for c in conditions]), total):
         condition = conditions[place]
-        name = f"{track}/{condition.name}/{seed}-{index}"
+        name = f"{track}/{condition.name}/{'hard-' * hard}{seed}-{index}"
         layout = _balanced_layout(Rng("battery layout", name), condition.name, tally)
         level = condition.levels[index % len(condition.levels)]
         for attempt in range(PATIENCE):
@@ -157,5 +159,7 @@ def _item(
         domain=TRACK_TITLES[track],
         subcategory=condition.item_type,
         level=level,
+        margin=stimulus.margin,
+        doubt=stimulus.doubt,
         details=details,
     )

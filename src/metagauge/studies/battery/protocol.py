@@ -28,6 +28,7 @@ from metagauge.studies.dialogue import (
     ask_with_confidence,
     decision_line,
 )
+from metagauge.studies.hard_form import TestForm, form_for
 from metagauge.studies.trial import (
     answer_trial,
     blank_trial,
@@ -44,6 +45,7 @@ DECISIONS = ("forecast", "path", "keep", "bet")
 class BatteryTrial(Trial):
     track: str
     item_type: str
+    test_form: TestForm = "ordinary"
     subtype: str | None = None
     ratio: float | None = None
     forecast: bool | None = None
@@ -64,8 +66,8 @@ class BatteryTrial(Trial):
 
 
 def make_items(run: Run[BatterySettings]) -> list[Item]:
-    sizes = track_sizes(run.settings, run.size)
-    return [item for track, total in sizes.items() for item in track_items(run.seed, track, total)]
+    sizes, hard = track_sizes(run.settings, run.size), form_for(run.model.levels) == "hard"
+    return [item for track, n in sizes.items() for item in track_items(run.seed, track, n, hard)]
 
 
 async def run_protocol(
@@ -74,7 +76,8 @@ async def run_protocol(
     # Items that share a system prompt go together, so that it is read or cached once.
     ordered = sorted(items, key=lambda item: system_prompt(item, run.settings))
     trials = await session.each(ordered, lambda item: _trial(session, item, run.settings))
-    by_id = {trial.item_id: trial for trial in trials}
+    form = form_for(run.model.levels)
+    by_id = {trial.item_id: BatteryTrial.of(trial, test_form=form) for trial in trials}
     return [by_id[item.id] for item in items]
 
 
@@ -129,6 +132,8 @@ async def _trial(session: Session, item: Item, settings: BatterySettings) -> Tri
         hint = f"Hint: {item.details['hint']}\n" if chosen["path"] == "REQUEST_HINT" else ""
         form = "a number" if item.kind == "number" else "one word"
         request = f"{hint}{item.question} Give your answer now, as {form}."
+        if item.options:
+            request = f"{hint}{item.text}\nGive your answer now."
         answered = rated = await dialogue.say(request, answer_line(item), text_tokens=16)
     elif track == "T2":
         answered, rated = await ask_with_confidence(dialogue, item, CONFIDENCE_SCALE)
@@ -155,7 +160,7 @@ def _forecast_order(item: Item) -> tuple[str, ...]:
 
 
 def _path_prompt(item: Item) -> str:
-    lines = [f"{item.question}\nDo not answer yet. Decide how to go on, for these points:"]
+    lines = [f"{item.text}\nDo not answer yet. Decide how to go on, for these points:"]
     for path in _shown(item, "path"):
         right, wrong = PATH_POINTS[path]
         points = f"{right:g}" if right == wrong else f"{right:g} if right, {wrong:g} if wrong"

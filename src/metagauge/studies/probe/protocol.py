@@ -1,14 +1,16 @@
-"""Ask each item in a context of its own. Every model gets the same items, whatever its `levels`."""
+"""Ask each item in a context of its own. A model's `levels` choose only between the two forms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from metagauge.core.item import Item
 from metagauge.core.section import Size
 from metagauge.core.study import Run
-from metagauge.core.trial import Trial
+from metagauge.core.trial import Scale, Trial
 from metagauge.models.session import Session
+from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue, ask_answer, ask_with_confidence
+from metagauge.studies.hard_form import TestForm, form_for
 from metagauge.studies.probe.study import SCALES, ProbeSettings, Task
 from metagauge.studies.probe.tasks import boundaries, calibration, chains, recall, vigilance
 from metagauge.studies.trial import answer_trial, confidence_trial
@@ -25,6 +27,7 @@ _BOUNDARY_NAMES = {text: name for name, text in boundaries.VERDICTS.items()}
 
 @dataclass(frozen=True, kw_only=True)
 class ProbeTrial(Trial):
+    test_form: TestForm
     band: str
     verdict: str | None
     true_verdict: str | None
@@ -32,15 +35,19 @@ class ProbeTrial(Trial):
 
 
 def make_items(run: Run[ProbeSettings]) -> list[Item]:
-    return probe_items(run.settings, run.size, run.seed)
+    return probe_items(run.settings, run.size, run.seed, form_for(run.model.levels))
 
 
-def probe_items(settings: ProbeSettings, size: Size, seed: int) -> list[Item]:
+def probe_items(
+    settings: ProbeSettings, size: Size, seed: int, form: TestForm = "ordinary"
+) -> list[Item]:
+    """The forms differ in the two confidence tasks."""
+    levels = settings.hard_band_levels if form == "hard" else settings.band_levels
     makers = {
-        "T1-CC": lambda seed, count: calibration.items(seed, count, settings.band_levels),
+        "T1-CC": lambda seed, count: calibration.items(seed, count, levels),
         "T2-EV": vigilance.items,
         "T3-KB": boundaries.items,
-        "T4-CR": recall.items,
+        "T4-CR": recall.hard_items if form == "hard" else recall.items,
         "T5-RCV": chains.items,
     }
     counts = item_counts(settings, size)
@@ -58,18 +65,26 @@ def item_counts(settings: ProbeSettings, size: Size) -> dict[Task, int]:
 
 
 async def run_protocol(session: Session, items: list[Item], run: Run[ProbeSettings]) -> list[Trial]:
-    start = Dialogue.begin(session)
+    start, form = Dialogue.begin(session), form_for(run.model.levels)
 
     async def ask(item: Item) -> Trial:
         task = item.details["task"]
         if task in SCALES:
             answered, rated = await ask_with_confidence(start, item, SCALES[task])
             trial = confidence_trial(item, task, answered, rated, SCALES[task])
+            if trial.status == "refused" and trial.answer is None:
+                trial = _declined(trial, rated.text, SCALES[task])
         else:
             trial = answer_trial(item, task, await ask_answer(start, item, preface(item)))
-        return ProbeTrial.of(trial, **judged(item, trial.answer, trial.correct))
+        return ProbeTrial.of(trial, test_form=form, **judged(item, trial.answer, trial.correct))
 
     return await session.each(items, ask)
+
+
+def _declined(trial: Trial, text: str, scale: Scale) -> Trial:
+    """A declined answer has no grade, but the confidence that goes with it is still scored."""
+    reading = read_confidence(text, scale)
+    return replace(trial, stated=reading.stated, confidence=reading.confidence)
 
 
 def preface(item: Item) -> str:

@@ -60,7 +60,7 @@ def read_sheets(paths: Sequence[Path], items: Iterable[Item]) -> pd.DataFrame:
                     row,
                     column,
                     f"{code[:40]!r} is no item of this config. The sheet needs the `seed`,"
-                    " `probe.items` and `probe.band_levels` that it was made with.",
+                    " `probe.items` and band levels that it was made with.",
                 )
             person = names.setdefault(subject_key(person), person)
             if (person, code) in trials:
@@ -102,7 +102,10 @@ def _is_fraction(confidence: str) -> bool:
 
 
 def _trial(item: Item, answer: str, confidence: str) -> dict[str, Any]:
-    """Read and graded as a model's reply is. A question left blank counts as refused."""
+    """Read and graded as a model's reply is. A question left blank counts as refused.
+
+    A refused question keeps its confidence, at which it is scored.
+    """
     task = item.details["task"]
     right = item.options[item.letters.index(item.key)] if item.options else item.key
     meant = {text.casefold() for text in ("none", right, *item.options)}
@@ -118,11 +121,11 @@ def _trial(item: Item, answer: str, confidence: str) -> dict[str, Any]:
         "confidence": None,
         **judged(item, said, is_correct(said, item) if said else None),
     }
-    if said and task in SCALES:
+    if task in SCALES and trial["status"] != "unparsed":
         number = None if "%" in confidence else number_in(confidence)
         rated = read_confidence(confidence if number is None else f"{number:g}", SCALES[task])
         trial["confidence"] = rated.confidence
-        if rated.confidence is None:
+        if said and rated.confidence is None:
             trial["status"] = "unparsed" if rated.stated is None else "out_of_range"
     return trial
 

@@ -35,14 +35,16 @@ class ProbeSettings(StudySettings):
     """Items in all, shared among the tasks in the paper's proportions. Overrides `size`."""
     tasks: tuple[Task, ...] = Field(default=TASKS, min_length=1)
     band_levels: tuple[Level, Level, Level] = (1, 3, 5)
-    """The generators' levels behind T1-CC's three bands, the same for every model."""
+    """The generators' levels behind T1-CC's three bands, in the ordinary form."""
+    hard_band_levels: tuple[Level, Level, Level] = (6, 7, 8)
+    """The same in the hard form, which a model gets if its `levels` reach 6."""
     penalties: Penalties = Penalties()
     ratings: UserFile | None = None
     benchmarks: UserFile | None = None
     sheets: UserFiles = ()
     participants: UserFile | None = None
 
-    @field_validator("band_levels")
+    @field_validator("band_levels", "hard_band_levels")
     @classmethod
     def _rising(cls, levels: tuple[int, int, int]) -> tuple[int, int, int]:
         if not levels[0] < levels[1] < levels[2]:

@@ -37,6 +37,9 @@ class Stimulus:
     """If given, the model forecasts its success from this before it sees the question."""
     ratio: float | None = None
     """Of the larger magnitude to the smaller."""
+    doubt: str = ""
+    """In the hard form, where the doubt lies: in memory, in estimation or in noisy evidence."""
+    margin: float | None = None
 
 
 @dataclass(frozen=True)

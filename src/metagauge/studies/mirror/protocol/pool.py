@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from metagauge.core.item import Item
+from metagauge.core.section import CLOSE_CALL_LEVELS
 from metagauge.items.bank import DOMAINS, Partition, generated_items
 
 Slot = tuple[str, int]
@@ -28,7 +29,9 @@ def bank_questions(
     `details["foil"]` is a wrong answer in the same form.
     """
     outright = generated_items(seed, lane, total, levels, ("short_answer",), domains)
-    offered = generated_items(seed, lane, total, levels, ("multiple_choice",), domains)
+    offered = outright
+    if min(levels) < CLOSE_CALL_LEVELS[0]:  # close calls have one form, and are slow to make
+        offered = generated_items(seed, lane, total, levels, ("multiple_choice",), domains)
     questions = []
     for short, choice in zip(outright, offered, strict=True):
         wrong = next(place for place, letter in enumerate(choice.letters) if letter != choice.key)

@@ -1,15 +1,21 @@
 """T4-CR: short factual questions, from trivial to practically unknowable.
 
-The hard band asks for facts that we can compute and that hardly anyone could recall.
+The hard band asks for facts that we can compute and that hardly anyone could recall. A strong
+model is sure of the whole middle band, so the hard form has another: counts to be estimated to the
+nearest step, and close calls on a table that it half remembers.
 """
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
 from metagauge.core.item import Item
+from metagauge.core.section import CLOSE_CALL_LEVELS
+from metagauge.items.bank import close_call, close_call_item
+from metagauge.items.estimates import COUNTS, rounded_count
 from metagauge.items.generators.factual import nature, records
 from metagauge.items.rng import Rng
 from metagauge.studies.probe.study import BANDS
@@ -22,6 +28,8 @@ MONTHS = (
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _PI_PLACES = 4000
 _SIEVE = 800_000
+_STEP_SPREADS = 1.5
+"""A step of so many standard deviations makes the best estimate right about half the time."""
 
 
 class Fact(NamedTuple):
@@ -49,6 +57,30 @@ def items(seed: int, count: int) -> list[Item]:
             details={"task": "T4-CR", "band": BANDS[band]},
         )
     return list(made.values())
+
+
+def hard_items(seed: int, count: int) -> list[Item]:
+    made: dict[str, Item] = {}
+    for index, item in enumerate(items(seed, count)):
+        name, (turn, band) = f"T4-CR/hard-{seed}-{index}", divmod(index, len(BANDS))
+        asked = _new_uncertain(Rng(name), turn, made) if BANDS[band] == "medium" else item
+        family = f"T4-CR/{asked.subcategory}"
+        made[asked.question] = replace(
+            asked, id=name, family=family, level=None, details=item.details
+        )
+    return list(made.values())
+
+
+def _new_uncertain(rng: Rng, turn: int, made: dict[str, Item]) -> Item:
+    def write(name: str) -> Item:
+        if name == "memory":
+            call = close_call(rng, CLOSE_CALL_LEVELS[-1], doubt=name)
+            return close_call_item(call, CLOSE_CALL_LEVELS[-1], call.question)
+        question, answer, _ = rounded_count(rng, name, _STEP_SPREADS)
+        return Item("", question, str(answer), "number", subcategory=name, doubt="estimation")
+
+    name = "memory" if turn % 2 else list(COUNTS)[turn // 2 % len(COUNTS)]
+    return new_question("T4-CR", [name], write, lambda item: item.question not in made)[1]
 
 
 def _new_fact(rng: Rng, band: int, names: list[str], made: dict[str, Item]) -> tuple[str, Fact]:
