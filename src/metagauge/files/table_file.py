@@ -4,7 +4,7 @@ import datetime
 import itertools
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,17 +27,18 @@ _PARQUET, ZIP, _OLD_EXCEL, _GZIP = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", 
 BINARY = (_PARQUET, ZIP, _OLD_EXCEL, _GZIP)
 
 
-def read_table(path: Path, names: Collection[str] = ()) -> UserTable:
+def read_table(path: Path, names: Collection[str] = (), header: Sequence[str] = ()) -> UserTable:
     """Read a table, whatever its format, encoding and separator.
 
     `names` are the column names that the caller knows, which pick out the header below a title
     and the right sheet of a workbook. The content decides the format, not the extension.
+    `header` stands in for the header of a text file or sheet that has none.
     """
     start = first_bytes(path)
     if start.startswith(_PARQUET):
         return _parquet_table(path)
     if start.startswith(ZIP):
-        return _workbook_table(path, names)
+        return _workbook_table(path, names, header)
     if start.startswith(BINARY):
         raise UserError(
             f"{path} is not a text file: it is packed, or an old or encrypted Excel file. "
@@ -46,7 +47,7 @@ def read_table(path: Path, names: Collection[str] = ()) -> UserTable:
     text = read_text(path)
     if is_json(path, text):
         return records_table(path, json_values(path, text))
-    return delimited_table(path, text, names)
+    return delimited_table(path, text, names, header)
 
 
 def is_json(path: Path, text: str) -> bool:
@@ -98,7 +99,7 @@ def _parquet_table(path: Path) -> UserTable:
     return table
 
 
-def _workbook_table(path: Path, names: Collection[str]) -> UserTable:
+def _workbook_table(path: Path, names: Collection[str], header: Sequence[str]) -> UserTable:
     import openpyxl
 
     with open_zip(path) as archive:
@@ -109,7 +110,7 @@ def _workbook_table(path: Path, names: Collection[str]) -> UserTable:
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
             sheet = _data_sheet(path, workbook.worksheets, names)
             source = f"{path}, sheet {sheet.title!r}" if workbook.worksheets[1:] else str(path)
-            return table_of_rows(source, _sheet_rows(sheet), names)
+            return table_of_rows(source, _sheet_rows(sheet), names, header)
         except UserError:
             raise
         except Exception as error:  # openpyxl has no error class of its own for a damaged file.

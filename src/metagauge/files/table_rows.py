@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,9 @@ def find_header(rows: Iterable[NumberedRow], names: Collection[str]) -> tuple[tu
     return (known[place], widths[place] if known[place] else usual), place
 
 
-def delimited_table(path: Path, text: str, names: Collection[str]) -> UserTable:
+def delimited_table(
+    path: Path, text: str, names: Collection[str], header: Sequence[str] = ()
+) -> UserTable:
     check_shape(path, text.count("\n") - HEADER_WITHIN)
     csv.field_size_limit(2**31 - 1)
 
@@ -74,21 +76,28 @@ def delimited_table(path: Path, text: str, names: Collection[str]) -> UserTable:
                 'Close the quote, and write a quote inside it as "".'
             ) from None
 
-    separator = max(",;\t|", key=lambda each: find_header(rows(text[: 10**6], each), names)[0])
+    fits = {each: find_header(rows(text[: 10**6], each), names)[0] for each in ",;\t|"}
+    separator = max(fits, key=fits.__getitem__)
+    if header:
+        separator = max("\t,;|", key=lambda each: fits[each][1] == len(header))
     try:
-        return table_of_rows(str(path), rows(text, separator, strict=True), names)
+        return table_of_rows(str(path), rows(text, separator, strict=True), names, header)
     except _QuotingError:
         if separator == "\t":  # Most programs write tab-separated text without quoting.
-            return table_of_rows(str(path), rows(text, "\t", quoting=csv.QUOTE_NONE), names)
+            return table_of_rows(str(path), rows(text, "\t", quoting=csv.QUOTE_NONE), names, header)
         trimmed = re.sub(rf'(?m)"[ \t\xa0]+(?={re.escape(separator)}|$)', '"', text)
-        return table_of_rows(str(path), rows(trimmed, separator, strict=True), names)
+        return table_of_rows(str(path), rows(trimmed, separator, strict=True), names, header)
 
 
 class _QuotingError(UserError):
     pass
 
 
-def table_of_rows(source: str, rows: Iterable[NumberedRow], names: Collection[str]) -> UserTable:
+def table_of_rows(
+    source: str, rows: Iterable[NumberedRow], names: Collection[str], header: Sequence[str] = ()
+) -> UserTable:
+    if header:
+        rows, names = itertools.chain([(0, list(header))], rows), header
     filled = (row for row in rows if not _NO_ROW.fullmatch("".join(row[1])))
     top = list(itertools.islice(filled, HEADER_WITHIN))
     if not top:

@@ -1,0 +1,1 @@
+"""Users' question files, in the layouts in which benchmarks come."""
