@@ -14,9 +14,12 @@ TEXT_COLUMNS = 2
 def plan() -> None:
     """Show the requests, tokens and cost still to be paid, by model and study. Sends nothing."""
     from metagauge.config.load import load_config
+    from metagauge.items.questions.description import describe_files
     from metagauge.pipeline.plan import absent_sources, make_plan
 
     config = load_config()
+    for description in describe_files(config.studies.values(), config.general.seed):
+        print(description, end="\n\n")
     plans = make_plan(config)
     rows: list[tuple[str, ...]] = [HEADINGS]
     for each in plans:
