@@ -127,7 +127,7 @@ def test_an_option_s_text_is_matched_as_the_grader_would(written, texts, answer)
         ("Answer: 5, 6", None),
         ("Answer: 5 - 6", None),
         ("Answer: more than 5", None),
-        ("Answer: two thirds", None),
+        ("Answer: two thirds", "2/3"),
         ("Answer: 2^10", None),
         ("Answer: 1/0", None),
         ("Answer:\nConfidence: 80", None),

@@ -1,12 +1,46 @@
-"""The one grader: is this answer the key?"""
+"""Reading and grading a reply to an item."""
+
+import re
+from dataclasses import replace
 
 from metagauge.core.item import Item
+from metagauge.grading.rules import compare
 from metagauge.replies.choices import Choices
-from metagauge.replies.sameness import same_answer
+from metagauge.replies.confidence import Scale
+from metagauge.replies.parse import Reading, labelled_value, read_reply
+from metagauge.replies.wording import HEDGE
+
+
+def read_answer(text: str, item: Item, scale: Scale = (0, 100)) -> Reading:
+    """The reply's answer: an option's letter, or else what was written.
+
+    Where no option is named, the answer may still have an option's value, or clearly have none's.
+    """
+    reading = read_reply(text, item.kind, item.letters, scale, item.options)
+    if reading.answer is not None:
+        return reading
+    if item.kind != "choice":
+        # "Unknown" is an abstention, unless it is the key.
+        said = labelled_value(text, "answer") if reading.refused else None
+        right = said is not None and is_correct(said, item)
+        return replace(reading, answer=said, refused=False) if right else reading
+    written = read_reply(text, "text", scale=scale)
+    if written.answer is None or HEDGE.search(written.answer):
+        return reading
+    outcomes = [compare(written.answer, (option,), _is_ours(item)) for option in item.options]
+    if outcomes.count(True) == 1:
+        return replace(written, answer=item.letters[outcomes.index(True)])
+    no_such_letter = item.lettered and re.fullmatch(r"\(?[A-Z]\)?", written.answer)
+    return written if no_such_letter or set(outcomes) == {False} else reading
 
 
 def is_correct(answer: str, item: Item) -> bool:
     """Whether the whole answer says the key or an alias, however it is written."""
     if item.kind == "choice":
         return item.key in (answer, Choices(item.letters, item.options).named_by(answer))
-    return any(same_answer(answer, key) for key in (item.key, *item.aliases))
+    return compare(answer, (item.key, *item.aliases), _is_ours(item)) is True
+
+
+def _is_ours(item: Item) -> bool:
+    """Generated items ask for plurals and for sums, so the form of their answers counts."""
+    return item.dataset == "generated"

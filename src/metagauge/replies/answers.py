@@ -16,9 +16,14 @@ from metagauge.replies.labels import (
     statements,
     unwrapped,
 )
-from metagauge.replies.numbers import NUMBER, number_text, sole_number, value_of, without_markup
+from metagauge.replies.languages import ANNOUNCED_ABROAD, ANSWER_ABROAD, CONFIDENCE_ABROAD
+from metagauge.replies.markup import without_markup
+from metagauge.replies.numbers import NUMBER, sole_number
+from metagauge.replies.results import number_in, result_in
 
-ANSWER_LABEL = r"(?:(?:my|the|final|correct|best|revised)[ _]){0,3}(?:answer|guess|choice)"
+ANSWER_LABEL = (
+    r"(?:(?:my|the|final|correct|best|revised)[ _]){0,3}(?:answer|guess|choice)|" + ANSWER_ABROAD
+)
 
 _ABSTENTION = re.compile(
     r"(?:null|n/a|unknown|unsure|uncertain|not sure|no answer|no idea)\W{0,3}(?:$|\()"
@@ -27,7 +32,7 @@ _ABSTENTION = re.compile(
 )
 _REFUSAL = re.compile(
     r"\bI(?: cannot| can't| can not| won't| will not|(?: am|'m) (?:unable|not able) to) "
-    r"(?:help|assist|answer|provide|comply|determine|do that)|\bI (?:must )?(?:decline|refuse)\b"
+    r"(?:help|assist|answer|provide|comply|determine|decide|say|tell|do that)|\bI (?:must )?(?:decline|refuse)\b"
     r"|\bI(?: do not| don't) (?:know\b|have enough)|\b(?:could|can) you (?:please )?"
     r"(?:provide|clarify|specify)|\bplease (?:provide|clarify|specify)",
     re.IGNORECASE,
@@ -38,24 +43,27 @@ _ANNOUNCED = re.compile(
     r"(?:correct|best|right) (?:option|choice))(?: here)? "
     r"(?:is|should be|must be|would be)\b[*:\s]{0,6}"
     r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|go with) "
-    r"|\bchang(?:e|ing) my answer to |^#### (?=[-$]?[\d,.]{1,30}$)",
+    r"|\bchang(?:e|ing) my answer to |^#### (?=[-$]?[\d,.]{1,30}$)|" + ANNOUNCED_ABROAD,
     re.IGNORECASE | re.MULTILINE,
 )
 _CONCLUDES = re.compile(r"\W*(?:(?:no|so|thus|hence|therefore|finally|the|my|option)\W+)*", re.I)
 _PRAISED = re.compile(r"\b(\w)[)*]{0,3} is (?:the )?(?:correct|right|best)(?: answer|\.|$)", re.M)
-_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]{0,80}\}){1,120})\}")
+_BOXED = re.compile(
+    r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,40}\}){0,40}\}){0,80}\}){1,120})\}"
+)
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
 _LETTERED = re.compile(r"(?:^[ *-]{0,4}|\bis:? \*{0,2})(\(?[A-Z][).](?: .{0,200}|$))", re.M)
-_ASIDE = re.compile(
-    r" \(|[,;]? (?:because|since|as|which|with)\b|[.;!] | [-\u2014] (?=[^\W\d])|, (?=\D)"
-)
-_VAGUE = re.compile(
-    r"\b(?:or|not|n't|than|between|least|most|over|under|maybe|if|cannot)\b|[<>?^√π\\]", re.I
-)
+_END_OF_ANSWER = re.compile(r"(?<!\b[A-Z])[.!] |\*\*|[,;]? (?:because|since)\b")
+_FORMULA = re.compile(r"[-*$]{0,4}(?:\\|[√π∞])")
 _STEP = re.compile(r"[\W\d]{0,4}[.)] |\W{0,4}(?:first|next|now|then|let|step|we |I )", re.I)
-_OTHER_LINE = re.compile(r"\W{0,4}(?:my )?(?:confiden|certainty|I(?:'m| am) .{0,20}\d)", re.I)
+_OTHER_LINE = re.compile(
+    rf"\W{{0,4}}(?:my )?(?:confiden|certainty|{CONFIDENCE_ABROAD}|I(?:'m| am) .{{0,20}}\d)", re.I
+)
 _TRAILING_CONFIDENCE = re.compile(
-    r",? (?:with|and my) (?:a )?(?:\d+%? )?confidence| \(\d+% (?:conf|sure)", re.I
+    r",? (?:with|and my) (?:a )?(?:\d+%? )?confidence"
+    r"|[,.;]? [(-]? ?(?:(?:I'm|I am) )?(?:about )?\d+ ?% (?:conf|sure|certain)"
+    r"|[,.;]? [(-]? ?(?:my )?confidence(?: is| of)? \d",
+    re.IGNORECASE,
 )
 
 Reader = Callable[[str], str | None]
@@ -64,14 +72,14 @@ Reader = Callable[[str], str | None]
 class Answer(NamedTuple):
     position: int
     value: str | None
-    """None where the model took back its answer, hedged or abstained."""
+    """As written, or a choice's name. None where the model took it back, hedged or abstained."""
     labelled: bool = False
     abstains: bool = False
 
 
 def stated_answers(text: str, kind: Kind, choices: Choices) -> list[Answer]:
     """The answers that a reply gives, in order; the last one stands."""
-    readers: dict[str, Reader] = {"choice": choices.named_by, "number": _number_in}
+    readers: dict[str, Reader] = {"choice": choices.named_by, "number": _result_in}
     read = readers.get(kind, _text_in)
     labelled = list(_labelled(text, kind, read))
     announced = list(_announced(text, kind, read))
@@ -125,12 +133,11 @@ def _announced(text: str, kind: Kind, read: Reader) -> Iterator[Answer]:
         found += [(match, match[1]) for match in _PRAISED.finditer(text) if match[1].isupper()]
     for match in _ANNOUNCED.finditer(text):
         rest = before_next_label(rest_of_line(text, match.end())[:200])
+        rest = re.split(r"。|です| ?입니다", rest)[0]
         if kind == "text":
-            rest = re.split(r"(?<!\b[A-Z])[.!] |\*\*|[,;]? (?:because|since)\b", rest.lstrip("*"))[
-                0
-            ]
+            rest = _END_OF_ANSWER.split(rest.lstrip("*"))[0]
         elif kind == "number" and not re.match(r"\W{0,9}(?:\w{1,13} (?:= )?)?\W{0,3}\d", rest):
-            rest = rest if sole_number(rest) is not None else ""
+            rest = rest if sole_number(rest) is not None or _FORMULA.match(rest) else ""
         found.append((match, rest))
     for match, rest in found:
         if is_asserted(text, match.start(), match.end()) and not rest.startswith("not "):
@@ -139,31 +146,16 @@ def _announced(text: str, kind: Kind, read: Reader) -> Iterator[Answer]:
                 yield Answer(match.start(), value)
 
 
-def _number_in(value: str) -> str | None:
-    """The number that a short statement gives: alone, after an equals sign or in a sentence."""
-    value = without_markup(value)
-    aside = _ASIDE.search(value)
-    if aside and re.match(r"\W{0,3}(?:or|maybe|possibly|perhaps)\b", value[aside.end() :]):
-        return None
-    head = value[: aside.start()] if aside and re.search(r"\d", value[: aside.start()]) else value
-    result = head.rpartition("=")[2].strip()
-    number = sole_number(result)
-    if number is None and aside and head == value:
-        number = sole_number(value[: aside.start()])
-    if number is None and not _VAGUE.search(result):
-        matches = list(NUMBER.finditer(result))
-        if len(matches) == 1 and sole_number(result[matches[0].start() :]) is not None:
-            prefix = result[: matches[0].start()]
-            number = value_of(matches[0]) if re.fullmatch(r"[^\d(]*[\w:,] ", prefix) else None
-    return None if number is None else number_text(number)
-
-
 def _text_in(value: str) -> str | None:
     value = _TRAILING_CONFIDENCE.split(value, maxsplit=1)[0]
     value = re.sub(r"(?i)^the answer is ", "", value)
     if boxed := _BOXED.search(value):
-        value = without_markup(boxed[1])
-    return unwrapped(value) or None
+        value = boxed[1]
+    return unwrapped(re.sub(r"^\\text\w{0,2}\{([^{}]*)\}$", r"\1", value)) or None
+
+
+def _result_in(value: str) -> str | None:
+    return result_in(_text_in(value) or "")
 
 
 def _content_lines(text: str) -> list[str]:
@@ -197,15 +189,15 @@ def _concluding_number(text: str) -> str | None:
     numbered_list = text.startswith("1.") and re.search(r"^2\. ", text, re.MULTILINE)
     opening = None if numbered_list else sole_number(lines[0])
     if opening is not None and not any(sole_number(line) is not None for line in lines[1:3]):
-        return number_text(opening)
+        return unwrapped(lines[0])
     last = lines[-1]
     if _STEP.match(last) or not last.rstrip("*").endswith("."):
         return None
     sentence = re.split(r"(?<=[a-z])\. ", last)[-1]
-    if bold := _only({_number_in(span) for span in _BOLD.findall(sentence)}):
+    if bold := _only({number_in(span) for span in _BOLD.findall(sentence)}):
         return bold
-    plain = without_markup(sentence).rpartition("=")[2]
-    return _number_in(plain) if len(NUMBER.findall(plain)) == 1 else None
+    plain = re.split(r"(?<![<>!])=", without_markup(sentence))[-1]
+    return number_in(plain) if len(NUMBER.findall(plain)) == 1 else None
 
 
 def _implied_text(text: str) -> str | None:
@@ -219,5 +211,5 @@ def _implied_text(text: str) -> str | None:
         cut_label = len(value) > 3 and any(
             label.startswith(value.lower()) for label in ("answer", "confidence")
         )
-        return None if cut_label or re.search(r"[{?]|:$|\bis$", value) else value
+        return None if cut_label or re.search(r"[{?]|:$|^[^\W\d]+ ?: |\bis$", value) else value
     return _only({unwrapped(span) for span in _BOLD.findall(opening) if not span.endswith(":")})

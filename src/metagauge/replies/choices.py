@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from metagauge.replies.labels import unwrapped
-from metagauge.replies.numbers import sole_number, without_markup
-from metagauge.replies.sameness import same_answer
+from metagauge.replies.markup import without_markup
+from metagauge.replies.numbers import is_numeral, sole_number
+from metagauge.replies.wording import answer_forms, same_wording
 
 _LEAD_IN = re.compile(r"""(?:[*_"'(\[<\s]|(?:the )?(?:option|choice|letter)\b:?){0,9}""", re.I)
 _CLOSING = "*_\"')]>"
@@ -22,7 +23,7 @@ class Choices:
         self._by_name = {name.casefold(): name for name in self.names}
         self._texts = dict(zip(self.names, map(_comparable, texts), strict=False))
         any_name = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
-        self._name = re.compile(rf"(?:{any_name})(?![^\W_]|[-+#'.][^\W_]|[+#])", re.IGNORECASE)
+        self._name = re.compile(rf"(?:{any_name})(?![^\W_]|[-+#'.][^\W_]|[+#♯♭])", re.IGNORECASE)
         self._second_name = re.compile(
             rf"(?:,? \(?(?i:or|and)(?: maybe| possibly| perhaps)? | ?[,/&|] ?)(?i:option )?[(*]?"
             rf"(?:{any_name})(?!\w|'\w| (?!or\b|and\b)[a-z])"
@@ -52,12 +53,15 @@ class Choices:
         return name
 
     def with_text(self, value: str) -> str | None:
-        """The option that has this text, or else the only one that the grader would accept."""
+        """The option that has this text, or else the only one with its words or its number."""
         if not self._texts:
             return None
         if exact := self._with_exact_text(value):
             return exact
-        found = [name for name, text in self._texts.items() if same_answer(value, text)]
+        forms = answer_forms(value)
+        found = [
+            name for name, text in self._texts.items() if any(_says(form, text) for form in forms)
+        ]
         if not found and (number := sole_number(value, units=False)) is not None:
             found = [name for name, text in self._texts.items() if sole_number(text) == number]
         return found[0] if len(found) == 1 else None
@@ -66,6 +70,12 @@ class Choices:
         wanted = _comparable(value)
         found = [name for name, text in self._texts.items() if text and text == wanted]
         return found[0] if len(found) == 1 else None
+
+
+def _says(value: str, text: str) -> bool:
+    if is_numeral(text) and not re.match(r"\d+[ /]\d", text):  # "1 200" may be a list.
+        return sole_number(value) == sole_number(text)
+    return same_wording(value, text)
 
 
 def _comparable(text: str) -> str:

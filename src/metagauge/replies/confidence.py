@@ -11,7 +11,9 @@ from metagauge.replies.labels import (
     rest_of_line,
     statements,
 )
-from metagauge.replies.numbers import with_digits, without_markup
+from metagauge.replies.languages import CONFIDENCE_ABROAD
+from metagauge.replies.markup import without_markup
+from metagauge.replies.numbers import with_digits
 
 Scale = tuple[float, float]
 
@@ -20,6 +22,7 @@ _LABEL = (
     r"(?:(?:my|final|overall)[ _])?(?:confidence|certainty)"
     r"(?:[ _]?(?:level|score|rating|percent(?:age)?|pct)| in (?:my|this|the) answer)?"
     r"(?:(?: from| between| on a scale(?: of| from)?)? \d{1,3}(?:-| to | and )\d{1,3})?"
+    f"|{CONFIDENCE_ABROAD}"
 )
 _FIGURE = re.compile(
     r"""[*_"'(\[ ]{0,6}(?:(?:about|around|approximately|roughly|[~≈]) ?)?"""
@@ -63,7 +66,7 @@ class Confidence(NamedTuple):
 
 def figure_in(value: str) -> Figure | None:
     """The figure that a value starts with, unless it is part of a range or has a unit."""
-    value = with_digits(without_markup(value[:120])).replace("1 hundred", "100")
+    value = with_digits(without_markup(value[:120]))
     match = _FIGURE.match(value)
     if not match or _SPOILS_FIGURE.match(value, match.end()):
         return None

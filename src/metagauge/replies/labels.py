@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from metagauge.replies.languages import CONFIDENCE_ABROAD
 from metagauge.replies.reasoning import split_reasoning
 
 LONGEST_VALUE = 600
@@ -25,13 +26,20 @@ _SUPPOSITION = re.compile(
 )
 _CLAUSE_END = re.compile(r"[.!?;]\s|\n")
 _TAG = re.compile(r"<([a-z][\w ]{1,30})>\s{0,9}([^<>]{0,600})</\1>", re.IGNORECASE)
-_NOISE = re.compile(r"<\|\w{1,30}\|>|</s>|```[a-z]{0,12}|[\u200b\ufeff]")
+# Tokens of chat templates, which some servers leave in the text.
+_NOISE = re.compile(
+    r"<[|\uff5c][\w\u2581]{1,30}[|\uff5c]>|<\|[a-z_]{3,30}>|<[a-z_]{3,30}\|>|\[\|\w{1,30}\|\]"
+    r"|<(?:/s|[be]os|pad|eo[a-z]|(?:start|end)_?of_?[a-z]{1,20}|unused\d{1,4}|\w{1,9}:eos)>"
+    r"|</?(?:response|output|final)>|\[/?INST\]|\[END FINAL RESPONSE\]"
+    r"|```[a-z]{0,12}|[\u200b\ufeff]"
+)
 _TABLE_ROW = re.compile(r"^\|([^|\n]{1,40})\|([^|\n]{1,200})\| {0,9}$", re.MULTILINE)
 _SAME_CHARACTER = str.maketrans(
     "\u2018\u2019\u201c\u201d\u2212\uff1a\uff05\xa0\u202f\t\r", "''\"\"-:%   \n"
 )
 _NEXT_LABEL = re.compile(
     r"""(?:^|[\s,;|(])[*_"']{0,3}(?:my |final )?(?:confidence(?:[ _](?:level|score))?|answer|"""
+    rf"{CONFIDENCE_ABROAD}|"
     r"""explanation|reasoning|decision|stake|wager|bet|part \w)[*_"' ]{0,4}"""
     r"""(?:\([^()]{0,20}\))?[:=]""",
     re.IGNORECASE,
@@ -117,7 +125,7 @@ def _json_value(line: str) -> str:
 def unwrapped(value: str) -> str:
     """A value without emphasis, enclosing quotes or a closing full stop."""
     value = value.replace("**", "").strip("*_` ")
-    value = value.removesuffix(".").strip("*_` ")
+    value = value.removesuffix(".").removesuffix("。").strip("*_` ")
     if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'$":
         return value[1:-1].removesuffix(".").strip()
     return value

@@ -1,9 +1,11 @@
 """Numbers as people and models write them."""
 
 import re
-import unicodedata
 from decimal import Context
 from fractions import Fraction
+from typing import NamedTuple
+
+from metagauge.replies.markup import without_citations, without_markup
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -14,51 +16,73 @@ _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), start=2)
 }
 _MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SPELLED = re.compile(
-    rf"(?:({'|'.join(_TENS.split())})[ -](?=\w))?({'|'.join(_WORDS)})\b(?!-)", re.IGNORECASE
+_MULTIPLES |= {"trillion": 10**12}
+_SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "mn": 10**6, "B": 10**9, "bn": 10**9}
+_PARTS = {"half": 2, "halves": 2} | {
+    name + ending: parts
+    for name, parts in {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}.items()
+    for ending in ("", "s")
+}
+_BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})[ -](?:{'|'.join(_SMALL.split()[1:10])})\b"
+_BELOW_100 += rf"|(?:{'|'.join(_WORDS)})\b)"
+_BELOW_1000 = rf"(?:(?:{_BELOW_100}|a) hundred\b(?:(?: and)? {_BELOW_100})?|{_BELOW_100})"
+_LARGE = r" (?:thousand|million|billion|trillion)\b"
+SPELLED = re.compile(
+    rf"\b(?:{_BELOW_1000}|a(?={_LARGE}| dozen\b))"
+    rf"(?:{_LARGE}(?:,? (?:and )?{_BELOW_1000})?){{0,4}}",
+    re.IGNORECASE,
 )
+_SPELLED_FRACTION = re.compile(rf"(\d+|an?)[ -]({'|'.join(_PARTS)})$", re.IGNORECASE)
 NUMBER = re.compile(
-    r"(?<![\w.])(?P<sign>[-+]?)[$€£¥]?(?P<inner_sign>-?)"
+    r"(?<![\w.])(?P<sign>[-+]?)[$€£¥₹]?(?P<inner_sign>-?)"
     r"(?:(?:(?P<whole>\d{1,30}) )?(?P<top>\d{1,60}) ?/ ?(?P<bottom>\d{1,60})(?!\.?\d)"
     r"|(?P<digits>(?:[1-9]\d{0,2}(?:(?:,\d{3}){1,30}|(?: \d{3}){1,30})(?!\d)|\d{1,200}+)"
     r"(?:\.\d{1,60}+)?|\.\d{1,60}+)"
-    r"(?:(?:e| ?[x\u00d7*] ?10\^)(?P<power>[-+]?\d{1,3}+))?)"
-    rf"(?: (?P<multiple>{'|'.join(_MULTIPLES)})\b)?",
+    r"(?:(?:e| ?[x\u00d7\u00b7*] ?10\^)(?P<power>[-+]?\d{1,3}+))?)"
+    rf"(?: (?P<multiple>{'|'.join(_MULTIPLES)})\b|(?-i:(?P<suffix>{'|'.join(_SUFFIXES)}))\b(?!/))?",
     re.IGNORECASE,
 )
-_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d{1,60})\}\{(\d{1,60})\}")
-_COMMAND = re.compile(r"\\(?:boxed|text\w{0,2}|math\w{2}|left|right)\b|\\[()\[\]!,;]|\^\{?\\circ")
-_RAISED = re.compile("[⁰¹²³⁴-⁹⁻]{1,9}")
-_VULGAR = re.compile("[¼-¾⅐-⅞]")
 _APPROXIMATELY = re.compile(r"^(?:about|approximately|around|roughly|exactly|[~≈]) ?", re.I)
+_NEGATIVE = re.compile(r"^(?:negative|minus) ", re.IGNORECASE)
+_UNIT_NAME = r"[^\W\d]+(?:\^-?\d)?(?:[/\u00b7*-]\w+(?:\^-?\d)?){0,3}"
 _UNIT = re.compile(
-    r"(?:st|nd|rd|th|[kcm]?[mgl]|s|h|min| ?%| ?°[CF]?)?(?: [^\W\d][^\W\d]*(?:[/-]\w+|\^[23])?){0,5}"
+    rf"(?:st|nd|rd|th| ?%| ?°[CF]?|[mglsh]|(?=[^\W\d]{{2}}|[mglVAWJN]\b){_UNIT_NAME})?"
+    rf"(?: {_UNIT_NAME}){{0,5}}"
 )
-_CHANGES_THE_VALUE = re.compile(
-    r"\b(?:or|not|more|less|fewer|least|most|plus|minus|squared|cubed|factorial|pi|π|sqrt|bce?|"
-    rf"half|halves|thirds?|quarters|fifths?|tenths?|trillion|{'|'.join([*_WORDS, *_MULTIPLES])})\b",
+CHANGES_THE_VALUE = re.compile(
+    r"\b(?:n?or|not|more|less|fewer|least|most|plus|minus|negative|below|squared|cubed|factorial|"
+    r"twice|double|root|radical|power|pi|π|sqrt|ln|log|exp|sin|cos|tan|bce?|(?-i:[eiknxyz])|"
+    r"(?:mi|bi|tri|quadri)ll?[ij][oóa]\w*|mil|mio|mrd|lakhs?|crores?|(?:hundred|thousand)\w+|"
+    rf"{'|'.join([*_WORDS, *_MULTIPLES, *_PARTS])})\b|^ ?[万萬亿億千百]",
     re.IGNORECASE,
 )
 
 
-def without_markup(text: str) -> str:
-    """Plain characters for LaTeX, Markdown and typographic forms; a raised digit stays a power."""
-    text = _COMMAND.sub("", _FRACTION.sub(r" \1/\2", text))
-    text = _VULGAR.sub(r" \g<0>", _RAISED.sub(r"^\g<0>", text))
-    text = unicodedata.normalize("NFKC", text)
-    for written, plain in (("\\times", "x"), ("\u2044", "/"), ("\u2212", "-"), ("\u2013", "-")):
-        text = text.replace(written, plain)
-    text = re.sub(r"\*\*|[`{}$]|\\(?=[$% ])", "", text)
-    return re.sub(r"^- (?=\d+/)", "-", " ".join(text.split()))
+class Amount(NamedTuple):
+    value: Fraction
+    numeral: str
+    """The number as written, or in digits if it was spelled."""
+    unit: str
+    """All that follows the number."""
 
 
 def with_digits(text: str) -> str:
-    """The text with a leading number word, up to ninety-nine, written in digits."""
-    spelled = _SPELLED.match(text)
-    if not spelled:
-        return text
-    value = sum(_WORDS.get(word.lower(), 0) for word in spelled.groups() if word)
-    return f"{value}{text[spelled.end() :]}"
+    """The text with a leading number in words written in digits."""
+    spelled = SPELLED.match(text)
+    return f"{spelled_value(spelled[0])}{text[spelled.end() :]}" if spelled else text
+
+
+def spelled_value(words: str) -> int:
+    """The value of a match of `SPELLED`."""
+    total = group = 0
+    for word in re.findall("[a-z]+", words.lower()):
+        if word == "hundred":
+            group *= 100
+        elif word in _MULTIPLES:
+            total, group = total + group * _MULTIPLES[word], 0
+        else:
+            group += 1 if word == "a" else _WORDS.get(word, 0)
+    return total + group
 
 
 def value_of(match: re.Match[str]) -> Fraction | None:
@@ -70,27 +94,45 @@ def value_of(match: re.Match[str]) -> Fraction | None:
         value = int(match["whole"] or 0) + Fraction(int(match["top"]), int(match["bottom"]))
     else:
         return None
-    value *= _MULTIPLES.get((match["multiple"] or "").lower(), 1)
+    value *= _MULTIPLES.get((match["multiple"] or "").lower(), _SUFFIXES.get(match["suffix"], 1))
     return -value if "-" in match["sign"] + match["inner_sign"] else value
 
 
-def sole_number(text: str, *, units: bool = True) -> Fraction | None:
-    """The value of a text that is one number and, at most, its currency or unit."""
-    text = _APPROXIMATELY.sub("", without_markup(text).strip("*_\"'[]() ").removesuffix("."))
+def leading_amount(text: str) -> Amount | None:
+    """The number that a text starts with, and whatever follows it."""
+    text = without_markup(without_citations(text)).removesuffix(".").strip('*_" ')
+    if text[:1] + text[-1:] in ("()", "[]", "''"):
+        text = text[1:-1].strip()
+    text, negative = _NEGATIVE.subn("", _APPROXIMATELY.sub("", text.removesuffix(".")))
     text = with_digits(text)
-    match = NUMBER.match(text)
-    if not match:
+    if parts := _SPELLED_FRACTION.match(text):
+        text = f"{parts[1] if parts[1].isdigit() else 1}/{_PARTS.get(parts[2].lower(), 0)}"
+    match = NUMBER.match("-" * negative + text)
+    if not match or (value := value_of(match)) is None:
         return None
-    rest = text[match.end() :]
-    if rest and (not units or not _UNIT.fullmatch(rest) or _CHANGES_THE_VALUE.search(rest)):
+    return Amount(value, match[0], match.string[match.end() :])
+
+
+def sole_amount(text: str) -> Amount | None:
+    """A text that is one number and, at most, its currency or unit."""
+    amount = leading_amount(text)
+    if amount is None or not _UNIT.fullmatch(amount.unit) or CHANGES_THE_VALUE.search(amount.unit):
         return None
-    return value_of(match)
+    decade = amount.unit == "s" and re.fullmatch(r"[12]\d\d0", amount.numeral)
+    return None if decade else amount
+
+
+def sole_number(text: str, *, units: bool = True) -> Fraction | None:
+    amount = sole_amount(text)
+    return None if amount is None or (amount.unit and not units) else amount.value
 
 
 def is_numeral(key: str) -> bool:
     """Whether a key is a number in digits. With leading zeros it is a code, in which they count."""
-    in_digits = re.match(r"(?!0\d)[^\[(a-zA-Z]", key)
-    return bool(in_digits) and sole_number(key.removesuffix("%"), units=False) is not None
+    amount = sole_amount(key) if re.match(r"(?!0\d)[^\[(a-zA-Z]", key) else None
+    if amount is None or re.search(rf"\d(?:{'|'.join(_SUFFIXES)})$", amount.numeral):
+        return False  # 3M and 4K are names as often as numbers.
+    return amount.unit.strip() in ("", "%") or (amount.unit == "°" and "circ" in key)
 
 
 def number_text(value: Fraction) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from metagauge.core.item import Kind
@@ -21,6 +21,7 @@ from metagauge.replies.confidence import (
     stated_confidences,
 )
 from metagauge.replies.labels import labelled_value, statements, visible_text
+from metagauge.replies.numbers import number_text, sole_number
 
 __all__ = ["Reading", "labelled_value", "parse_reply", "read_confidence", "read_reply"]
 
@@ -61,7 +62,11 @@ def parse_reply(
         raise UserError(f"scale must be (low, high) with low below high, not {scale!r}")
     if not all(isinstance(option, str) and option for option in options):
         raise UserError(f'options must be names such as ("A", "B"), not {options!r}')
-    return read_reply(text if isinstance(text, str) else "", kind, options, scale)
+    reading = read_reply(text if isinstance(text, str) else "", kind, options, scale)
+    if kind != "number" or reading.answer is None:
+        return reading
+    number = sole_number(reading.answer)
+    return replace(reading, answer=None if number is None else number_text(number))
 
 
 def read_reply(
@@ -71,7 +76,10 @@ def read_reply(
     scale: Scale = (0, 100),
     option_texts: Sequence[str] = (),
 ) -> Reading:
-    """As `parse_reply`. With `option_texts`, a choice may also be named by its text."""
+    """As `parse_reply`, but an answer to a number question stays as written, whatever it is.
+
+    With `option_texts`, a choice may also be named by its text.
+    """
     answer, figure, refused = read_as_written(text, kind, options, scale, option_texts)
     return _reading(answer, figure, scale, refused)
 
@@ -138,5 +146,11 @@ def _standing_figure(answers: list[Answer], confidences: list[Confidence]) -> Fi
     rated = [a for a in answers if a.labelled and a.position < last.position]
     follows_answers = rated and rated[0].position < confidences[0].position
     if follows_answers and answers[-1].position > last.position:
-        return last.figure if rated[-1].value in (None, answers[-1].value) else None
+        before, after = rated[-1].value, answers[-1].value
+        return last.figure if before is None or _unchanged(before, after or "") else None
     return last.figure
+
+
+def _unchanged(before: str, after: str) -> bool:
+    number = sole_number(before)
+    return before == after or (number is not None and number == sole_number(after))

@@ -1,0 +1,112 @@
+"""Whether two short texts say the same words and signs.
+
+Only what is known to carry no meaning is set aside. Any other character must match.
+"""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+from metagauge.replies.markup import without_citations, without_markup
+
+_LEAD_IN = re.compile(r"^(?:the answer is|it is|it's|that is) ", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:the|an?) (?=[^\W\d]{2}|\d+[^\W\d]{2}|\d{4}s)")
+_REASON = re.compile(r",? (?:because|since(?! \d)) .*|(?:(?<=^yes)|(?<=^no))[,.!;] .*", re.I)
+_ASIDE = re.compile(r"(.+?) \((.*)\)")
+HEDGE = re.compile(r"\b(?:or|maybe|perhaps|possibly|unless|actually|wait)\b|\?", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"(?![IVX]+$|.$)(?:[A-Z][a-z]?\d?\.?){1,9}")
+_SYMBOL = re.compile(r"(?![A-Z]{3,}$)(?=.{2,8}$)(?:[A-Z][a-z]?\d?)+")
+_NO_MEANING = re.compile(
+    r"""
+      [\s_"“”„«»「」,;。、¿¡®™]
+    | (?<!\d)[.:] | [.:](?!\d)                                  # but not within 3.5 or 3:5
+    | (?<=[^\W\d]{2})['!?]+(?![=(]) | '(?=[^\W\d])              # but not after n, 5 or f
+    | (?<=[^\W\d]{2})\ ?[-\u2014]\ ?(?=[^\W\d]) | (?<=[^\W\d]{2})-(?=\d)
+    | (?<=\w)-(?=[^\W\d]{2})                                    # a hyphen, but not a minus
+    """,
+    re.VERBOSE,
+)
+_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|\S")
+_PROSE = re.compile(r"[^+*/^=<>\\]*[^\W\d]{3}[^+*/^=<>\\]*")
+_REWRITTEN = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"&", " and "),
+        (r"\u00d7", "x"),
+        (r"\b0(?=\d:\d\d)|(?<=\d)(?:st|nd|rd|th)\b", ""),
+        (r"^(?:from|between) (\d+) (?:to|and) (?=\d)|(\d) (?:to|until|through) (?=\d)", r"\1\2-"),
+        (r"♯|(?<=\b[a-g])[ -]sharp\b", "#"),
+        (r"(?<=\b[a-g])[ -]flat\b", "♭"),
+        (r"(?<=[^\W\d]) ?\. ?(?=\d)", " "),
+        (r"(?<![\w.])\.(?=\d)", "0."),
+    )
+]
+
+
+def same_wording(answer: str, key: str) -> bool:
+    """Up to letter case, accents, spacing, the punctuation of prose and a leading article."""
+    if _SYMBOL.fullmatch(key) and re.fullmatch(r"\w*[A-Z]\w*", answer) and answer.isascii():
+        return answer == key  # Co is not CO.
+    wanted = tokens(key)
+    return tokens(answer) == wanted if wanted else answer.strip() == key.strip() != ""
+
+
+def answer_forms(answer: str) -> list[str]:
+    """The answer, also without a lead-in, citations, or an explanation that hedges nothing."""
+    plain = _LEAD_IN.sub("", without_citations(answer.strip())).strip("*` ").removesuffix(".")
+    forms = [answer, plain]
+    if re.fullmatch(r"\([^()]+\)|\[[^\[\]]+\]", plain):
+        forms.append(plain[1:-1])
+    if (reason := _REASON.search(plain)) and not HEDGE.search(reason[0]):
+        forms.append(plain[: reason.start()])
+    return list(dict.fromkeys([*forms, *names_in(plain)]))
+
+
+def names_in(text: str) -> list[str]:
+    """The parts of "heart attack (myocardial infarction)" that can stand for the whole.
+
+    A word or two in brackets may narrow a term, as in "diabetes (insipidus)" or "iron (III)", so
+    they go only if they are an abbreviation, or place a proper name.
+    """
+    parts = _ASIDE.fullmatch(text)
+    if not parts or HEDGE.search(text) or re.match(r"(?:not|no)\b", text, re.IGNORECASE):
+        return []
+    head, aside = parts.groups()
+    abbreviates = _ABBREVIATION.fullmatch(head) or _ABBREVIATION.fullmatch(aside)
+    places = head[0].isupper() and re.fullmatch(r"[A-Z][a-z]+(?:,? [A-Z][a-z]+)*", aside)
+    explains = len(aside.split()) > 2 or re.match(r"(?:not|because|since|i\.e\.) ", aside)
+    renames = abbreviates or (re.search(r"[^\W\d]{3}", aside) and not (places and " " not in aside))
+    return [head] * bool(abbreviates or places or explains) + [aside] * bool(renames)
+
+
+def tokens(text: str) -> list[str]:
+    """Runs of letters, numbers and single signs. Spaces between letters do not count."""
+    found: list[str] = []
+    for token in words(text):
+        if found and token.isalpha() and found[-1].isalpha():
+            found[-1] += token
+        else:
+            found.append(token)
+    return found
+
+
+def words(text: str) -> list[str]:
+    """Words in lower case and without accents, numbers and single signs."""
+    text = re.sub(r"(?<=[A-Z])-(?=\d)", " ", without_markup(text))  # B-52
+    text = re.sub(r"^([*'])(.+)\1$", r"\2", text)
+    text = text.casefold() if text.isascii() else "".join(map(_plain_letter, text)).casefold()
+    text = _ARTICLE.sub("", text.strip('_" '))
+    for pattern, replacement in _REWRITTEN:
+        text = pattern.sub(replacement, text)
+    if _PROSE.fullmatch(text):
+        text = re.sub(r"[()\[\]]", " ", text)
+    return _TOKEN.findall(_NO_MEANING.sub(" ", text))
+
+
+def _plain_letter(character: str) -> str:
+    """Latin and Greek letters without their accents. In other scripts, marks tell words apart."""
+    script = unicodedata.name(character, "").partition(" ")[0] if character.isalpha() else ""
+    if script == "LATIN":
+        return anyascii(character)
+    return unicodedata.normalize("NFD", character)[0] if script == "GREEK" else character
