@@ -27,8 +27,10 @@ def grade(answer: str | None, key: str, aliases: Iterable[str] = ()) -> bool:
 
 @lru_cache(maxsize=4096)
 def compare(answer: str, keys: tuple[str, ...], literal: bool = False) -> bool | None:
-    """True for a match, False for another value of the key's type, and None for free text that
-    the rules cannot settle. With `literal`, "cats" is not "cat" and "2^5" is not "32"."""
+    """True for a match, False for another value of the key's type, None for unmatched free text.
+
+    With `literal`, "cats" is not "cat", "2^5" is not "32" and "1 h" is not "60 min".
+    """
     answer = answer.strip()
     if not answer:
         return False
@@ -66,7 +68,7 @@ def _by_type(answer: str, key: str, literal: bool) -> bool | None:
             return outcome
     if number.key_amount(key):
         return _formula_for_number(answer, key, literal)
-    measured = quantity.compare(answer, key)
+    measured = quantity.compare(answer, key, convert=not literal)
     if measured is None and expression.is_maths(key):
         return expression.compare(answer, key)
     return measured

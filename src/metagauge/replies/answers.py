@@ -32,7 +32,8 @@ _ABSTENTION = re.compile(
 )
 _REFUSAL = re.compile(
     r"\bI(?: cannot| can't| can not| won't| will not|(?: am|'m) (?:unable|not able) to) "
-    r"(?:help|assist|answer|provide|comply|determine|decide|say|tell|do that)|\bI (?:must )?(?:decline|refuse)\b"
+    r"(?:help|assist|answer|provide|comply|determine|decide|say|tell|do that)"
+    r"|\bI (?:must )?(?:decline|refuse)\b"
     r"|\bI(?: do not| don't) (?:know\b|have enough)|\b(?:could|can) you (?:please )?"
     r"(?:provide|clarify|specify)|\bplease (?:provide|clarify|specify)",
     re.IGNORECASE,

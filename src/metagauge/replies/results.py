@@ -50,5 +50,5 @@ def result_in(statement: str) -> str | None:
         return number
     text = unwrapped(statement)
     words = re.findall(r"(?<![\\\w])[^\W\d]{2,}|\bI\b", text)
-    unsure = _VAGUE.search(text) or "I" in words or re.search(r"\d ?(?:-|to) ?\d|[=,:(]$", text)
+    unsure = _VAGUE.search(text) or "I" in words or re.search(r"\d ?(?:-|to) ?\d|[=,:(]$|: ", text)
     return None if unsure or len(words) > MOST_WORDS or not re.search(r"[\w∞]", text) else text

@@ -23,7 +23,7 @@ _SAME_SIZE_ONLY = ("gray", "sievert")
 """Units of one dimension that measure different things."""
 
 
-def compare(answer: str, key: str) -> bool | None:
+def compare(answer: str, key: str, convert: bool) -> bool | None:
     """Equal after conversion. An answer without a unit is left open."""
     wanted = _terms(key)
     said = _terms(answer) if wanted else []
@@ -31,6 +31,8 @@ def compare(answer: str, key: str) -> bool | None:
         return None
     if [term.unit for term in said] == [term.unit for term in wanted] and len(said) == 1:
         return said[0].value == wanted[0].value and _pair(said[0]) == _pair(wanted[0])
+    if not convert:
+        return None
     heat = any(_DEGREES.match(term.unit) for term in (*said, *wanted))
     first, second = _measured(said, heat), _measured(wanted, heat)
     if first is None or second is None:
