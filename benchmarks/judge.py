@@ -1,6 +1,6 @@
 """A local judge against people, on 200 short answers that the rules reject.
 
-Run: python benchmarks/judge.py NQ.json STORE_FOLDER
+Run: python -m benchmarks.judge NQ.json STORE_FOLDER
 The verdicts are kept in the folder, so a second run asks nothing.
 """
 
@@ -10,8 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from natural_questions import graded_cases
-
+from benchmarks.natural_questions import graded_cases
 from metagauge import grade
 from metagauge.grading.judge import VERDICTS, Case, read_verdict
 from metagauge.models.providers.local.settings import LocalSettings

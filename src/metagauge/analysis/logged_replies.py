@@ -15,11 +15,11 @@ from metagauge.analysis.trials import Batch, batch_of
 from metagauge.core.item import Kind
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, cell_text, listed, name_key, truth_in
+from metagauge.grading.rules import grade
 from metagauge.replies.confidence import Figure, on_scale
 from metagauge.replies.decision import read_decision
 from metagauge.replies.numbers import is_numeral
 from metagauge.replies.parse import confidence_as_written, read_as_written
-from metagauge.replies.sameness import same_answer
 
 REGRADED = "regraded"
 _OWN_ROLES = ("model", "dataset", "item", "repeat", "stimulus", "response")
@@ -76,7 +76,7 @@ def _read(sample: Sample, scale: Scale) -> _Read:
     decision = read_decision(last, ("KEEP", "WITHDRAW")) if decided else None
     regraded = None
     if answer is not None and key and (letter or kind != "choice"):
-        regraded = same_answer(answer, letter[1] if letter else key)
+        regraded = grade(answer, letter[1] if letter else key)
     lost = "refused" if refused else "" if sample.outcome == "ok" else sample.outcome
     return _Read(answer, figure, decision, regraded, lost if answer is None else "")
 

@@ -12,8 +12,8 @@ from metagauge.analysis.options import Options, Scale
 from metagauge.analysis.scales import confidences
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, is_missing, listed, number_in, truth_in
+from metagauge.grading.rules import grade
 from metagauge.replies.choices import Choices
-from metagauge.replies.sameness import same_answer
 
 _LABELS = {"item": "item", "dataset": "dataset", "repeat": "repeat", "cluster": "family"}
 _LONGEST_RESPONSE = 200
@@ -138,7 +138,7 @@ def _graded(table: UserTable, stimulus: str, response: str, options: Options) ->
         given = letters.named_by(answer) or "" if letters else answer
         if key and (given == key or not is_missing(given)):
             same = _class_name(given) == _class_name(key)
-            grades[key, answer] = float(same or same_answer(given, key))
+            grades[key, answer] = float(same or grade(given, key))
     if not any(grades.values()):
         raise UserError(
             f"{table.source}: no value of {response!r} matches its {stimulus!r}, so correctness "

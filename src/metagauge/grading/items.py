@@ -42,5 +42,5 @@ def is_correct(answer: str, item: Item) -> bool:
 
 
 def _is_ours(item: Item) -> bool:
-    """Generated items ask for plurals, sums and conversions, so the form of their answers counts."""
+    """Generated items ask for plurals, sums and conversions, so an answer's form counts."""
     return item.dataset == "generated"

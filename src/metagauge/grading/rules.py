@@ -63,8 +63,8 @@ def _against(forms: list[str], key: str, literal: bool) -> bool | None:
 def _by_type(answer: str, key: str, literal: bool) -> bool | None:
     if answer == key:
         return True
-    for kind in (option, truth, date, number):
-        if (outcome := kind.compare(answer, key)) is not None:
+    for rule in (option.compare, truth.compare, date.compare, number.compare):
+        if (outcome := rule(answer, key)) is not None:
             return outcome
     if number.key_amount(key):
         return _formula_for_number(answer, key, literal)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from metagauge.core.item import Item
 from metagauge.core.trial import Scale, Status, Trial
-from metagauge.grading.items import is_correct
-from metagauge.replies.parse import read_confidence, read_reply
+from metagauge.grading.items import is_correct, read_answer
+from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue
 
 
@@ -45,7 +45,7 @@ def answer_trial(
 ) -> Trial:
     """A trial with its answer read and graded. Its transcript runs to `last`."""
     trial = replace(blank_trial(item, condition, answered), transcript=(last or answered).messages)
-    reading = read_reply(answered.text, item.kind, item.letters, option_texts=item.options)
+    reading = read_answer(answered.text, item)
     if reading.answer is None:
         return replace(trial, status=unread_status(answered, reading.refused))
     known = answered.last.probabilities.get("lines", {}).get("Answer", {})
@@ -69,7 +69,7 @@ def confidence_trial(
     if trial.status != "ok":
         return trial
     if rated is answered:
-        reading = read_reply(rated.text, item.kind, item.letters, scale, item.options)
+        reading = read_answer(rated.text, item, scale)
     else:
         reading = read_confidence(rated.text, scale)
     status: Status = "ok"
