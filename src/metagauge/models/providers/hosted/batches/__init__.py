@@ -1,0 +1,1 @@
+"""The vendors' batch APIs. docs/batches.md describes a batch's life."""
