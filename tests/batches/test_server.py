@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from tests.batches.replies import conversation, error_body, reply_body, text_for
-from tests.batches.server import KEY, BatchServer, Fate
+from tests.batches.server import KEY, Fate
 
 QUESTIONS = {f"q{n}": f"Is {n} prime?\nOptions: yes | no | é" for n in range(7)}
 REJECTED = "q3"
@@ -15,15 +15,14 @@ EXPECTED = {name: None if name == REJECTED else text_for([q]) for name, q in QUE
 
 
 @pytest.fixture
-def server():
+def server(server):
     def respond(form, body):
         if conversation(form, body) == (QUESTIONS[REJECTED],):
             return 400, error_body(form, 400)
         return 200, reply_body(form, body)
 
-    with BatchServer() as running:
-        running.respond, running.page = respond, 2
-        yield running
+    server.respond, server.page = respond, 2
+    return server
 
 
 def jsonl(lines):

@@ -4,11 +4,39 @@ A request that goes by batch fails for now, so the protocol passes on to whateve
 Once the batches are in the store, the protocol runs again and gets one turn further.
 """
 
+from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
-from metagauge.models.exchange import BatchQueue
+from metagauge.models.exchange import Request
 from metagauge.models.settings import ModelSettings
 from metagauge.models.usage import Usage
+
+
+class BatchQueue(Protocol):
+    @property
+    def waiting(self) -> bool:
+        """Whether this round has anything to order or to wait for."""
+
+    def defer(self, model: ModelSettings, key: str, description: str, request: Request) -> bool:
+        """Whether the request goes by batch, or is in one already, and so must not be sent."""
+
+    async def sweep(self) -> None:
+        """Store the batches that have ended and that this round does not wait for."""
+
+    async def submit(self) -> None: ...
+
+    def wait(self) -> AsyncIterator[str]:
+        """Store the round's batches as they end, saying now and then how far they are."""
+
+    async def close(self) -> None: ...
+
+
+@runtime_checkable
+class Batching(Protocol):
+    """The settings of a model whose provider takes batches."""
+
+    def batch_queue(self, store: Path, tally: Usage) -> BatchQueue | None: ...
 
 
 class Rounds:
@@ -25,7 +53,11 @@ class Rounds:
         name = model.name
         if name not in self._queues:
             tally = self._tallies[name] = Usage() if self._queues else self._usage
-            self._queues[name] = model.batch_queue(self._stores / name, tally)
+            self._queues[name] = (
+                model.batch_queue(self._stores / name, tally)
+                if isinstance(model, Batching)
+                else None
+            )
         return self._queues[name]
 
     async def settle(self) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 
 from metagauge.models.exchange import Conversation, Reply, ReplyFormat, Request
 from metagauge.models.monitor import ReplyMonitor
+from metagauge.models.rounds import Rounds
 from metagauge.models.sender import FAILED, Sender
 from metagauge.models.settings import ModelSettings, store_key
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
@@ -47,8 +48,11 @@ class Session:
         self._others = others or {}
         self._seen = KeySet()
         self._monitor = ReplyMonitor(model)
+        self._rounds = Rounds(stores, self.usage)
 
     async def __aenter__(self) -> Self:
+        # Before the store: a reply that leaves a batch meanwhile is then seen in one or the other.
+        self._batches = self._rounds.queue(self.model) if self._send else None
         self._store = ReplyStore(self._stores / self.model.name, read_only=not self._send)
         self._sender = Sender(self.model, self._store, self.usage)
         return self
@@ -67,10 +71,29 @@ class Session:
         key = store_key(description)
         reply = self._store.get(key)
         if reply is None or (self._send and self.model.wants_again(reply)):
-            reply = await self._sender.fetch(key, description, request) if self._send else FAILED
+            deferred = self._batches and self._batches.defer(self.model, key, description, request)
+            direct = self._send and not deferred
+            reply = await self._sender.fetch(key, description, request) if direct else FAILED
         if self._seen.add(key):
             self._count(request, reply, description)
         return reply
+
+    async def in_rounds(self, work: Callable[[], Awaitable[U]]) -> U:
+        """Do `work` again after each round of batches. Outside it, no batch is ordered."""
+        try:
+            while True:
+                result = await work()
+                await self._sender.release()
+                if not await self._rounds.settle():
+                    return result
+                del result
+                self._store.refresh()
+                self._seen = KeySet()
+                self.usage.recount()
+                if not self.usage.warnings:
+                    self._monitor = ReplyMonitor(self.model)
+        finally:
+            await self._rounds.close()
 
     async def each(self, units: Iterable[T], work: Callable[[T], Awaitable[U]]) -> list[U]:
         """`work` on every unit, a few at a time, with the results in the units' order.
@@ -136,7 +159,7 @@ class Session:
     async def _beside(self, model: ModelSettings, repeat: int) -> AsyncIterator["Session"]:
         await self._sender.release()  # the other may need the memory
         other = self._companion(model)
-        other.repeat = repeat
+        other.repeat, other._rounds = repeat, self._rounds
         same = model.name == self.model.name
         if same:
             other.usage, other._seen = self.usage, self._seen

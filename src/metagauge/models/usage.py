@@ -1,7 +1,7 @@
 """What a session used, each distinct request counted once."""
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -17,12 +17,15 @@ class KeySet:
 
     def add(self, key: str) -> bool:
         """Whether the key was new."""
+        if key in self:
+            return False
+        insort(self._buckets[key[:2]], int(key[2:18], 16))
+        return True
+
+    def __contains__(self, key: str) -> bool:
         bucket, digest = self._buckets[key[:2]], int(key[2:18], 16)
         place = bisect_left(bucket, digest)
-        if place < len(bucket) and bucket[place] == digest:
-            return False
-        bucket.insert(place, digest)
-        return True
+        return place < len(bucket) and bucket[place] == digest
 
 
 @dataclass
@@ -41,6 +44,14 @@ class Usage:
     """The store's damaged files."""
     spent: float = 0.0
     """On the requests that were sent, if the model has prices."""
+    waiting: str = ""
+    """How far the batches are, while the session waits for them."""
+
+    def recount(self) -> None:
+        """Before the same requests are made again. What was sent and spent stays."""
+        self.counts = Counter(sent=self.counts["sent"])
+        self.others.clear()
+        self.changed_decisions.clear()
 
     def count(self, reply: Reply, description: str) -> None:
         counts = self.counts

@@ -73,7 +73,7 @@ class Progress:
     def _tick(self) -> None:
         now, sent = time.monotonic(), self._tally.counts["sent"]
         self._marks.append((now, sent))
-        if not sent and not self._total:
+        if not sent and not self._total and not self._tally.waiting:
             return  # a replay
         if self._has_terminal():
             self._printed = now
@@ -83,6 +83,9 @@ class Progress:
             _say(f"{ERASE * _on_terminal()}{self._line(bar=False)}\n")
 
     def _line(self, bar: bool) -> str:
+        if self._tally.waiting:
+            waited = _span(time.monotonic() - self._start)
+            return f"{self._label}: {self._tally.waiting}, {waited} so far{self._spent()}"
         (then, earlier), (now, sent) = self._marks[0], self._marks[-1]
         rate, failed = (sent - earlier) / (now - then), self._tally.counts["failed"]
         pace = f"{rate:.1f}/s" if rate >= 1 else f"{60 * rate:.1f}/min"

@@ -26,8 +26,12 @@ async def every_repeat(
 
 async def fill_store(session: Session, config: Config, study: str, items: Sequence[Item]) -> None:
     """Run the protocol for its requests alone."""
-    async for trials in every_repeat(session, config, study, items):
-        trials.clear()
+
+    async def ask_all() -> None:
+        async for trials in every_repeat(session, config, study, items):
+            trials.clear()
+
+    await session.in_rounds(ask_all)
 
 
 def run_protocol(
@@ -40,11 +44,14 @@ def run_protocol(
 ) -> tuple[list[Trial], Usage]:
     """Every repeat's trials. With `send` off, replies come from the store alone."""
 
+    async def all_trials(session: Session) -> list[Trial]:
+        repeats = every_repeat(session, config, study, items)
+        return [trial async for trials in repeats for trial in trials]
+
     async def collect() -> tuple[list[Trial], Usage]:
         folder = stores or layout.path(layout.STORES)
         async with Session(config.models[model], folder, send, config.others(study)) as session:
-            repeats = every_repeat(session, config, study, items)
-            trials = [trial async for trials in repeats for trial in trials]
+            trials = await session.in_rounds(lambda: all_trials(session))
         return trials, session.usage
 
     return run_to_end(collect())

@@ -38,9 +38,8 @@ class Connections:
         self._root = root
         self._url = httpx.URL(endpoint, params=query or None)
         self._headers = {"content-type": "application/json", "user-agent": "metagauge", **headers}
-        self._proxy = _proxy(self._url)
-        plain = self._url.scheme == "http"  # loading certificates takes a while
-        self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain else httpx.create_ssl_context()
+        self._proxy = proxy_for(self._url)
+        self._tls = tls_for(self._url)
         self._idle: list[httpx.AsyncHTTPTransport] = []
 
     async def post(self, content: bytes) -> Response:
@@ -84,7 +83,12 @@ class Connections:
         return Response(response.status_code, response.headers, body.decode(errors="replace"))
 
 
-def _proxy(url: httpx.URL) -> str | None:
+def tls_for(url: httpx.URL) -> ssl.SSLContext:
+    plain = url.scheme == "http"  # loading certificates takes a while
+    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain else httpx.create_ssl_context()
+
+
+def proxy_for(url: httpx.URL) -> str | None:
     if url.host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(url.host):
         return None
     proxies = urllib.request.getproxies()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 from urllib.parse import quote, urlsplit
 
@@ -12,7 +13,10 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 
 from metagauge.models.exchange import Provider, Request
 from metagauge.models.prices import BATCH, Prices
+from metagauge.models.providers.hosted.batches.ledger import Ledger
+from metagauge.models.rounds import BatchQueue
 from metagauge.models.settings import WITHHELD, ModelSettings
+from metagauge.models.usage import Usage
 
 
 class Vendor(NamedTuple):
@@ -59,6 +63,7 @@ class HostedSettings(ModelSettings):
     redo_max_tokens: int | None = Field(default=None, ge=1)
     """Sent in the place of `max_tokens` under `redo_unusable`, without changing any key."""
 
+    batch: bool = False
     timeout: float = Field(default=600, gt=0)
     retries: int = Field(default=8, ge=0, le=100)
     deadline: float = Field(default=1800, gt=0)
@@ -119,6 +124,21 @@ class HostedSettings(ModelSettings):
         from metagauge.models.providers.hosted.provider import HostedProvider
 
         return HostedProvider(self)
+
+    @property
+    def batched(self) -> bool:
+        return self.batch
+
+    def batch_queue(self, store: Path, tally: Usage) -> BatchQueue | None:
+        """Pending batches are collected whether or not `batch` is still set."""
+        if not self.batch and not Ledger(store).pending():
+            return None
+        from metagauge.models.providers.hosted.batches.queue import HostedBatches
+
+        return HostedBatches(self, store, tally)
+
+    def committed(self, store: Path) -> float:
+        return sum(self.cost(batch.worst_bill) for batch in Ledger(store).pending())
 
     @property
     def root(self) -> str:
@@ -241,6 +261,9 @@ class HostedSettings(ModelSettings):
             ),
             "api: invoke is for provider anthropic, with Bedrock's base_url": (
                 self.api == "invoke" and not (claude and self.base_url)
+            ),
+            "batch is not offered through Bedrock's invoke or Vertex": (
+                self.batch and (self.api == "invoke" or self.on_vertex)
             ),
             "redo_max_tokens must be above max_tokens": (
                 self.redo_max_tokens is not None and self.redo_max_tokens <= self.max_tokens

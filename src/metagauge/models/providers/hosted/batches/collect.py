@@ -64,7 +64,9 @@ class Collector:
                                 await asyncio.sleep(0)
             if successes < status.done or (status.state == "completed" and not results):
                 counted = status.done or self._batch.requests
-                raise CallError(f"Its results hold {successes:,} of {counted:,} replies.", "passing")
+                raise CallError(
+                    f"Its results hold {successes:,} of {counted:,} replies.", "passing"
+                )
             store.close()
             ledger.remove(label)
         if results < self._batch.requests and not self.outcome.failure:

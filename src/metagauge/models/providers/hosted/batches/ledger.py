@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 from pydantic import BaseModel
 
 from metagauge.errors import UserError
+from metagauge.models.prices import as_batched
 
 FORMAT = 1
 
@@ -32,12 +33,17 @@ class PendingBatch(BaseModel):
     requests: int = 0
     size: int = 0
     """Of the upload, in bytes."""
-    reserved: float = 0.0
-    """The most that it can cost, if the model had prices."""
+    most_input_tokens: int = 0
+    most_output_tokens: int = 0
     created_by: float = 0.0
-    """When the creating request timed out at the latest, in seconds since 1970."""
+    """When the order had ended at the latest, in seconds since 1970."""
     newest_before: str | None = None
     """When the account's previous batch was made, by the vendor's clock, if it takes no label."""
+
+    @property
+    def worst_bill(self) -> dict[str, int]:
+        most = {"unmetered_input": self.most_input_tokens, "output_tokens": self.most_output_tokens}
+        return as_batched(most)
 
 
 class Entry(NamedTuple):

@@ -24,7 +24,9 @@ async def buy(account: Account, batch: PendingBatch, upload: IO[bytes]) -> None:
         async with asyncio.timeout(seconds):
             batch.id = await account.api.create(batch, upload, prepared)
     except TimeoutError:
-        raise CallError("The order for a batch had no answer by the `deadline`.", "passing") from None
+        raise CallError(
+            "The order for a batch had no answer by the `deadline`.", "passing"
+        ) from None
     except CallError as error:
         if error.rejected:
             account.ledger.remove(batch.label)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from metagauge.models.budget import Budget
 from metagauge.models.exchange import ModelStoppedError, Request
-from metagauge.models.prices import as_batched, unmetered
 from metagauge.models.providers.hosted.batches.account import Account
 from metagauge.models.providers.hosted.batches.api import Status
 from metagauge.models.providers.hosted.batches.client import CallError
@@ -66,9 +65,10 @@ class HostedBatches:
                     assert isinstance(model, HostedSettings)
                     self._encoder = model, Codec(model)
                 entry = Entry(key, description, model.redo_unusable)
-                worst = model.cost(as_batched(unmetered(description)))
                 self._spool = self._spool or Spool(self._account.store)
-                self._spool.add(Spooled(entry, worst, self._encoder[1].body(request)))
+                self._spool.add(
+                    Spooled(entry, model.output_cap or 0, self._encoder[1].body(request))
+                )
         return True
 
     async def sweep(self) -> None:
@@ -86,7 +86,9 @@ class HostedBatches:
         with self._stopping(), contextlib.closing(spool):
             async with self._account.turn() as store:
                 self._read_pending()  # other jobs may have ordered or stored some meanwhile
-                packer = spool.packer(lambda e: not is_answered(e, store) and not self._awaits(e.key))
+                packer = spool.packer(
+                    lambda e: not is_answered(e, store) and not self._awaits(e.key)
+                )
                 try:
                     await self._order(packer, Budget(self._account.settings, store), spool.size)
                 finally:
@@ -143,6 +145,9 @@ class HostedBatches:
         return False
 
     async def _order(self, packer: Packer, budget: Budget, missing: int) -> None:
+        def has_room(batch: PendingBatch) -> bool:
+            return batch.requests < most and self._account.settings.cost(batch.worst_bill) < room
+
         ordered = 0
         while packer.next and not self._stopped:
             room = budget.room()
@@ -156,7 +161,7 @@ class HostedBatches:
             batch = self._account.new_batch()
             with tempfile.TemporaryFile(dir=self._account.store) as upload:
                 with self._ledger.new_requests(batch.label) as entries:
-                    packer.fill(batch, self._account.api, entries, upload, most, room)
+                    packer.fill(batch, self._account.api, entries, upload, has_room)
                 self._awaited.add(batch.label)
                 self._witnessed.add(batch.label)
                 try:
@@ -278,9 +283,9 @@ class HostedBatches:
         if not self._warned:
             self._warned = True
             log.warning(
-                f"{self._account.settings.name}: `budget` covers {ordered:,} of {missing:,} requests"
-                " if each uses all of `max_tokens`, so the rest wait for later rounds. For fewer"
-                " rounds, raise `budget`."
+                f"{self._account.settings.name}: `budget` covers {ordered:,} of {missing:,}"
+                " requests if each uses all of `max_tokens`, so the rest wait for later rounds."
+                " For fewer rounds, raise `budget`."
             )
 
     def _progress(self, batches: list[PendingBatch], done: dict[str, int]) -> str:

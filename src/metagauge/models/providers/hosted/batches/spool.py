@@ -13,7 +13,7 @@ from metagauge.models.providers.hosted.wire import Json
 
 class Spooled(NamedTuple):
     entry: Entry
-    worst_cost: float
+    output_cap: int
     body: Json
 
 
@@ -30,7 +30,7 @@ class Spool:
     def packer(self, is_needed: Callable[[Entry], bool]) -> "Packer":
         self._file.seek(0)
         lines = map(json.loads, self._file)
-        requests = (Spooled(Entry(*entry), cost, body) for entry, cost, body in lines)
+        requests = (Spooled(Entry(*entry), cap, body) for entry, cap, body in lines)
         return Packer(request for request in requests if is_needed(request.entry))
 
     def close(self) -> None:
@@ -48,15 +48,14 @@ class Packer:
         api: BatchApi,
         entries: IO[bytes],
         upload: IO[bytes],
-        most: float,
-        room: float,
+        has_room: Callable[[PendingBatch], bool],
     ) -> None:
-        """Take requests up to the vendor's limits, and until their worst case has used up `room`.
+        """Take requests up to the vendor's limits, and for as long as the batch `has_room`.
 
         The first is always taken, so that the vendor can say if it is too large.
         """
         before, between, after = api.envelope
-        while self.next and batch.requests < min(most, api.most_requests) and batch.reserved < room:
+        while self.next and batch.requests < api.most_requests and has_room(batch):
             request = api.request(request_id(batch.label, entries.tell()), self.next.body)
             line = (between if batch.requests else before) + json.dumps(request).encode()
             if batch.requests and upload.tell() + len(line) + len(after) > api.most_bytes:
@@ -64,7 +63,8 @@ class Packer:
             upload.write(line)
             entries.write(json.dumps(self.next.entry).encode() + b"\n")
             batch.requests += 1
-            batch.reserved += self.next.worst_cost
+            batch.most_input_tokens += len(self.next.entry.description)
+            batch.most_output_tokens += self.next.output_cap
             self.next = next(self._requests, None)
         upload.write(after)
         upload.flush()
