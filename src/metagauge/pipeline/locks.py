@@ -3,7 +3,6 @@
 import contextlib
 import fcntl
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 LOCKS = Path(".snakemake/metagauge")
@@ -20,18 +19,3 @@ def clear_stale_locks() -> None:
             for stale in SNAKEMAKE_LOCKS.glob("*.lock"):
                 stale.unlink()
         fcntl.flock(alive, fcntl.LOCK_SH)
-
-
-@contextlib.contextmanager
-def model_turn(model: str) -> Iterator[None]:
-    """A hosted model's jobs take turns.
-
-    So its `concurrency` and `budget` hold exactly, and no two jobs buy the same reply. Where the
-    file system has no locks they run together, which the store allows.
-    """
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):
-            LOCKS.mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context((LOCKS / f"{model}.lock").open("a"))
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield

@@ -14,7 +14,6 @@ from metagauge.errors import UserError
 from metagauge.models.dry_run import DryRunSession
 from metagauge.models.session import Session
 from metagauge.models.usage import Usage
-from metagauge.pipeline.locks import model_turn
 from metagauge.pipeline.progress import Progress, warnings_shown
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.runner import fill_store
@@ -24,9 +23,8 @@ INTERRUPTED = 130
 
 def query(config: Config, model: str, study: str, items: list[Item]) -> None:
     """Fill the store. A query that ends early still succeeds, and the next run resumes it."""
-    hosted = config.models[model].rate_limited
     try:
-        with warnings_shown(), model_turn(model) if hosted else contextlib.nullcontext():
+        with warnings_shown():
             usage = asyncio.run(fill(config, model, study, items))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print(f"{model}, {study}: interrupted. Every reply that arrived is kept.", file=sys.stderr)
