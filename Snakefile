@@ -11,6 +11,7 @@ from metagauge.core import layout
 from metagauge.pipeline.run_summary import RunSummary
 from metagauge.pipeline.stamp import outdate_python_run
 from metagauge.workflow.fingerprint import contents
+from metagauge.pipeline.lifeline import hold_lifeline
 from metagauge.pipeline.locks import clear_stale_locks
 from metagauge.workflow.rule_inputs import METRICS, RuleInputs, check_config_files
 from metagauge.core.study import STUDIES
@@ -31,6 +32,8 @@ with user_errors_shown():
 summary = RunSummary(inputs.config)
 if workflow.is_main_process:
     clear_stale_locks()
+    if "--immediate-submit" not in sys.argv:  # such a run ends before its jobs
+        hold_lifeline()
     outdate_python_run()
 for resource in inputs.turns():
     workflow.register_resource(resource, 1)

@@ -11,9 +11,13 @@ from collections import Counter
 import pytest
 import yaml
 
+from metagauge.commands.run import snakefile
 from metagauge.config.load import parse_config
 from metagauge.core import layout
 from metagauge.models.store.replies import ReplyStore
+from metagauge.pipeline import lifeline
+from metagauge.pipeline.items import make_items
+from metagauge.pipeline.query import query
 from tests.hosted.client import KEY
 from tests.hosted.server import Answer, Server, chat, error, guess
 
@@ -44,9 +48,9 @@ def configure(folder, items=10, **models):
 def start(tmp_path):
     started = []
 
-    def begin(*arguments):
+    def begin(*arguments, program=(*COMMAND, "run")):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        command = [*COMMAND, "run", *arguments]
+        command = [*program, *arguments]
         started.append(subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **options))
         return started[-1]
 
@@ -140,6 +144,43 @@ def test_a_query_ends_with_its_run_and_a_live_run_keeps_its_lock(server, tmp_pat
     assert stored(tmp_path) == server.count < 1000
     assert "m, rescaling: " in output
     assert "\r" not in output
+
+
+BARE = (sys.executable, "-m", "snakemake", "--snakefile", snakefile(), "--cores", "1", "--no-hooks")
+
+
+@pytest.mark.parametrize(
+    ("program", "kill"), [((*COMMAND, "run"), os.kill), (BARE, os.kill), (BARE, os.killpg)]
+)
+def test_sigterm_stops_the_sending_and_keeps_what_was_in_flight(
+    server, tmp_path, start, program, kill
+):
+    configure(tmp_path, items=400, m=(server, {"concurrency": 4}))
+    server.respond = lambda call: guess(call, 1.5)
+    process = start("query", program=program)
+    server.wait_for(4)
+    kill(process.pid, signal.SIGTERM)
+    at_the_signal = server.count
+    output, _ = process.communicate(timeout=120)
+    assert process.returncode != 0
+    assert "Every reply that arrived is kept" in output
+    assert "Traceback" not in output
+    assert stored(tmp_path) == server.count <= at_the_signal + 4
+
+
+def test_a_job_that_starts_after_its_run_has_died_sends_nothing(server, tmp_path, monkeypatch):
+    hold = "from metagauge.pipeline.lifeline import *; LOCKS.mkdir(parents=True); hold_lifeline()"
+    code = f"{hold}; print(os.environ[VARIABLE], flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, **pipes) as holder:
+        monkeypatch.setenv(lifeline.VARIABLE, holder.stdout.readline().strip())
+        assert not lifeline.run_is_over()
+        holder.kill()
+    monkeypatch.chdir(tmp_path)
+    config = configure(tmp_path, m=(server, {}))
+    with pytest.raises(SystemExit):
+        query(config, "m", "rescaling", make_items(config, "m", "rescaling"))
+    assert server.count == 0
 
 
 def test_one_request_in_five_failing_gives_the_same_tables(server, tmp_path, run):

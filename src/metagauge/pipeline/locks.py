@@ -7,6 +7,7 @@ from pathlib import Path
 
 LOCKS = Path(".snakemake/metagauge")
 SNAKEMAKE_LOCKS = Path(".snakemake/locks")
+LIFELINE_SUFFIX = ".lifeline"
 
 
 def clear_stale_locks() -> None:
@@ -16,6 +17,6 @@ def clear_stale_locks() -> None:
         alive = os.open(LOCKS / "runs", os.O_RDWR | os.O_CREAT)  # open until the process ends
         with contextlib.suppress(BlockingIOError):
             fcntl.flock(alive, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            for stale in SNAKEMAKE_LOCKS.glob("*.lock"):
+            for stale in (*SNAKEMAKE_LOCKS.glob("*.lock"), *LOCKS.glob(f"*{LIFELINE_SUFFIX}")):
                 stale.unlink()
         fcntl.flock(alive, fcntl.LOCK_SH)

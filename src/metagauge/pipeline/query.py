@@ -6,6 +6,8 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Coroutine
+from typing import Any
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
@@ -14,18 +16,20 @@ from metagauge.errors import UserError
 from metagauge.models.dry_run import DryRunSession
 from metagauge.models.session import Session
 from metagauge.models.usage import Usage
+from metagauge.pipeline.lifeline import run_is_over
 from metagauge.pipeline.progress import Progress, warnings_shown
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.runner import fill_store
 
 INTERRUPTED = 130
+WATCH_SECONDS = 0.05
 
 
 def query(config: Config, model: str, study: str, items: list[Item]) -> None:
     """Fill the store. A query that ends early still succeeds, and the next run resumes it."""
     try:
         with warnings_shown():
-            usage = asyncio.run(fill(config, model, study, items))
+            usage = asyncio.run(until_stopped(fill(config, model, study, items)))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print(f"{model}, {study}: interrupted. Every reply that arrived is kept.", file=sys.stderr)
         sys.exit(INTERRUPTED)
@@ -59,25 +63,35 @@ async def fill(config: Config, model: str, study: str, items: list[Item]) -> Usa
 
     # The rehearsal opens the store now, so that it does not see what this query adds.
     async with session, rehearsal:
-        work = asyncio.create_task(fill_store(session, config, study, items))
-        beside = [
-            asyncio.create_task(progress.show(count_requests)),
-            asyncio.create_task(_stop_when_told(work)),
-        ]
+        shown = asyncio.create_task(progress.show(count_requests))
         try:
-            await work
+            await fill_store(session, config, study, items)
         finally:
-            for task in beside:
-                task.cancel()
+            shown.cancel()
             progress.finish()
     return session.usage
 
 
-async def _stop_when_told(work: asyncio.Task[None]) -> None:
-    """A scheduler's SIGTERM, or the death of the run, ends a query as Ctrl-C does."""
+async def until_stopped(work: Coroutine[Any, Any, Usage]) -> Usage:
+    """SIGTERM to the job or to its run, or the run's death, acts as Ctrl-C does."""
+    task, parent = asyncio.create_task(work), os.getppid()
+
+    def stop() -> None:
+        # Only once, or the replies in flight would be dropped when a whole group is signalled.
+        if not task.cancelling():
+            task.cancel()
+
+    async def watch() -> None:
+        while os.getppid() == parent and not run_is_over():
+            await asyncio.sleep(WATCH_SECONDS)
+        stop()
+
+    if run_is_over():
+        stop()
     with contextlib.suppress(RuntimeError):  # only the main thread can catch signals
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)
-    parent = os.getppid()
-    while os.getppid() == parent:
-        await asyncio.sleep(0.5)
-    work.cancel()
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop)
+    watcher = asyncio.create_task(watch())
+    try:
+        return await task
+    finally:
+        watcher.cancel()
