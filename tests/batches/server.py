@@ -62,6 +62,7 @@ class BatchServer:
     and a `ConnectionError` from either drops the connection."""
 
     def __init__(self):
+        self.key = KEY
         self.bought = Counter()
         self.direct = 0
         self.batches = []
@@ -143,7 +144,7 @@ class BatchServer:
         given = {
             call.headers.get(name) for name in ("authorization", "x-api-key", "x-goog-api-key")
         }
-        if not given & {KEY, f"Bearer {KEY}"} and step != "upload bytes":
+        if not given & {self.key, f"Bearer {self.key}"} and step != "upload bytes":
             raise RefusalError(401, f"Incorrect API key: {' '.join(filter(None, given))}")
         if "/messages" in call.path and "anthropic-version" not in call.headers:
             raise RefusalError(400, "anthropic-version: header is required")

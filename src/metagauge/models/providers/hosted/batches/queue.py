@@ -48,6 +48,7 @@ class HostedBatches:
         self._round = self._fruitless = 0
         self._warned = False
         self._encoder: tuple[ModelSettings, Codec] | None = None
+        self._spool: Spool | None = None
         self._begin_round()
 
     @property
@@ -122,8 +123,7 @@ class HostedBatches:
         await self._account.close()
 
     def _begin_round(self) -> None:
-        self._spool: Spool | None = None
-        self._spooled = KeySet()
+        self._spooled: KeySet = KeySet()
         self._awaited: set[str] = set()
         self._outcome = Outcome()
         self._read_pending()
