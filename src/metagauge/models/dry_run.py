@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from metagauge.models.exchange import Conversation, Reply, ReplyField, ReplyFormat, Request
+from metagauge.models.rounds import pending_keys
 from metagauge.models.session import Session
 from metagauge.models.settings import ModelSettings, store_key
 from metagauge.models.usage import characters
@@ -53,9 +54,10 @@ class DryRunSession(Session):
     ) -> None:
         super().__init__(model, stores, send=False, others=others)
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        """By model: `stored` and `missing` requests, each also with `_characters`, `_messages`,
-        `_input_tokens`, `_output_tokens` and `_reply_characters`."""
+        """By model: `stored`, `pending` and `missing` requests, each also with `_characters`,
+        `_messages`, `_input_tokens`, `_output_tokens` and `_reply_characters`."""
         self._stub = stub
+        self._pending = pending_keys(model, stores)
 
     async def ask(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         key = store_key(self.model.describe(Request(conversation, expected, self.repeat)))
@@ -65,6 +67,8 @@ class DryRunSession(Session):
         reply = stored or self._stub.reply(conversation, expected)
         if self._seen.add(key):
             counts, kind = self.counts[self.model.name], "stored" if stored else "missing"
+            if not stored and key in self._pending:
+                kind = "pending"
             counts[kind] += 1
             counts[f"{kind}_characters"] += characters(conversation)
             counts[f"{kind}_messages"] += len(conversation)

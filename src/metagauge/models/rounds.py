@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from metagauge.models.exchange import Request
+from metagauge.models.providers.hosted.batches.ledger import Ledger
 from metagauge.models.settings import ModelSettings
-from metagauge.models.usage import Usage
+from metagauge.models.usage import KeySet, Usage
+
+MOST_NAMED = 3
 
 
 class BatchQueue(Protocol):
@@ -37,6 +40,24 @@ class Batching(Protocol):
     """The settings of a model whose provider takes batches."""
 
     def batch_queue(self, store: Path, tally: Usage) -> BatchQueue | None: ...
+
+
+def pending_keys(model: ModelSettings, stores: Path) -> KeySet:
+    """The requests that are in batches which have been ordered and not yet stored."""
+    return Ledger(stores / model.name).keys()
+
+
+def pending_note(model: ModelSettings, stores: Path) -> str:
+    """A sentence on those batches, if there are any."""
+    batches = Ledger(stores / model.name).pending()
+    if not batches:
+        return ""
+    names = ", ".join(batch.id or f"{batch.label}, unconfirmed" for batch in batches[:MOST_NAMED])
+    return (
+        f"{sum(batch.requests for batch in batches):,} requests are pending in {len(batches)}"
+        f" batch{'es' * (len(batches) > 1)} ({names}{', ...' * (len(batches) > MOST_NAMED)})."
+        " They are ordered already, and a run collects them."
+    )
 
 
 class Rounds:

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from metagauge.errors import UserError
 from metagauge.models.prices import as_batched
+from metagauge.models.usage import KeySet
 
 FORMAT = 1
 
@@ -114,7 +115,15 @@ class Ledger:
         self.folder.mkdir(parents=True, exist_ok=True)
         return _durable(self._requests(label))
 
-    def keys(self, batch: PendingBatch) -> Iterator[str]:
+    def keys(self, *batches: PendingBatch) -> KeySet:
+        """Of those batches' requests, or else of all that are pending."""
+        keys = KeySet()
+        for batch in batches or self.pending():
+            for key in self._read_keys(batch):
+                keys.add(key)
+        return keys
+
+    def _read_keys(self, batch: PendingBatch) -> Iterator[str]:
         """Nothing, if another job has collected the batch meanwhile."""
         path = self._requests(batch.label)
         try:

@@ -129,11 +129,9 @@ class HostedBatches:
         self._read_pending()
 
     def _read_pending(self) -> None:
-        self._pending: dict[str, KeySet] = {}
-        for batch in self._account.pending():
-            keys = self._pending[batch.label] = KeySet()
-            for key in self._ledger.keys(batch):
-                keys.add(key)
+        self._pending: dict[str, KeySet] = {
+            batch.label: self._ledger.keys(batch) for batch in self._account.pending()
+        }
 
     def _awaits(self, key: str) -> bool:
         """Whether the request is in a pending batch, which this round then waits for."""
