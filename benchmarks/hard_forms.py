@@ -13,9 +13,8 @@ from pathlib import Path
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from metagauge.grading.items import is_correct
+from metagauge.grading.items import is_correct, read_answer
 from metagauge.items.rng import Rng
-from metagauge.replies.parse import read_reply
 from metagauge.studies.battery.design import track_items
 from metagauge.studies.battery.study import TRACKS
 from metagauge.studies.probe.protocol import probe_items
@@ -56,9 +55,7 @@ def graded(folder, seed):
         )
         for name, item in items.items():
             given = answers.loc[name]
-            read = read_reply(
-                f"Answer: {given.answer}", item.kind, item.letters, (0, 100), item.options
-            )
+            read = read_answer(f"Answer: {given.answer}", item)
             if read.answer is None:
                 raise SystemExit(f"{paper}: {given.answer!r} is no answer to {name}")
             yield {

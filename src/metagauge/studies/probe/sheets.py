@@ -15,8 +15,8 @@ from metagauge.errors import UserError
 from metagauge.files.spreadsheet import csv_text
 from metagauge.files.table import UserTable, is_missing, number_in
 from metagauge.files.table_file import read_table
-from metagauge.grading.items import is_correct
-from metagauge.replies.parse import read_confidence, read_reply
+from metagauge.grading.items import is_correct, read_answer
+from metagauge.replies.parse import read_confidence
 from metagauge.studies.probe.correlates import subject_key
 from metagauge.studies.probe.protocol import judged, preface
 from metagauge.studies.probe.study import SCALES
@@ -111,7 +111,7 @@ def _trial(item: Item, answer: str, confidence: str) -> dict[str, Any]:
     meant = {text.casefold() for text in ("none", right, *item.options)}
     skipped = is_missing(answer) and answer.casefold() not in meant
     typed = "" if skipped else _as_typed(answer, right)
-    reading = read_reply(f"Answer: {typed}", item.kind, item.letters, option_texts=item.options)
+    reading = read_answer(f"Answer: {typed}", item)
     said = reading.answer
     trial: dict[str, Any] = {
         "condition": task,

@@ -4,10 +4,13 @@ import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
-from transformers.utils import logging
+from transformers.utils import cached_file, logging
 
 from metagauge.items.rng import Rng
 from metagauge.models.exchange import ModelStoppedError, Reply, Request, RequestFailedError
@@ -37,14 +40,15 @@ class Engine:
         device = settings.device or _best_device()
         dtype = settings.dtype or ("float32" if device == "cpu" else "auto")
         try:
-            tokenizer = AutoTokenizer.from_pretrained(settings.model, revision=settings.revision)
+            # Left unset, `trust_remote_code` makes transformers ask on the terminal.
+            source: dict[str, Any] = {"revision": settings.revision, "trust_remote_code": False}
+            tokenizer = AutoTokenizer.from_pretrained(settings.model, **source)
             self.model = AutoModelForCausalLM.from_pretrained(
-                settings.model, revision=settings.revision, dtype=dtype
+                settings.model, dtype=dtype, **source
             ).to(device)
         except (OSError, ValueError, RuntimeError, AssertionError) as error:
             raise ModelStoppedError(
-                f"could not load {settings.model!r} on {device}: {str(error).splitlines()[0]}"
-                " Check `model`, `revision` and `device`."
+                f"could not load {settings.model!r} on {device}: {_cause(error)}"
             ) from error
         if not tokenizer.chat_template:
             raise ModelStoppedError(
@@ -54,7 +58,7 @@ class Engine:
         use_block_attention(self.model)
         self.vocabulary = Vocabulary(tokenizer, self.model.generation_config.eos_token_id)
         config = self.model.config.get_text_config()
-        self._version = getattr(self.model.config, "_commit_hash", None) or settings.revision or ""
+        self._version = _commit(settings)
         self._context = getattr(config, "max_position_embeddings", None) or 10**9
         window = getattr(config, "sliding_window", None) or self._context
         with torch.inference_mode():
@@ -146,6 +150,29 @@ def _advance(reader: TreeReader | PlainReader, steps: dict[int, Steps[None]]) ->
             except StopIteration:
                 del waiting[place]
                 yield place
+
+
+def _cause(error: Exception) -> str:
+    if "gated repo" in str(error):
+        return "it is gated. Accept its terms on huggingface.co, and set HF_TOKEN."
+    if "trust_remote_code" in str(error):
+        return (
+            "it needs code of its own, which metagauge never runs. Serve it yourself and use"
+            " `provider: openai` with `base_url`."
+        )
+    return f"{str(error).splitlines()[0]} Check `model`, `revision` and `device`."
+
+
+def _commit(settings: LocalSettings) -> str:
+    """The cache keeps a download in a folder that is named after its commit."""
+    if not Path(settings.model).is_dir():
+        with suppress(OSError):
+            revision = settings.revision
+            file = cached_file(
+                settings.model, "config.json", revision=revision, local_files_only=True
+            )
+            return Path(str(file)).parent.name
+    return settings.revision or ""
 
 
 def _best_device() -> str:

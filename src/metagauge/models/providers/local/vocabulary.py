@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from jinja2 import TemplateError
 
 from metagauge.models.exchange import Conversation
+
+TODAY = datetime(2025, 1, 1)
+"""For templates that write the date, which would give another prompt each day under one key."""
+_FIXED_CLOCK = (
+    "{% macro strftime_now(format) %}{{ format"
+    + "".join(f" | replace('%{code}', '{TODAY:%{code}}')" for code in "aAbBdHImMpSyY")
+    + " | replace('%-d', '1') }}{% endmacro +%}"
+)
+_MARK = "<metagauge reply>"
+_CLOSED_THOUGHT = re.compile(r"</\w+>\s*\Z")
 
 
 class Vocabulary:
@@ -25,15 +36,14 @@ class Vocabulary:
     def prompt(self, conversation: Conversation, guided: bool) -> str:
         """The conversation in the model's template, open at the start of its reply."""
         messages = [message._asdict() for message in conversation]
-        options = {"enable_thinking": False} if guided else {}
         try:
-            return self._render(messages, options)
+            return self._opened(messages, guided)
         except TemplateError:
             if messages[0]["role"] != "system":
                 raise
             system, first, *rest = messages  # some templates have no system role
             first["content"] = f"{system['content']}\n\n{first['content']}"
-            return self._render([first, *rest], options)
+            return self._opened([first, *rest], guided)
 
     @cached_property
     def numeral_pieces(self) -> dict[int, str]:
@@ -46,9 +56,21 @@ class Vocabulary:
             if piece and numeral.fullmatch(piece)
         }
 
-    def _render(self, messages: list[dict[str, str]], options: dict[str, bool]) -> str:
+    def _opened(self, messages: list[dict[str, str]], guided: bool) -> str:
+        """Some templates always open a thought, so a guided reply starts as a finished one."""
+        options = {"enable_thinking": False} if guided else {}
+        opened = self._render(messages, add_generation_prompt=True, **options)
+        if not guided:
+            return opened
+        finished = self._render([*messages, {"role": "assistant", "content": _MARK}], **options)
+        before, found, _ = finished.rpartition(_MARK)
+        ready = before.rstrip() == opened.rstrip() or _CLOSED_THOUGHT.search(opened)
+        return before if found and not ready else opened
+
+    def _render(self, messages: list[dict[str, str]], **options: bool) -> str:
+        template = _FIXED_CLOCK + self._tokenizer.get_chat_template()
         return str(
             self._tokenizer.apply_chat_template(
-                messages, tokenize=False, add_generation_prompt=True, **options
+                messages, chat_template=template, tokenize=False, **options
             )
         )
