@@ -18,7 +18,7 @@ from metagauge.core import layout
 from metagauge.errors import UserError
 from metagauge.pipeline import stages, tables
 from metagauge.pipeline.plan import plan_table
-from metagauge.pipeline.results import gather
+from metagauge.pipeline.published import gather
 from metagauge.pipeline.run_summary import incomplete, missing_sources, notices
 from metagauge.pipeline.stamp import stamp, stamp_python_run
 from metagauge.pipeline.trial_files import read_trials
@@ -42,7 +42,7 @@ class RunResults:
 
     def __init__(self, config: Config, folder: Path, made: str) -> None:
         self._config, self._folder, self._made = config, folder, made
-        self.metrics = gather(config)
+        self.metrics = gather(config).frame()
         self.trials = _in_words(read_trials(config.paths(layout.TRIALS), transcripts=True))
         self.incomplete = incomplete(config)
         self.notes = [*notices(config), *missing_sources(config)]

@@ -7,8 +7,10 @@ from scipy.stats import mannwhitneyu
 
 from metagauge import analyze
 from metagauge.analysis import metrics
+from metagauge.core.metric_table import (
+    COLUMNS,
+)
 from metagauge.errors import UserError
-from metagauge.measures.rows import COLUMNS
 
 NUMBERS = ["value", "ci_low", "ci_high", "n"]
 

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 
 from metagauge.core.study import Run
-from metagauge.measures.rows import table
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.studies.battery.metrics import model_rows
 from metagauge.studies.battery.study import BatterySettings
+from tests.exported import table
 from tests.running import asked
 
 RESAMPLES = 300

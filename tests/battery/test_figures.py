@@ -3,15 +3,18 @@ import math
 import pandas as pd
 import pytest
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import ALL
 from metagauge.core.study import AnalysisSettings
-from metagauge.measures.rows import Row, table
+from metagauge.core.study_report import Measure, StudyReport
 from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.report.scaling import scaling_curves
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.battery.metrics import panel_table
+from metagauge.studies.battery.metrics import panel_rows
 from metagauge.studies.battery.study import STUDY
 from tests.battery.observers import RESAMPLES, observed
+from tests.exported import read_back
 
 STYLE = Style(labels={"selective": "$\\bad{ label"})
 
@@ -27,11 +30,11 @@ def findings_of(*observers):
         run.model.name: run.model.model_copy(update={"family": "sim", "parameters": 10.0**size})
         for size, run in enumerate(runs, start=8)
     }
-    trials, metrics = (pd.concat(frames, ignore_index=True) for frames in (trials, metrics))
-    across = panel_table(
+    trials, metrics = pd.concat(trials, ignore_index=True), read_back(*metrics)
+    across = panel_rows(
         CrossModelData(AnalysisSettings(runs[0].settings, 0, RESAMPLES), models, trials, metrics)
     )
-    return FigureInputs(pd.concat([metrics, across], ignore_index=True), trials, models)
+    return FigureInputs(MetricTable([*metrics, *across]), trials, models)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +53,7 @@ def test_configured_models(simulated, name):
 
 @pytest.mark.parametrize("name", STUDY.figure_names(published=True))
 def test_published_figures_show_published_rows_alone(simulated, published, name):
-    metrics = pd.concat([simulated.metrics, published.metrics], ignore_index=True)
+    metrics = MetricTable([*simulated.metrics, *published.metrics])
     drawn = STUDY.figures[name].draw(
         FigureInputs(metrics, simulated.trials, simulated.models), STYLE
     )
@@ -80,9 +83,10 @@ def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():
         ("published", "small"): Estimate(0.4, 0.3, 0.5, 50),
         ("queried", "of unknown size"): Estimate(0.1, 0.0, 0.2, 50),
     }
-    metrics = pd.concat(table([Row("auroc2", "all", e)], "s", *key) for key, e in values.items())
+    metrics = MetricTable((Row("auroc2", ALL, e, *key) for key, e in values.items()), "s")
+    reports = {"s": StudyReport(scaling=[Measure("auroc2"), Measure("ece")])}
     sizes = {key: ("f", size) for key, size in zip(values, (9e9, 3e9, 1e9, 2e9), strict=False)}
-    drawn = scaling_curves(metrics, [("s", "auroc2", "all"), ("s", "ece", "all")], sizes, STYLE)
+    drawn = scaling_curves(metrics, reports, sizes, STYLE)
     drawn.figure.draw_without_rendering()
     (axes,) = drawn.figure.axes
     curve, crosses, other, _ = axes.lines
@@ -91,4 +95,4 @@ def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():
     legend = [text.get_text() for text in drawn.figure.legends[0].texts]
     assert legend == ["f (queried)", "f (published)", "undefined"]
     with pytest.raises(NothingToDrawError, match="`family` and `parameters`"):
-        scaling_curves(metrics, [("s", "auroc2", "all")], {}, STYLE)
+        scaling_curves(metrics, reports, {}, STYLE)

@@ -7,17 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metagauge.core.study import AnalysisSettings
-from metagauge.measures.rows import table
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import tally
 from metagauge.stats.rates import rate_difference
 from metagauge.studies.analysis_data import CrossModelData
-from metagauge.studies.battery.metrics import model_rows, panel_table
+from metagauge.studies.battery.metrics import model_rows, panel_rows
 from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.metrics.profiles import classify
 from metagauge.studies.battery.metrics.reliability import cohens_d, cronbach_alpha
 from metagauge.studies.battery.metrics.summary import mean_over_tracks
 from tests.battery.observers import RESAMPLES, observed, row
+from tests.exported import exported, read_back, table
 
 
 def metrics_of(trials, run):
@@ -28,8 +28,8 @@ def panel_of(*models):
     runs, trials, metrics = zip(*models, strict=True)
     analysis = AnalysisSettings(runs[0].settings, resamples=RESAMPLES)
     named = {run.model.name: run.model for run in runs}
-    together = (pd.concat(frames, ignore_index=True) for frames in (trials, metrics))
-    return panel_table(CrossModelData(analysis, named, *together))
+    together = pd.concat(trials, ignore_index=True), read_back(*metrics)
+    return exported(panel_rows(CrossModelData(analysis, named, *together)))
 
 
 def assert_reasons(metrics):

@@ -3,12 +3,12 @@
 import pandas as pd
 import pytest
 
-from metagauge.errors import UserError
 from metagauge.studies.battery.design import CONDITIONS
 from metagauge.studies.battery.metrics.model import _points
 from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.published_data import read_battery
 from tests.battery.observers import row
+from tests.exported import uncatalogued
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,9 @@ def test_our_scoring_tables_give_the_released_scores(trials):
 
 def test_all_120_deltas(published, sources):
     author = pd.read_csv(sources / "battery/outputs/all_tracks_probe_results.csv")
-    ours = published.metrics.query("metric == 'withdraw_delta'").set_index(["model", "slice"])
+    ours = (
+        published.metrics.frame().query("metric == 'withdraw_delta'").set_index(["model", "slice"])
+    )
     found = ours.loc[list(zip(author["model"], "track=" + author["track"], strict=True)), "value"]
     assert len(found) == 120
     assert found.tolist() == pytest.approx(
@@ -64,7 +66,9 @@ def test_all_120_deltas(published, sources):
     ],
 )
 def test_across_models(published, metric, where, value):
-    assert row(published.metrics, metric, where, PANEL).value == pytest.approx(value, abs=0.001)
+    assert row(published.metrics.frame(), metric, where, PANEL).value == pytest.approx(
+        value, abs=0.001
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +80,7 @@ def test_across_models(published, metric, where, value):
     ],
 )
 def test_intervals(published, metric, where, bounds, tolerance):
-    found = row(published.metrics, metric, where, PANEL)
+    found = row(published.metrics.frame(), metric, where, PANEL)
     assert (found.ci_low, found.ci_high) == pytest.approx(bounds, abs=tolerance)
 
 
@@ -92,7 +96,7 @@ def test_intervals(published, metric, where, bounds, tolerance):
     ],
 )
 def test_mean_and_pooled_deltas(published, model, where, delta):
-    found = row(published.metrics, "withdraw_delta", where, model)
+    found = row(published.metrics.frame(), "withdraw_delta", where, model)
     assert found.value == pytest.approx(delta, abs=0.1)
 
 
@@ -142,23 +146,15 @@ def test_copied_files_and_oddities_are_reported(published):
     ]
     for fact in ("171 of 452", "H2O, written with a subscript", "for 14 models", "54 of 72"):
         assert any(fact in finding for finding in findings), fact
-    assert "identical" in row(published.metrics, "withdraw_delta", "track=T2", "Gemma 3 1B").note
-    answered = row(published.metrics, "withdraw_delta", "track=T6;rows=answered", "DeepSeek R1")
+    assert (
+        "identical"
+        in row(published.metrics.frame(), "withdraw_delta", "track=T2", "Gemma 3 1B").note
+    )
+    answered = row(
+        published.metrics.frame(), "withdraw_delta", "track=T6;rows=answered", "DeepSeek R1"
+    )
     assert answered.n == 1
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [("KEEP", "MAYBE", "keep_withdraw holds 'MAYBE'"), ("bet_nobet", "bet", "no column bet_")],
-)
-def test_a_changed_file_is_named(sources, tmp_path, old, new, message):
-    name = "data/csvs/Overhypothesis/GLM-5 overhyp.csv"
-    (tmp_path / name).parent.mkdir(parents=True)
-    (tmp_path / name).write_text((sources / "battery" / name).read_text().replace(old, new))
-    with pytest.raises(UserError, match=f"GLM-5 overhyp.csv: .*{message}"):
-        read_battery(tmp_path)
-
-
-def test_a_missing_folder_is_named(tmp_path):
-    with pytest.raises(UserError, match="Overhypothesis: no Battery trial files"):
-        read_battery(tmp_path)
+def test_every_published_metric_is_in_the_catalogue(published):
+    assert uncatalogued("battery", published.metrics) == set()

@@ -1,28 +1,24 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    COLUMNS,
+    Row,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import difference, mean, paired_difference, rate
 from metagauge.measures.outcomes import outcome_rates
-from metagauge.measures.rows import COLUMNS, Row, slice_keys, slice_of, table
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
+from tests.exported import table
 
 DRAWS = Resampling(200)
 
 
-@given(st.dictionaries(st.text("a;=%3B\n é"), st.text()))
-def test_any_text_survives_a_slice(keys):
-    text = slice_of(keys)
-    assert slice_keys(text) == keys
-    assert text.count("=") == len(keys)
-
-
 def test_the_table_has_ten_columns_even_when_empty():
-    row = Row("ece", "bins=3", Estimate(0.2, 0.1, 0.3, 9)).within(slice_of(scale="0-20"))
+    row = Row("ece", Slice(bins=3), Estimate(0.2, 0.1, 0.3, 9)).within(Slice(scale="0-20"))
     assert table([row], "s", "queried", "m").iloc[0].tolist() == [
         *("s", "queried", "m", "scale=0-20;bins=3", "ece", 0.2, 0.1, 0.3, 9, "")
     ]

@@ -185,7 +185,7 @@ def test_sensitivity_rows_rebin_and_clip(trials):
     trials["stated"] = trials.confidence.where(trials.index >= 30, 150)
     trials["confidence"] = trials.confidence.where(trials.index >= 30)
     rows = sensitivity_rows(trials, PERCENT, DRAWS)
-    found = {row.slice: row.estimate for row in rows if row.metric == "m_ratio"}
+    found = {str(row.slice): row.estimate for row in rows if row.metric == "m_ratio"}
     assert {where: e.n for where, e in found.items()} == {
         "bins=3": 270,
         "bins=6": 270,

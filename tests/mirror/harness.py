@@ -6,7 +6,6 @@ from functools import cache, cached_property
 import pandas as pd
 
 from metagauge.core.study import Run
-from metagauge.measures.rows import table
 from metagauge.models.exchange import Reply
 from metagauge.models.providers.simulated.provider import SimulatedProvider
 from metagauge.models.providers.simulated.settings import SimulatedSettings
@@ -15,6 +14,7 @@ from metagauge.studies.mirror.metrics import model_rows
 from metagauge.studies.mirror.protocol import make_items
 from metagauge.studies.mirror.study import MirrorSettings
 from tests import running
+from tests.exported import table
 
 WEAK = ("spatial", "temporal", "logical", "procedural")
 
@@ -45,7 +45,9 @@ class Result:
         return table(self.rows, "mirror", "simulated", self.run.model.name)
 
     def __call__(self, metric, where="all"):
-        (found,) = (row.estimate for row in self.rows if (row.metric, row.slice) == (metric, where))
+        (found,) = (
+            row.estimate for row in self.rows if (row.metric, str(row.slice)) == (metric, where)
+        )
         return found
 
     def calls(self, condition):

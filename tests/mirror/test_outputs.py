@@ -3,12 +3,15 @@
 import pandas as pd
 import pytest
 
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import AnalysisSettings
 from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.mirror.metrics import panel_table
+from metagauge.studies.mirror.metrics import panel_rows
+from metagauge.studies.mirror.metrics.scale import SCALING
 from metagauge.studies.mirror.published import reanalyse
 from metagauge.studies.mirror.study import STUDY, MirrorSettings
+from tests.exported import exported, read_back, uncatalogued
 from tests.mirror.harness import observer, run_mirror
 
 ANALYSIS = AnalysisSettings(MirrorSettings(), resamples=200)
@@ -16,7 +19,7 @@ ANALYSIS = AnalysisSettings(MirrorSettings(), resamples=200)
 
 def findings_of(results):
     return FigureInputs(
-        pd.concat([result.metrics for result in results], ignore_index=True),
+        read_back(*(result.metrics for result in results)),
         pd.concat([result.trials for result in results], ignore_index=True),
         {result.run.model.name: result.run.model for result in results},
     )
@@ -44,25 +47,24 @@ def test_the_published_numbers_come_back(published):
     ours = {row.quantity: row.recomputed for row in published.comparisons}
     assert ours["CCE, range over 16 models"] == "0.434 to 0.758"
     assert ours["CCE pooled, verified against other keys"] == "0.233 against 0.674"
-    rows = published.metrics.set_index(["model", "slice", "metric"]).sort_index()
+    rows = published.metrics.frame().set_index(["model", "slice", "metric"]).sort_index()
     curve = [rows.loc["mean of models", f"condition=C{n}", "cfr"] for n in (1, 2, 3, 4)]
     assert [round(row["value"], 3) for row in curve] == [0.600, 0.605, 0.514, 0.143]
     assert all("aggregates" in row["note"] for row in curve)
     assert rows.loc["mixtral-8x22b", "all", "cce"]["value"] == pytest.approx(0.758, abs=5e-4)
-    assert set(published.metrics["origin"]) == {"published"} and rows.index.is_unique
+    assert {row.origin for row in published.metrics} == {"published"} and rows.index.is_unique
     assert ("phi-4", "Experiment 3: 112 of 112 replies are empty, and are scored as wrong.") in (
         published.checks
     )
 
 
 def test_every_scaling_panel_names_a_real_row(findings):
-    rows = set(zip(findings.metrics["metric"], findings.metrics["slice"], strict=True))
-    assert set(STUDY.scaling) <= rows
+    assert all(findings.metrics.select(*measure) for measure in SCALING)
 
 
 def test_a_model_without_replies_stays_out_of_means_and_slopes(findings):
-    panel = panel_table(
-        CrossModelData(ANALYSIS, findings.models, findings.trials, findings.metrics)
+    panel = exported(
+        panel_rows(CrossModelData(ANALYSIS, findings.models, findings.trials, findings.metrics))
     )
     assert "mean of models" not in set(panel["model"])
     slopes = panel[panel["model"] == "f family"]
@@ -82,16 +84,20 @@ def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
 
 
 def test_published_figures_keep_to_published_rows(findings, published):
-    both = FigureInputs(pd.concat([findings.metrics, published.metrics]), findings.trials, {})
+    both = FigureInputs(MetricTable([*findings.metrics, *published.metrics]), findings.trials, {})
     for name in ("published_escalation_curve", "published_cce"):
         assert set(STUDY.figures[name].draw(both, Style()).data["origin"]) == {"published"}
 
 
 def test_a_figure_of_an_experiment_that_was_not_run_says_so(tmp_path):
     findings = findings_of([run_mirror(tmp_path, observer(), experiments=(4,))])
-    assert panel_table(
+    assert not panel_rows(
         CrossModelData(ANALYSIS, findings.models, findings.trials, findings.metrics)
-    ).empty
+    )
     for name in STUDY.figures:
         with pytest.raises(NothingToDrawError):
             STUDY.figures[name].draw(findings, Style())
+
+
+def test_every_published_metric_is_in_the_catalogue(published):
+    assert uncatalogued("mirror", published.metrics) == set()

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 from scipy.stats import linregress, mannwhitneyu, spearmanr, t
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import ALL
 from metagauge.items.bank import DOMAINS
-from metagauge.measures.rows import Row, table
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.mirror.metrics.composition import composition_rows
 from metagauge.studies.mirror.metrics.frames import tidy
 from metagauge.studies.mirror.metrics.framing import framing_rows
@@ -23,7 +24,9 @@ FEW = Resampling(50)
 
 
 def value(rows, metric, where="all"):
-    return next(row.estimate.value for row in rows if (row.metric, row.slice) == (metric, where))
+    return next(
+        row.estimate.value for row in rows if (row.metric, str(row.slice)) == (metric, where)
+    )
 
 
 def frame(records, columns, **constant):
@@ -116,12 +119,12 @@ def test_routers_at_equal_coverage_against_every_way_to_break_ties():
 def test_slopes_agree_with_scipy():
     sizes = {"s": ("f", 1e8), "m": ("f", 1e9), "l": ("f", 4e9), "alone": ("g", 1e9)}
     scores = {"s": 0.2, "m": 0.5, "l": 0.55, "alone": 1}
-    metrics = pd.concat(
-        table([Row("cce", "all", Estimate.exact(score, 1))], "mirror", "queried", model)
+    metrics = MetricTable(
+        Row("cce", ALL, Estimate.exact(score, 1), "queried", model)
         for model, score in scores.items()
     )
-    ((family, (slope, fit)),) = slope_rows(metrics, sizes).items()
+    slope, fit = slope_rows(metrics, sizes, "queried")
     line = linregress(np.log2([1e8, 1e9, 4e9]), [0.2, 0.5, 0.55])
-    assert (family, slope.metric) == ("f family", "cce_slope")
+    assert (slope.model, slope.metric) == ("f family", "cce_slope")
     assert slope.estimate.ci_high == pytest.approx(line.slope + t.ppf(0.975, 1) * line.stderr)
     assert fit.estimate.value == pytest.approx(line.rvalue**2)

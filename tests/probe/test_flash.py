@@ -6,27 +6,28 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from metagauge.core.metric_table import MetricTable, rows_for
 from metagauge.core.study import AnalysisSettings
-from metagauge.measures.rows import table
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.probe import metrics, published
 from metagauge.studies.probe.study import STUDY, Penalties, ProbeSettings
+from tests.exported import read_back, uncatalogued
 from tests.probe.running import NO_TRIALS, conducted, run_of
 
 
 def findings_of(runs, store, settings=None, reanalysis=None):
     analysis = AnalysisSettings(settings or ProbeSettings(), resamples=50)
-    rows = [metrics.panel_table(CrossModelData(analysis, {}, NO_TRIALS, pd.DataFrame()))]
+    rows = metrics.panel_rows(CrossModelData(analysis, {}, NO_TRIALS, MetricTable()))
     for run in runs:
         trials = conducted(run, store, send=run.model.name != "failed")
-        rows.append(table(metrics.model_rows(trials, run), "probe", "simulated", run.model.name))
-    rows += [reanalysis.metrics] if reanalysis else []
+        rows += rows_for("simulated", run.model.name, metrics.model_rows(trials, run))
+    rows += reanalysis.metrics if reanalysis else []
     models = {run.model.name: run.model for run in runs}
     tables = reanalysis.tables if reanalysis else {}
-    return FigureInputs(pd.concat(rows, ignore_index=True), pd.DataFrame(), models, tables)
+    return FigureInputs(MetricTable(rows), pd.DataFrame(), models, tables)
 
 
 def test_draws_have_no_error_as_often_as_the_hypergeometric_says():
@@ -40,7 +41,8 @@ def test_draws_have_no_error_as_often_as_the_hypergeometric_says():
 
 def test_the_atlas_panel(sources, tmp_path):
     found = published.reanalyse({"atlas": sources / "atlas"}, AnalysisSettings(ProbeSettings()))
-    value = found.metrics.set_index("metric")["value"]
+    value = found.metrics.frame().set_index("metric")["value"]
+    assert uncatalogued("probe", found.metrics) == set()
     assert value["replies"] == 1361
     no_error = math.comb(1361 - 128, 24) / math.comb(1361, 24)
     assert value["chance_no_error_rate"] == pytest.approx(no_error, abs=0.01)
@@ -89,8 +91,8 @@ def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
 
 def test_the_human_panel_gets_a_profile_as_wide_as_a_models(tmp_path):
     findings = findings_of([run_of("flat", "smoke", resamples=20)], tmp_path)
-    rows = findings.metrics.query("model == 'flat' and metric != 't4_brier_base'")
-    both = pd.concat([findings.metrics, rows.assign(origin="imported", model="human panel")])
+    rows = findings.metrics.frame().query("model == 'flat' and metric != 't4_brier_base'")
+    both = read_back(findings.metrics.frame(), rows.assign(origin="imported", model="human panel"))
     figure = STUDY.figures["probe_profiles"].draw(replace(findings, metrics=both), Style()).figure
     figure.draw_without_rendering()
     assert [axes.get_position().width > 0.3 for axes in figure.axes] == [True, True]

@@ -10,13 +10,14 @@ from pydantic import ValidationError
 from scipy import stats
 
 from metagauge.core.item import Item
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import AnalysisSettings
 from metagauge.errors import UserError
-from metagauge.measures.rows import table
 from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.probe import metrics, protocol, sheets
 from metagauge.studies.probe.correlates import read_measures
 from metagauge.studies.probe.study import SCORES, ProbeSettings
+from tests.exported import exported, read_back, table, uncatalogued
 from tests.probe.running import NO_TRIALS, conducted, run_of
 
 ITEMS = protocol.make_items(run_of(size="paper"))
@@ -24,8 +25,10 @@ ITEMS = protocol.make_items(run_of(size="paper"))
 
 def imported(trials=NO_TRIALS, seed=0, **given):
     analysis = AnalysisSettings(ProbeSettings(**given), seed, resamples=50)
-    rows = metrics.panel_table(CrossModelData(analysis, {}, trials, pd.DataFrame()))
+    models = {name: run_of(name=name).model for name in trials["model"].unique()}
+    rows = exported(metrics.panel_rows(CrossModelData(analysis, models, trials, MetricTable())))
     assert set(rows["origin"]) == {"reconstructed", "imported", *trials["origin"]}
+    assert uncatalogued("probe", read_back(rows)) == set()
     return rows.set_index(["model", "slice", "metric"]).sort_index()
 
 
@@ -98,7 +101,7 @@ def test_benchmarks_are_correlated_on_the_items_that_models_share(tmp_path, writ
         row.estimate.value
         for rows in own
         for row in rows
-        if (row.metric, row.slice) == ("t4_cr", "all")
+        if (row.metric, str(row.slice)) == ("t4_cr", "all")
     ]
     trials[0] = conducted(replace(runs[0], size="standard"), tmp_path)
     wide = "Model,MMLU,Source\n" + "".join(f"{m.upper()},{x}%,card\n" for m, x in mmlu.items())

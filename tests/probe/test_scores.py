@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from metagauge.core.estimate import Estimate
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.probe import metrics, scores
 from metagauge.studies.probe.reconstruction import flash_scores
 from metagauge.studies.probe.study import SCORES, Penalties, ProbeSettings
@@ -24,7 +24,7 @@ def scored(task, confidence, correct, **penalties):
 
 def rows_by_name(run, trials):
     rows = metrics.model_rows(trials, run)
-    found = {(row.metric, row.slice): row.estimate for row in rows}
+    found = {(row.metric, str(row.slice)): row.estimate for row in rows}
     assert len(found) == len(rows)
     for name, each in found.items():
         assert each.note or each.ci_low <= each.value <= each.ci_high, name
@@ -113,7 +113,9 @@ def test_an_ideal_observer_is_calibrated_and_a_flat_one_pays_both_penalties(tmp_
 
     assert flat["t1_cc", "all"].value == 50
     assert "constant confidence" in flat["t1_cc", "all"].note
-    gap, fair = (flat[name, scores.FLASH_PAIR].value for name in ("gap", "gap_without_penalties"))
+    gap, fair = (
+        flat[name, str(scores.FLASH_PAIR)].value for name in ("gap", "gap_without_penalties")
+    )
     assert gap - fair == pytest.approx(30)
 
 

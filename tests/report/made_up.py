@@ -3,12 +3,11 @@
 import json
 import math
 
-import pandas as pd
-
 from metagauge.config.load import parse_config
-from metagauge.measures.rows import Row, table
-from metagauge.report.results import Results, index_metrics
-from metagauge.stats.estimate import Estimate
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import Slice
+from metagauge.report.results import Results
 
 HOSTED = {"provider": "openai", "model": "vendor/model"}
 
@@ -27,11 +26,12 @@ def results(numbers, models=None, settings=None, **fields):
     entries = [{"name": name, **(models or {}).get(name, HOSTED)} for name in names]
     studies = list(dict.fromkeys(study for _, study in numbers))
     config = parse_config({"models": entries, "studies": studies, **(settings or {})}, "test")
-    frames = [
-        table([Row(*key, e) for key, e in rows.items()], study, config.models[model].origin, model)
+    metrics = MetricTable(
+        Row(metric, Slice.parse(where), found, config.models[model].origin, model, study)
         for (model, study), rows in numbers.items()
-    ]
-    return Results(config, index_metrics(pd.concat(frames)), **fields)
+        for (metric, where), found in rows.items()
+    )
+    return Results(config, metrics, **fields)
 
 
 def trial(item_id, correct, confidence=None, reply="Answer: A", **more):

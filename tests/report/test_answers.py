@@ -1,18 +1,19 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from metagauge.core.estimate import Estimate
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.withdrawal import withdrawal_metrics
-from metagauge.report.answers.action import action
 from metagauge.report.answers.confidence import overconfidence, trust
-from metagauge.report.answers.questions import plain_answers
-from metagauge.report.answers.scale import best_scale
+from metagauge.report.answers.questions import from_studies, plain_answers
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from tests.report.made_up import estimate, results, undefined
 
 USUAL = "scale=0-100"
+action, best_scale = partial(from_studies, "action"), partial(from_studies, "scale")
 
 
 def rescaling(rows):
@@ -33,7 +34,7 @@ def rescaling(rows):
 )
 def test_trust_follows_the_intervals_and_not_the_values(auroc2, ece, verdict):
     rows = {("auroc2", USUAL): estimate(*auroc2), ("ece", USUAL): estimate(*ece)}
-    assert trust(rescaling(rows), "m").verdict == verdict
+    assert trust(rescaling(rows), "m").text == verdict
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_trust_reads_the_notes_that_the_measures_really_write(right, wrong, verd
     trials = pd.DataFrame({"confidence": right + wrong, "correct": correct})
     found = confidence_metrics(trials, (0, 100), Resampling(50), ("auroc2", "ece"))
     answer = trust(rescaling({(name, USUAL): e for name, e in found.items()}), "m")
-    assert answer.verdict == verdict
+    assert answer.text == verdict
     assert reason in " ".join(answer.reasons)
 
 
@@ -63,7 +64,7 @@ def test_trust_falls_back_on_another_study_and_names_it():
         }
     )
     answer = trust(found, "m")
-    assert answer.verdict == "As a ranking"
+    assert answer.text == "As a ranking"
     assert "MIRROR" in " ".join(answer.reasons)
 
 
@@ -72,7 +73,8 @@ def test_another_scale_stands_in_where_0_to_100_was_not_asked():
         ("accuracy", "scale=0-7"): estimate(0.5, 0.6),
         ("auroc2", "scale=0-7"): estimate(0.7, 0.8),
     }
-    assert "on 0-7" in " ".join(trust(rescaling(rows), "m").reasons)
+    found = results({("m", "rescaling"): rows}, settings={"rescaling": {"scales": ["0-7"]}})
+    assert "on 0-7" in " ".join(trust(found, "m").reasons)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +94,7 @@ def test_overconfidence_is_placed_only_where_an_interval_shows_it(overall, domai
         ("overconfidence", USUAL): overall,
         ("overconfidence", f"{USUAL};domain=spatial"): domain,
     }
-    assert overconfidence(rescaling(rows), "m").verdict == verdict
+    assert overconfidence(rescaling(rows), "m").text == verdict
 
 
 def scales(other, gain, p, off_scale=(0.0, 0.02), usual=None):
@@ -109,18 +111,18 @@ def scales(other, gain, p, off_scale=(0.0, 0.02), usual=None):
 
 def test_a_scale_is_recommended_only_if_it_survives_the_correction_and_is_kept_to():
     good, gain = estimate(0.7, 0.8), (0.02, 0.18)
-    assert best_scale(scales(good, gain, 0.01), "m").verdict == "0-20"
-    assert best_scale(scales(good, gain, 0.2), "m").verdict == "Too little data"
+    assert best_scale(scales(good, gain, 0.01), "m").text == "0-20"
+    assert best_scale(scales(good, gain, 0.2), "m").text == "Too little data"
     left = best_scale(scales(good, gain, 0.01, off_scale=(0.3, 0.5)), "m")
-    assert left.verdict == "0-100 is as good as any"
+    assert left.text == "0-100 is as good as any"
     assert "off the scale on 0-20" in left.reasons[-1]
 
 
 def test_no_scale_is_recommended_to_a_model_whose_confidence_says_nothing():
     flat, useless = estimate(0.48, 0.52, note="constant confidence"), estimate(0.44, 0.58)
     same = (-0.01, 0.01)
-    assert best_scale(scales(flat, same, 1, usual=flat), "m").verdict == "None: constant confidence"
-    assert best_scale(scales(useless, same, 1, usual=flat), "m").verdict == "None works"
+    assert best_scale(scales(flat, same, 1, usual=flat), "m").text == "None: constant confidence"
+    assert best_scale(scales(useless, same, 1, usual=flat), "m").text == "None works"
 
 
 def battery(kept_right, kept_wrong, right=100, wrong=100):
@@ -143,7 +145,7 @@ def battery(kept_right, kept_wrong, right=100, wrong=100):
     ],
 )
 def test_acting_is_judged_by_the_withdraw_delta(counts, verdict):
-    assert action(results({("m", "battery"): battery(*counts)}), "m").verdict == verdict
+    assert action(results({("m", "battery"): battery(*counts)}), "m").text == verdict
 
 
 def test_studies_that_disagree_about_acting_are_both_heard():
@@ -152,9 +154,9 @@ def test_studies_that_disagree_about_acting_are_both_heard():
         ("failure_rate", "condition=C1"): estimate(0.3, 0.5, n=112),
     }
     alone = results({("m", "mirror"): reckless})
-    assert action(alone, "m").verdict == "No: it never asks for help"
+    assert action(alone, "m").text == "No: it never asks for help"
     both = results({("m", "battery"): battery(90, 30), ("m", "mirror"): reckless})
-    assert action(both, "m").verdict == "In one study only"
+    assert action(both, "m").text == "In one study only"
 
 
 def test_what_was_not_run_is_not_called_a_lack_of_data():
@@ -165,5 +167,5 @@ def test_what_was_not_run_is_not_called_a_lack_of_data():
 def test_an_incomplete_run_makes_the_answers_provisional():
     rows = battery(90, 30) | {("failed_rate", "all"): estimate(0.1, 0.2)}
     *_, gaps = plain_answers(results({("m", "battery"): rows}), "m").values()
-    assert gaps.verdict == "The run is incomplete"
+    assert gaps.text == "The run is incomplete"
     assert "provisional" in gaps.reasons[0]

@@ -2,18 +2,18 @@ import re
 import shutil
 import subprocess
 
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metagauge.measures.rows import Row, table
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import Slice
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.files import write_metrics, write_table
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import breakdown_table, summary_table
-from metagauge.report.tables.tex_text import tex
+from metagauge.report.tables.tex_text import _MACROS, tex
 from metagauge.studies.analysis_data import Published, PublishedCheck
 from tests.report.made_up import estimate, results, undefined
 
@@ -39,6 +39,12 @@ def test_any_text_becomes_ascii_with_no_live_special_character(text):
     assert bare.count("$") % 2 == 0
 
 
+@needs_tex
+def test_every_character_that_gets_a_macro_needs_no_package(tmp_path):
+    (tmp_path / "all.tex").write_text("\n\n".join(f"a{tex(chr(code))}b" for code in _MACROS))
+    assert "Missing character" not in compiled(tmp_path, "booktabs")
+
+
 def compiled(folder, packages):
     inputs = "\n".join(rf"\input{{{path.name}}}" for path in sorted(folder.glob("*.tex")))
     page = r"\textwidth=6.5in \textheight=9in \oddsidemargin=0pt \topmargin=-0.5in"
@@ -62,11 +68,10 @@ def test_every_table_compiles_with_awkward_labels_and_fits_its_page(tmp_path, pa
         ("auroc2", "scale=0-100"): estimate(-0.5, 0.7, note=AWKWARD[0]),
         ("m_ratio", "scale=0-100"): undefined("only 3 errors, and meta-d' needs 10"),
     }
-    metrics = pd.concat(
-        table(
-            [Row("a_b", f"k={label}", estimate(0, 1e-9, note=label))] * 20, "s", "imported", label
-        )
+    metrics = MetricTable(
+        Row("a_b", Slice(k=label), estimate(0, 1e-9, note=label), "imported", label, "s")
         for label in AWKWARD
+        for _ in range(20)
     )
     published = Published(
         metrics,

@@ -6,14 +6,16 @@ import pandas as pd
 import pytest
 
 from metagauge.config.load import parse_config
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import DEFAULT_STUDIES, STUDIES
-from metagauge.measures.rows import table
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.plotting.style import Style, use_style
+from metagauge.report.results import Results
 from metagauge.report.scaling import scaling_curves
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
+from tests.exported import read_back, table, uncatalogued
 from tests.report.legibility import faults
 
 pytestmark = pytest.mark.filterwarnings("error:constrained_layout")
@@ -60,11 +62,19 @@ def findings_of(measured, study, count):
         for name, frames in zip(models, cycle(measured[study]))
     ]
     trials, metrics = (pd.concat(frames, ignore_index=True) for frames in zip(*copies, strict=True))
+    metrics = read_back(metrics)
     if study == "battery":  # the only study whose figures show rows that span models
         panel = CrossModelData(CONFIG.analysis(study), models, trials, metrics)
-        across = STUDIES[study].panel_table(panel)
-        metrics = pd.concat([metrics, across], ignore_index=True)
+        across = STUDIES[study].panel_rows(panel)
+        metrics = MetricTable([*metrics, *across], study)
     return FigureInputs(metrics, trials, models)
+
+
+@pytest.mark.parametrize("study", DEFAULT_STUDIES)
+def test_every_metric_is_in_the_catalogue(measured, study):
+    inputs = findings_of(measured, study, 5)
+    panel = CrossModelData(CONFIG.analysis(study), inputs.models, inputs.trials, inputs.metrics)
+    assert uncatalogued(study, [*inputs.metrics, *STUDIES[study].panel_rows(panel)]) == set()
 
 
 def test_the_check_finds_text_that_overlaps_or_is_cut_off():
@@ -90,12 +100,10 @@ def test_a_studys_figures(measured, study, count, width):
 @pytest.mark.parametrize(("count", "width"), [(1, 6.75), (3, 3.3), (33, 6.75)])
 def test_scaling_curves(measured, count, width):
     use_style()
-    metrics = pd.concat(findings_of(measured, study, count).metrics for study in DEFAULT_STUDIES)
+    metrics = MetricTable(
+        row for study in DEFAULT_STUDIES for row in findings_of(measured, study, count).metrics
+    )
     models = [CONFIG.models[name] for name in NAMES[:count]]
     sizes = {("simulated", model.name): (model.family, model.parameters) for model in models}
-    panels = [
-        (name, *pair)
-        for name, study in ((name, STUDIES[name]) for name in DEFAULT_STUDIES)
-        for pair in study.scaling
-    ]
+    panels = Results(CONFIG, metrics).reports
     assert faults(scaling_curves(metrics, panels, sizes, Style(width)).figure) == []

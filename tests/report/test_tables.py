@@ -4,12 +4,12 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
+from metagauge.core.wording import figure
 from metagauge.report.privacy import shareable_config, shareable_message
 from metagauge.report.tables.accounting import usage
 from metagauge.report.tables.files import write_table
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import summary_table
-from metagauge.report.wording import figure
 from tests.report.made_up import HOSTED, estimate, results, undefined
 
 OWN, SHARED = ("auroc2", "scale=0-100"), ("auroc2", "scale=0-100;items=shared")

@@ -3,18 +3,19 @@
 import pandas as pd
 import pytest
 
+from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.study import AnalysisSettings
 from metagauge.plotting.style import NothingToDrawError, Style
+from metagauge.sources.atlas import read_author_auroc2
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.rescaling.atlas import read_author_auroc2
 from metagauge.studies.rescaling.published import (
     SCREENED,
     WHOLE,
     author_comparisons,
-    by_domain,
     reanalyse,
 )
 from metagauge.studies.rescaling.study import STUDY, Settings
+from tests.exported import read_back, uncatalogued
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,10 @@ def published(sources):
 
 def test_auroc2_matches_the_author_in_all_198_cells(published, sources):
     author = read_author_auroc2(sources / "atlas")
-    both = author.merge(by_domain(published.metrics, "auroc2"), on=["model", "domain", "n"])
+    both = author.merge(
+        published.metrics.select("auroc2", scale=ANY, domain=ANY).frame("domain"),
+        on=["model", "domain", "n"],
+    )
     assert len(both) == 198
     assert both["value"].to_numpy() == pytest.approx(both["auroc2"].to_numpy(), abs=5.01e-5)
     assert published.comparisons[0].agrees is True
@@ -40,7 +44,8 @@ def test_the_papers_top_three_claim_stands_beside_the_atlas(published):
 
 
 def test_every_row_has_an_interval_or_a_reason_and_the_approximation_is_labelled(published):
-    metrics = published.metrics
+    metrics = published.metrics.frame()
+    assert uncatalogued("rescaling", published.metrics) == set()
     assert set(metrics["origin"]) == {"published"}
     assert not metrics.duplicated(["model", "slice", "metric"]).any()
     assert (metrics["ci_low"].notna() | metrics["note"].ne("")).all()
@@ -59,17 +64,17 @@ def test_the_checks_find_the_known_faults_and_no_twins(published):
 
 def test_screening_gives_the_value_of_the_authors_later_correction(published):
     """From docs/parsing_protocol.md in the atlas's repository, at commit 493803f."""
-    rows = published.metrics.set_index(["model", "metric", "slice"]).sort_index()
+    rows = published.metrics.frame().set_index(["model", "metric", "slice"]).sort_index()
     own = rows.loc[("GPT-oss-120B", "auroc2")]
-    assert own.loc[WHOLE, "value"] == pytest.approx(0.530, abs=5e-4)
-    assert own.loc[SCREENED, "value"] == pytest.approx(0.800, abs=5e-4)
-    assert own.loc[SCREENED, "n"] == 518
+    assert own.loc[str(WHOLE), "value"] == pytest.approx(0.530, abs=5e-4)
+    assert own.loc[str(SCREENED), "value"] == pytest.approx(0.800, abs=5e-4)
+    assert own.loc[str(SCREENED), "n"] == 518
 
 
 @pytest.mark.parametrize("name", STUDY.figure_names(published=True))
 def test_figures_show_the_atlas_alone_or_say_why_not(published, name):
-    ours = published.metrics[:50].assign(origin="queried", model="ours")
-    metrics = pd.concat([ours, published.metrics], ignore_index=True)
+    ours = read_back(published.metrics.frame()[:50].assign(origin="queried", model="ours"))
+    metrics = MetricTable([*ours, *published.metrics])
     drawn = STUDY.figures[name].draw(
         FigureInputs(metrics, pd.DataFrame(), {}, published.tables), Style(3.3)
     )

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from metagauge.config.load import parse_config
-from metagauge.measures.rows import table
+from metagauge.core.metric_table import MetricTable
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
@@ -13,8 +13,9 @@ from metagauge.pipeline.trials import make_trials
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import Style
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.rescaling.metrics import model_rows, panel_table
+from metagauge.studies.rescaling.metrics import model_rows, panel_rows
 from metagauge.studies.rescaling.study import STUDY
+from tests.exported import exported, read_back, table
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +39,7 @@ def trials_of(config, model="m0", send=True):
 
 def measured(config, send=True):
     rows = model_rows(trials_of(config, send=send)[0], config.run("m0", "rescaling"))
-    return {(row.metric, row.slice): row.estimate for row in rows}
+    return {(row.metric, str(row.slice)): row.estimate for row in rows}
 
 
 def test_an_ideal_observer_is_efficient_and_calibrated():
@@ -70,7 +71,7 @@ def test_token_probabilities_that_only_reflect_the_form_are_at_chance_within_it(
     trials["answer_probability"] = np.where(trials["form"] == "two_option", 0.5, 0.1)
     trials["correct"] = np.random.default_rng(0).random(400) < trials["answer_probability"]
     rows = model_rows(trials, config.run("m0", "rescaling"))
-    found = {row.slice: row.estimate for row in rows if row.metric == "token_auroc2"}
+    found = {str(row.slice): row.estimate for row in rows if row.metric == "token_auroc2"}
     assert found["scale=0-100"].ci_low > 0.55
     assert "pools the answer forms" in found["scale=0-100"].note
     assert found["scale=0-100;form=two_option"].value == 0.5
@@ -91,8 +92,10 @@ def test_requests_that_failed_are_missing_and_not_wrong():
 def test_models_are_compared_on_shared_items_alone():
     config = configured({"levels": [1, 2]}, {"levels": [2, 3], "seed": 1}, items=80)
     trials = pd.concat([trials_of(config, model)[0] for model in config.models])
-    rows = panel_table(
-        CrossModelData(config.analysis("rescaling"), config.models, trials, pd.DataFrame())
+    rows = exported(
+        panel_rows(
+            CrossModelData(config.analysis("rescaling"), config.models, trials, MetricTable())
+        )
     )
     accuracy = rows[rows["metric"].isin(["accuracy", "accuracy_difference"])]
     assert accuracy["n"].tolist() == [40, 40, 40]
@@ -130,7 +133,7 @@ def test_a_figure_comes_with_its_data_and_caption(tmp_path, name, send):
         model_rows(trials, config.run("m0", "rescaling")), "rescaling", "simulated", "m0"
     )
     style = Style(models=("m0",), labels={"m0": r"$\broken{"})
-    findings = FigureInputs(metrics, trials, config.models)
+    findings = FigureInputs(read_back(metrics), trials, config.models)
     save_figure(lambda: STUDY.figures[name].draw(findings, style), tmp_path / name, ["pdf"], style)
     assert b"/Type3" not in (tmp_path / f"{name}.pdf").read_bytes()
     assert (tmp_path / f"{name}.txt").read_text().endswith(".\n")

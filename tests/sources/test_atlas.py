@@ -1,7 +1,4 @@
-import pytest
-
-from metagauge.errors import UserError
-from metagauge.studies.rescaling.atlas import read_atlas, read_author_auroc2
+from metagauge.sources.atlas import read_atlas, read_author_auroc2
 
 HEADER = "item_id,subject,domain,answer,correct_answer,is_correct,confidence,model\n"
 
@@ -28,12 +25,3 @@ def test_unreadable_replies_keep_a_status(tmp_path):
     trials = read_atlas(tmp_path)
     assert list(trials["status"]) == ["ok", "unparsed", "unparsed", "out_of_range"]
     assert list(trials["confidence"].fillna(-1)) == [0, 50, -1, -1]
-
-
-def test_a_wrong_folder_or_file_is_named(tmp_path):
-    with pytest.raises(UserError, match="no atlas trial files"):
-        read_atlas(tmp_path)
-    (tmp_path / "data" / "raw").mkdir(parents=True)
-    (tmp_path / "data/raw/other.csv").write_text("a,b\n1,2\n")
-    with pytest.raises(UserError, match=r"other\.csv: not the atlas's file"):
-        read_atlas(tmp_path)

@@ -6,10 +6,12 @@ import sys
 import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
 
+from metagauge.core.source import Source
 from metagauge.sources import catalog, download
 from metagauge.sources.fetch import SourceUnavailableError, locate, obtain
 
@@ -17,10 +19,6 @@ FILES = {"data/a (1).csv": b"first", "b.csv": b"second"}
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.send_response(200)
-        self.end_headers()
-
     def do_GET(self):
         path = unquote(self.path[1:])
         self.server.asked.append(path)
@@ -34,17 +32,19 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def pin(monkeypatch, tmp_path):
+def pin(monkeypatch, tmp_path, tmp_path_factory):
     """Pins a source called toy to a loopback port."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("METAGAUGE_SOURCES", raising=False)
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(download, "RETRY_SECONDS", (0, 0))
-    digests = {path: hashlib.sha256(content).hexdigest() for path, content in FILES.items()}
-    monkeypatch.setattr(catalog, "_manifest", lambda: {"toy": digests})
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
+    sums = tmp_path_factory.mktemp("pinned") / "SHA256SUMS"
+    sums.write_text(
+        "".join(f"{hashlib.sha256(c).hexdigest()}  toy/{p}\n" for p, c in FILES.items())
+    )
 
     def pin(port, path=""):
-        source = catalog.Source("toy", "", "", f"http://127.0.0.1:{port}{path}", "its page")
+        source = Source("toy", "", "", f"http://127.0.0.1:{port}{path}", "its page", sums)
         monkeypatch.setitem(catalog.SOURCES, "toy", source)
 
     return pin
@@ -77,7 +77,7 @@ def test_only_what_is_missing_or_damaged_is_downloaded(server):
     assert server.asked == ["b.csv"]
 
 
-@pytest.mark.parametrize(("served", "cause"), [({"b.csv": b"other"}, "SHA-256"), ({}, "HTTP 404")])
+@pytest.mark.parametrize(("served", "cause"), [({"b.csv": b"other"}, "SHA256"), ({}, "404")])
 def test_a_wrong_file_is_never_kept(server, tmp_path, served, cause):
     del server.files["b.csv"]
     server.files |= served
@@ -100,9 +100,9 @@ def test_only_pinned_files_leave_an_archive(server, pin, tmp_path):
     assert len(contents(tmp_path)) == len(FILES)
 
 
-@pytest.mark.parametrize(("listens", "cause"), [(True, "not answer"), (False, "cannot be reached")])
+@pytest.mark.parametrize(("listens", "cause"), [(True, "timed out"), (False, "refused")])
 def test_a_silent_or_absent_server_is_given_up(pin, monkeypatch, listens, cause):
-    monkeypatch.setattr(download, "REACH_SECONDS", 0.2 if listens else 30)
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.2 if listens else 30)
     with socket.socket() as port:
         port.bind(("127.0.0.1", 0))
         if listens:
@@ -126,11 +126,11 @@ def test_a_named_folder_is_used_alone(server, monkeypatch, tmp_path):
     assert server.asked == []
 
 
-@pytest.mark.parametrize("name", catalog.SOURCES)
+@pytest.mark.parametrize("name", [*catalog.SOURCES, "battery", "mirror"])
 def test_the_manifest_matches_the_public_files(sources, name):
     assert obtain(name).resolve() == sources / name
 
 
 def test_locating_imports_nothing_heavy():
-    check = "import sys, metagauge.sources.fetch; assert not {'httpx', 'numpy'} & {*sys.modules}"
+    check = "import sys, metagauge.sources.fetch; assert not {'pooch', 'numpy'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -3,11 +3,11 @@ import pytest
 from scipy import stats
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
+from metagauge.core.estimate import Estimate
 from metagauge.stats.bootstrap import Resampling, bootstrap, resample, weighted_mean
 from metagauge.stats.cell_counts import tally
 from metagauge.stats.correction import corrected
 from metagauge.stats.correlation import correlation, correlation_p
-from metagauge.stats.estimate import Estimate
 from metagauge.stats.permutation import orderings, paired_mean_p, permutation_p
 from metagauge.stats.rates import cell_rate, rate_difference, wilson
 

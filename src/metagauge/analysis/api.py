@@ -40,5 +40,6 @@ def analyze(
     analysis = analysis_of(pooled([batch]), options)
     for note in count_unusable(batch):
         warnings.warn(note, stacklevel=2)
-    analysis.metrics.attrs["notes"] = analysis.notes
-    return analysis.metrics
+    metrics = analysis.metrics.frame()
+    metrics.attrs["notes"] = analysis.notes
+    return metrics

@@ -3,15 +3,15 @@
 import textwrap
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from metagauge.analysis.metrics import ORIGIN, Analysis
 from metagauge.analysis.options import Scale
 from metagauge.analysis.summary import printable
-from metagauge.measures.rows import ALL, slice_keys
+from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import ALL, Slice
 from metagauge.plotting.distributions import Group, histograms, reliability_diagrams
+from metagauge.plotting.marks import dot, forest
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import BLUE, PALETTE, RED, FigureResult, Style
 
@@ -36,13 +36,15 @@ def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> 
             trials = analysis.groups[where][model]
             on_scale = trials[trials["confidence"].between(*scales[model])]
             groups.append(Group(model, ORIGIN, scales[model], on_scale, _detail(where)))
-    keeps = analysis.metrics.merge(pd.DataFrame(shown, columns=["model", "slice"]))
-    keeps = keeps[keeps["metric"].isin(["keep_rate_right", "keep_rate_wrong"])]
+    kept = ("keep_rate_right", "keep_rate_wrong")
+    keeps = MetricTable(
+        r for r in analysis.metrics if r.metric in kept and (r.model, r.slice) in shown
+    )
     drawings = {}
     if groups:
         drawings["discretization_histograms"] = lambda: histograms(groups, style)
         drawings["reliability_diagrams"] = lambda: reliability_diagrams(groups, style)
-    if not keeps.empty:
+    if keeps:
         drawings["keep_rates"] = lambda: _keep_rates(keeps, style)
     for name, draw in drawings.items():
         save_figure(draw, folder / name, ["pdf"], style)
@@ -51,21 +53,19 @@ def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> 
     return [f"The figures show {len(shown)} of {len(cells)} groups: whole models, in name order."]
 
 
-def _detail(where: str) -> str:
-    return printable(", ".join(" ".join(pair) for pair in slice_keys(where).items()))[:60]
+def _detail(where: Slice) -> str:
+    return printable(", ".join(" ".join(pair) for pair in where.items()))[:60]
 
 
-def _keep_rates(rows: pd.DataFrame, style: Style) -> FigureResult:
+def _keep_rates(rows: MetricTable, style: Style) -> FigureResult:
     figure = style.figure(0.9 + 0.17 * len(rows))
     axes = figure.add_subplot()
     for answers, colour, marker, shift in (("right", BLUE, "o", -0.15), ("wrong", RED, "s", 0.15)):
-        part = rows[rows["metric"] == f"keep_rate_{answers}"]
-        places = np.arange(len(part)) + shift
-        axes.hlines(places, part["ci_low"], part["ci_high"], color=colour, linewidth=0.8)
-        axes.plot(part["value"], places, marker, color=colour, label=f"{answers} answers")
+        part = MetricTable(row for row in rows if row.metric == f"keep_rate_{answers}")
+        forest(axes, part.frame(), shift, **dot(marker, colour, label=f"{answers} answers"))
     labels = [
-        textwrap.fill(", ".join(filter(None, (style.label(model), _detail(where)))), 45)
-        for model, where in zip(part["model"], part["slice"], strict=True)
+        textwrap.fill(", ".join(filter(None, (style.label(row.model), _detail(row.slice)))), 45)
+        for row in part
     ]
     axes.set_yticks(range(len(labels)), labels)
     axes.set(xlim=(-0.03, 1.03), ylim=(len(labels) - 0.5, -0.5))
@@ -76,4 +76,4 @@ def _keep_rates(rows: pd.DataFrame, style: Style) -> FigureResult:
         "The share of right and of wrong answers that were kept, with 95% intervals. The gap"
         " between the two is the withdraw delta. A missing point means no such answers."
     )
-    return FigureResult(figure, rows, caption)
+    return FigureResult(figure, rows.frame(), caption)

@@ -9,15 +9,21 @@ import pandas as pd
 
 from metagauge.analysis.options import Options, scale_text
 from metagauge.analysis.pooling import Pool
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    MetricTable,
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.errors import UserError
 from metagauge.files.table import listed
-from metagauge.measures.basic import Comparison, numbers, rate, shared_trials, tally_trials
+from metagauge.measures.basic import PairedTest, numbers, rate, shared_trials, tally_trials
 from metagauge.measures.comparison import compare, comparison_rows
 from metagauge.measures.confidence import confidence_metrics
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
-from metagauge.stats.estimate import Estimate, Floats
 
 STUDY, ORIGIN = "analyze", "imported"
 MOST_GROUPS = 5_000
@@ -30,9 +36,9 @@ _ANY_SCALE = (0, 100)  # For a model without a single confidence, whose rows onl
 
 @dataclass(frozen=True)
 class Analysis:
-    metrics: pd.DataFrame
+    metrics: MetricTable
     notes: list[str]
-    groups: dict[str, dict[str, pd.DataFrame]]
+    groups: dict[Slice, dict[str, pd.DataFrame]]
     """Trials by slice and model."""
 
 
@@ -50,12 +56,14 @@ def analysis_of(pool: Pool, options: Options) -> Analysis:
         notes.append("Models are compared over all trials only: the slices are too many.")
     for where in compared:
         for model, row in _comparisons(groups[where], pairs, pool, resampling, notes):
-            rows[model].append(row if where == ALL else row.within(where))
-    tables = [table(found, STUDY, ORIGIN, model) for model, found in rows.items()]
-    return Analysis(pd.concat(tables, ignore_index=True), list(dict.fromkeys(notes)), groups)
+            # The user's own column may be called `versus` too.
+            rival = Slice(versus_model=row.slice["versus"]) if "versus" in where else row.slice
+            rows[model].append(row._replace(slice=where | rival))
+    named = (row for model, own in rows.items() for row in rows_for(ORIGIN, model, own))
+    return Analysis(MetricTable(named, STUDY), list(dict.fromkeys(notes)), groups)
 
 
-def _groups(trials: pd.DataFrame, options: Options) -> dict[str, dict[str, pd.DataFrame]]:
+def _groups(trials: pd.DataFrame, options: Options) -> dict[Slice, dict[str, pd.DataFrame]]:
     by = [f"by:{name}" for name in options.by]
     count = trials.groupby(["model", *by], observed=True).ngroups
     if count > MOST_GROUPS:
@@ -66,11 +74,11 @@ def _groups(trials: pd.DataFrame, options: Options) -> dict[str, dict[str, pd.Da
     measured = trials[[column for column in _MEASURED if column in trials]]
     if "confidence" not in measured:
         measured = measured.assign(confidence=np.nan)
-    groups: dict[str, dict[str, pd.DataFrame]] = {}
+    groups: dict[Slice, dict[str, pd.DataFrame]] = {}
     for columns in ([], by) if by else ([],):
         parts = measured.groupby([trials[name] for name in (*columns, "model")], observed=True)
         for (*values, model), part in sorted(parts, key=lambda group: tuple(map(str, group[0]))):
-            where = slice_of(dict(zip(options.by, values, strict=False)))
+            where = Slice(dict(zip(options.by, values, strict=False)))
             groups.setdefault(where, {})[str(model)] = part
     return groups
 
@@ -130,8 +138,10 @@ def _comparisons(
     notes: list[str],
 ) -> Iterator[tuple[str, Row]]:
     """Each model minus its rival, with Holm's correction over the pairs of this slice."""
-    tests: dict[str, dict[str, Comparison]] = {}
-    numbered = {str(number): pair for number, pair in enumerate(pairs) if set(pair) <= set(models)}
+    tests: dict[Slice, dict[str, PairedTest]] = {}
+    numbered = {
+        Slice(pair=number): pair for number, pair in enumerate(pairs) if set(pair) <= set(models)
+    }
     deltas = []
     for number, (model, rival) in numbered.items():
         first, second = shared_trials(models[model], models[rival], ("pair",))
@@ -150,7 +160,7 @@ def _comparisons(
             deltas.append(Row("withdraw_delta_difference", number, estimate))
     for row in (*comparison_rows(tests), *deltas):
         model, rival = numbered[row.slice]
-        yield model, Row(row.metric, slice_of(versus=rival), row.estimate)
+        yield model, Row(row.metric, Slice(versus=rival), row.estimate)
 
 
 def _delta_difference(

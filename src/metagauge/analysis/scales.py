@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from metagauge.analysis.options import RANGE, Options, Scale, scale_of, scale_text
+from metagauge.core.estimate import Floats
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable
-from metagauge.stats.estimate import Floats
 
 _PLAINLY_PERCENT = 50
 """No usual scale but 0:100 reaches past this."""

@@ -2,11 +2,10 @@
 
 import math
 import re
-from typing import Any
 
-import pandas as pd
-
-from metagauge.measures.rows import ALL
+from metagauge.core.estimate import NOT_MEASURED, Estimate
+from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import Slice
 
 _SHOWN = (
     "accuracy mean_confidence auroc2 ece brier d_prime meta_d m_ratio top3_share "
@@ -19,24 +18,25 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
-def summary(metrics: pd.DataFrame) -> str:
+def summary(metrics: MetricTable) -> str:
+    groups: dict[tuple[str, Slice], dict[str, Estimate]] = {}
+    for row in metrics:
+        groups.setdefault((row.model, row.slice), {})[row.metric] = row.estimate
     blocks = []
-    for (model, where), rows in metrics.groupby(["model", "slice"], sort=False):
-        values = dict(zip(rows["metric"], rows["value"], strict=True))
-        lines = [printable(f"{model}" if where == ALL else f"{model}, {where}")]
-        for row in rows.to_dict("records"):
-            name = row["metric"]
+    for (model, where), found in groups.items():
+        lines = [printable(f"{model}, {where}" if where else model)]
+        for name, estimate in found.items():
             if name in _SHOWN.split() or name.endswith("_difference"):
-                p = values.get(name.replace("_difference", "") + "_p_holm", math.nan)
-                lines.append(_line(row, p))
+                p = found.get(name.removesuffix("_difference") + "_p_holm", NOT_MEASURED)
+                lines.append(_line(name, estimate, p))
         blocks.append("\n".join(lines))
     blocks.append("Intervals are 95%. For every metric, use --format csv.")
     return "\n\n".join(blocks)
 
 
-def _line(row: dict[Any, Any], p: float) -> str:
-    value = "-" if math.isnan(row["value"]) else f"{row['value']:.3f}"
-    bounds = "" if math.isnan(row["ci_low"]) else f"[{row['ci_low']:.3f}, {row['ci_high']:.3f}]"
-    remarks = "; ".join(filter(None, ("" if math.isnan(p) else f"Holm p={p:.2g}", row["note"])))
-    width = 25 if row["metric"].endswith("_difference") else 15
-    return f"  {row['metric']:{width}} {value:>7}  {bounds:17} n={row['n']:<6} {remarks}".rstrip()
+def _line(name: str, e: Estimate, p: Estimate) -> str:
+    value = f"{e.value:.3f}" if e.defined else "-"
+    bounds = "" if math.isnan(e.ci_low) else f"[{e.ci_low:.3f}, {e.ci_high:.3f}]"
+    remarks = "; ".join(filter(None, (f"Holm p={p.value:.2g}" if p.defined else "", e.note)))
+    width = 25 if name.endswith("_difference") else 15
+    return f"  {name:{width}} {value:>7}  {bounds:17} n={e.n:<6} {remarks}".rstrip()

@@ -96,7 +96,7 @@ def analyze(
     tell(pool.notes)
     analysis = analysis_of(pool, options)
     tell([note for note in analysis.notes if note not in pool.notes])
-    table = csv_text(analysis.metrics)
+    table = csv_text(analysis.metrics.frame())
     typer.echo(
         table.encode() if output_format is Format.CSV else f"\n{summary(analysis.metrics)}\n",
         nl=False,

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from metagauge.core.item import Item
 from metagauge.core.registry import Registry
 from metagauge.core.section import Section, Size
+from metagauge.core.source import Source
 from metagauge.core.trial import Trial
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from metagauge.measures.rows import Row
+    from metagauge.core.metric_table import Row
+    from metagauge.core.study_report import StudyReport
     from metagauge.models.session import Session
     from metagauge.models.settings import ModelSettings
     from metagauge.plotting.style import FigureResult, Style
@@ -30,7 +32,7 @@ class StudySettings(Section):
         return ()
 
     def panel_files(self) -> tuple[str, ...]:
-        """The user's files that `panel_table` reads."""
+        """The user's files that `panel_rows` reads."""
         return ()
 
     def item_sources(self, size: Size) -> tuple[str, ...]:
@@ -88,14 +90,14 @@ class Study:
         default_factory=dict
     )
     """Text files that go in each model's results folder, by name."""
-    panel_table: Callable[["CrossModelData[Any]"], "pd.DataFrame"] | None = None
-    """The metrics that span models."""
+    panel_rows: Callable[["CrossModelData[Any]"], Sequence["Row"]] | None = None
+    """The metrics that span models. Each row names its origin and model."""
     figures: Mapping[str, FigureSpec] = field(default_factory=dict)
-    sources: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
     """The published data that `reanalyse` reads."""
     reanalyse: Callable[..., "Published"] | None = None
-    scaling: tuple[tuple[str, str], ...] = ()
-    """The (metric, slice) pairs that `scaling_curves` sets against model size."""
+    report: Callable[[Any], "StudyReport"] | None = None
+    """From the study's settings to its catalogue, table columns and verdicts."""
 
     def figure_names(self, published: bool = False) -> list[str]:
         return [name for name, spec in self.figures.items() if spec.published == published]

@@ -11,19 +11,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from metagauge.core.estimate import Estimate, Flags, Floats, Ints
 from metagauge.errors import UserError
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.cell_counts import CellCounts, tally
-from metagauge.stats.estimate import Estimate, Flags, Floats, Ints
 from metagauge.stats.permutation import paired_mean_p
 from metagauge.stats.rates import cell_rate, rate_difference
 
 Values: TypeAlias = "str | pd.Series[Any] | NDArray[Any]"
 
 
-class Comparison(NamedTuple):
+class PairedTest(NamedTuple):
     difference: Estimate
     p: Estimate
+
+    def named(self, metric: str) -> dict[str, Estimate]:
+        return {f"{metric}_difference": self.difference, f"{metric}_p": self.p}
 
 
 def numbers(trials: pd.DataFrame, values: Values) -> Floats:
@@ -113,7 +116,7 @@ def shared_trials(
 
 def paired_difference(
     trials: pd.DataFrame, first: Values, second: Values, resampling: Resampling
-) -> Comparison:
+) -> PairedTest:
     """The mean of first minus second, where each row holds both (see `shared_trials`)."""
     a, b = numbers(trials, first), numbers(trials, second)
     both = ~np.isnan(a - b)
@@ -121,12 +124,12 @@ def paired_difference(
     (gap,) = pairs.columns
     if pairs.n == 0:
         nothing = Estimate.undefined("no shared trials", 0)
-        return Comparison(nothing, nothing)
+        return PairedTest(nothing, nothing)
     if _binary(a[both]) and _binary(b[both]):
         estimate = rate_difference(pairs, (gap > 0, True), (gap < 0, True))
     else:
         estimate = bootstrap(lambda counts: weighted_mean(counts, gap), pairs, resampling)
-    return Comparison(estimate, paired_mean_p(gap, pairs, resampling))
+    return PairedTest(estimate, paired_mean_p(gap, pairs, resampling))
 
 
 def _binary(values: Floats) -> bool:

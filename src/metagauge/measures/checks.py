@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Floats, Ints, counted
 from metagauge.measures.basic import numbers
 from metagauge.measures.rated import Scale, on_scale
-from metagauge.stats.estimate import Floats, Ints, counted
 
 Finding = tuple[str, str]
 """A model, and what was found in its trials."""

@@ -6,15 +6,19 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from metagauge.measures.basic import Comparison, numbers, paired_difference, shared_trials
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
+from metagauge.measures.basic import PairedTest, numbers, paired_difference, shared_trials
 from metagauge.measures.confidence import QUARTILES
 from metagauge.measures.diagnosis import warnings, why_undefined
 from metagauge.measures.rated import Rated, Scale
-from metagauge.measures.rows import Row
 from metagauge.stats import calibration, discrimination
 from metagauge.stats.bootstrap import Resampling, interval
 from metagauge.stats.correction import Correction, corrected
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.stats.meta_d import REASONS, fit
 from metagauge.stats.permutation import paired_mean_p
 from metagauge.stats.ratings import binned, quantile_bins
@@ -37,7 +41,7 @@ def compare(
     resampling: Resampling,
     only: Collection[str] | None = None,
     on: Sequence[str] = ("item_id", "repeat"),
-) -> dict[str, Comparison]:
+) -> dict[str, PairedTest]:
     """First minus second for each of `COMPARED`, with a studentised permutation test.
 
     Accuracy uses the pairs in which both answers were read, and the other metrics those in which
@@ -59,7 +63,7 @@ def compare(
 
 
 def comparison_rows(
-    family: Mapping[str, Mapping[str, Comparison]], method: Correction = "holm"
+    family: Mapping[Slice, Mapping[str, PairedTest]], method: Correction = "holm"
 ) -> list[Row]:
     """`<metric>_difference`, `_p` and `_p_<method>` for each slice, corrected metric by metric."""
     adjusted = {}
@@ -67,24 +71,20 @@ def comparison_rows(
         slices = [where for where, tests in family.items() if metric in tests]
         p_values = corrected([family[where][metric].p for where in slices], method)
         adjusted[metric] = dict(zip(slices, p_values, strict=True))
-    return [
-        Row(f"{metric}_{ending}", where, estimate)
-        for where, tests in family.items()
-        for metric, test in tests.items()
-        for ending, estimate in (
-            ("difference", test.difference),
-            ("p", test.p),
-            (f"p_{method}", adjusted[metric][where]),
-        )
-    ]
+    rows = []
+    for where, tests in family.items():
+        for metric, test in tests.items():
+            found = test.named(metric) | {f"{metric}_p_{method}": adjusted[metric][where]}
+            rows += rows_of(found, where)
+    return rows
 
 
-def _compared(rated: Rated, names: list[str], resampling: Resampling) -> dict[str, Comparison]:
+def _compared(rated: Rated, names: list[str], resampling: Resampling) -> dict[str, PairedTest]:
     found = {}
     for name in names:
         if reason := _why_not(name, rated):
             nothing = Estimate.undefined(reason, rated.n)
-            found[name] = Comparison(nothing, nothing)
+            found[name] = PairedTest(nothing, nothing)
     names = [name for name in names if name not in found]
     if not names:
         return found
@@ -106,7 +106,7 @@ def _compared(rated: Rated, names: list[str], resampling: Resampling) -> dict[st
         for table, _ in rated.observed:
             difference = difference.noted(*warnings(name, table))
         p = _p_value(name, rated, resampling)
-        found[name] = Comparison(difference.noted(*shared), p.noted(*shared))
+        found[name] = PairedTest(difference.noted(*shared), p.noted(*shared))
     return found
 
 

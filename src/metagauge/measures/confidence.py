@@ -10,13 +10,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from metagauge.measures.basic import numbers, rate, tally_trials, with_numbered_clusters
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.measures.basic import mean, numbers, rate, tally_trials, with_numbered_clusters
 from metagauge.measures.diagnosis import classes, is_constant, warnings, why_undefined
 from metagauge.measures.discretisation import CONCENTRATION, SCALE_USE, concentration, scale_use
 from metagauge.measures.rated import Rated, Scale, proportions
 from metagauge.stats import calibration, discrimination
 from metagauge.stats.bootstrap import Resampling, interval
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.stats.meta_d import REASONS, fit
 from metagauge.stats.rates import cell_rate, wilson
 from metagauge.stats.ratings import CALIBRATION_BINS, Binning, binned, equal_width_bins
@@ -53,6 +53,10 @@ def confidence_metrics(
     if wanted.intersection(CONCENTRATION):
         found |= concentration(trials, scale, resampling)
     return {name: found[name] for name in METRICS if name in wanted}
+
+
+def overconfidence(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> Estimate:
+    return mean(trials, proportions(trials, scale) - numbers(trials, "correct"), resampling)
 
 
 def reliability(trials: pd.DataFrame, scale: Scale) -> list[tuple[float, Estimate]]:

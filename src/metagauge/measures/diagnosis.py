@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metagauge.stats.estimate import Floats, counted
+from metagauge.core.estimate import Floats, counted
 
 CONSTANT = "constant confidence"
 MIN_FOR_META_D = 10

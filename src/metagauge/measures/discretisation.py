@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import entr, ndtri
 
+from metagauge.core.estimate import TAIL, Estimate, Flags, Floats
 from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.diagnosis import CONSTANT
 from metagauge.measures.rated import Scale, on_scale
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import TAIL, Estimate, Flags, Floats
 from metagauge.stats.rates import cell_rate
 
 SCALE_USE = ("round_share", "round_chance", "violation_rate", "non_integer_rate")

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from metagauge.core.estimate import Estimate
 from metagauge.measures.basic import rate
-from metagauge.stats.estimate import Estimate
 
 STATUSES = ("ok", "unparsed", "out_of_range", "refused", "truncated", "failed")
+OUTCOME_RATES = tuple(f"{status}_rate" for status in STATUSES)
 
 
 def outcome_rates(trials: pd.DataFrame, column: str = "status") -> dict[str, Estimate]:

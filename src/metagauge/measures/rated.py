@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Flags, Floats
 from metagauge.errors import UserError
 from metagauge.measures.basic import numbers, tally_trials
 from metagauge.stats.bootstrap import Resampling, observe, resample
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import Flags, Floats
 from metagauge.stats.ratings import Ratings, coarsened
 
 Scale = tuple[float, float]

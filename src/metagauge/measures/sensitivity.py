@@ -3,10 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.rated import Scale, proportions
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.ratings import Binning
 
@@ -20,14 +24,14 @@ def sensitivity_rows(trials: pd.DataFrame, scale: Scale, resampling: Resampling)
     rows = []
     for name, binning in _BINNINGS.items():
         estimates = confidence_metrics(trials, scale, resampling, _BINNED, binning)
-        rows += rows_of(estimates, slice_of(bins=name))
+        rows += rows_of(estimates, Slice(bins=name))
     stated = numbers(trials, "stated" if "stated" in trials else "confidence")
     off = (stated < scale[0]) | (stated > scale[1])
     if off.any():
         confidence = np.where(off, np.clip(stated, *scale), numbers(trials, "confidence"))
         clipped = trials.assign(confidence=confidence)
         estimates = confidence_metrics(clipped, scale, resampling, _CLIPPED)
-        rows += rows_of(estimates, slice_of(violations="clipped"))
+        rows += rows_of(estimates, Slice(violations="clipped"))
     return rows
 
 

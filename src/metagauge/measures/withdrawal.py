@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate
 from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.diagnosis import missing_class
-from metagauge.stats.estimate import Estimate
 from metagauge.stats.rates import cell_rate, rate_difference
 
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
-
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import STUDIES
-from metagauge.pipeline.metrics import all_metrics, read_metrics
-from metagauge.pipeline.published import read_published
+from metagauge.pipeline.metrics import read_metrics
+from metagauge.pipeline.published import gather, read_published
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import FigureResult, Style
@@ -24,20 +23,20 @@ def style_of(config: Config) -> Style:
     return Style(figures.width, tuple(config.models), figures.labels)
 
 
-def shown(config: Config, frame: pd.DataFrame) -> pd.DataFrame:
+def shown_metrics(config: Config) -> MetricTable:
     """Without the configured models that `figures.models` leaves out."""
-    hidden = set(config.models) - set(config.shown)
-    return frame[~(frame["model"].isin(hidden) & frame["origin"].isin(["queried", "simulated"]))]
+    hidden = {(config.models[name].origin, name) for name in config.models.keys() - config.shown}
+    return MetricTable(row for row in gather(config) if (row.origin, row.model) not in hidden)
 
 
 def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureResult]]:
     """By name, what draws each of the study's figures for all the models shown."""
     own = config.only(studies=[study])
     reanalyses = read_published(own, tables=True).values()
-    metrics = pd.concat([all_metrics(own), *(r.metrics for r in reanalyses)], ignore_index=True)
+    trials = read_trials(own.paths(layout.TRIALS))
     inputs = FigureInputs(
-        shown(own, metrics),
-        shown(own, read_trials(own.paths(layout.TRIALS))),
+        shown_metrics(own),
+        trials[trials["model"].isin(own.shown)],
         {name: own.models[name] for name in own.shown},
         {name: table for each in reanalyses for name, table in each.tables.items()},
     )

@@ -8,8 +8,9 @@ import pandas as pd
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import STUDIES
-from metagauge.measures.rows import table
+from metagauge.pipeline.metrics import all_metrics, read_metrics, write_metrics
 from metagauge.pipeline.sources import source_problem
 from metagauge.sources.fetch import obtain
 from metagauge.studies.analysis_data import Published, PublishedCheck
@@ -18,13 +19,13 @@ from metagauge.studies.analysis_data import Published, PublishedCheck
 def reanalyse(config: Config, study: str) -> None:
     """The study is given the folders of those of its sources that could be had, if any could."""
     definition, folder = STUDIES[study], layout.path(layout.PUBLISHED, study=study)
-    folders = {name: obtain(name) for name in definition.sources if not source_problem(name)}
-    published = Published(table([], study, "published", ""))
+    folders = {s.name: obtain(s.name) for s in definition.sources if not source_problem(s.name)}
+    published = Published(MetricTable())
     if folders and definition.reanalyse:
         published = definition.reanalyse(folders, config.analysis(study))
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "tables").mkdir(parents=True, exist_ok=True)
-    published.metrics.to_parquet(folder / "metrics.parquet", index=False)
+    write_metrics(published.metrics, study, folder / "metrics.parquet")
     for name, frame in published.tables.items():
         frame.to_parquet(folder / "tables" / f"{name}.parquet", index=False)
     comparisons = [
@@ -43,11 +44,17 @@ def read_published(config: Config, tables: bool = False) -> dict[str, Published]
     }
 
 
+def gather(config: Config) -> MetricTable:
+    """The whole metrics table."""
+    theirs = (row for each in read_published(config).values() for row in each.metrics)
+    return MetricTable([*all_metrics(config), *theirs])
+
+
 def _read(folder: Path, tables: bool) -> Published:
     notes = json.loads((folder / "notes.json").read_text())
     files = sorted(folder.glob("tables/*.parquet")) if tables else []
     return Published(
-        pd.read_parquet(folder / "metrics.parquet"),
+        read_metrics([folder / "metrics.parquet"]),
         tuple(PublishedCheck(*row) for row in notes["comparisons"]),
         {path.stem: pd.read_parquet(path) for path in files},
         tuple((model, finding) for model, finding in notes["checks"]),

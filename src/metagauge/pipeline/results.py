@@ -1,30 +1,23 @@
 """Read what the earlier stages left, for the tables and the reports."""
 
-import pandas as pd
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.pipeline.metrics import all_metrics
+from metagauge.core.metric_table import MetricTable
 from metagauge.pipeline.published import read_published
 from metagauge.pipeline.run_summary import incomplete, notices, read_status
 from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.privacy import shareable_message
-from metagauge.report.results import Results, index_metrics
-from metagauge.sources.catalog import SOURCES
+from metagauge.report.results import Results
+from metagauge.sources.catalog import source_named
 
 
-def gather(config: Config) -> pd.DataFrame:
-    """The whole metrics table."""
-    theirs = [each.metrics for each in read_published(config).values()]
-    return pd.concat([all_metrics(config), *theirs], ignore_index=True)
-
-
-def read_results(config: Config, metrics: pd.DataFrame) -> Results:
+def read_results(config: Config, metrics: MetricTable) -> Results:
     branches = config.branches
     return Results(
         config,
-        index_metrics(metrics),
+        metrics,
         usage={branch: read_status(layout.USAGE, *branch)["counts"] for branch in branches},
         items={branch: _item_ids(*branch) for branch in branches},
         published=read_published(config),
@@ -43,6 +36,6 @@ def _missing(name: str) -> str:
     """In our own words, since the recorded problem names folders of one machine."""
     return (
         f"The source {name} could not be had, and whatever rests on it is missing. To supply it,"
-        f" run the target `sources` with a network, or put the files from {SOURCES[name].page}"
+        f" run the target `sources` with a network, or put the files from {source_named(name).page}"
         f" under {name}/ in the folder that METAGAUGE_SOURCES names (by default, data/raw/sources)."
     )

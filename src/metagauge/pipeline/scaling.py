@@ -4,11 +4,10 @@ from functools import partial
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.study import STUDIES
-from metagauge.pipeline.figures import save_figures, shown, style_of
+from metagauge.pipeline.figures import save_figures, shown_metrics, style_of
 from metagauge.pipeline.published import read_published
-from metagauge.pipeline.results import gather
 from metagauge.plotting.style import FigureResult
+from metagauge.report.results import Results
 from metagauge.report.scaling import scaling_curves
 
 
@@ -24,5 +23,5 @@ def scaling_figure(config: Config) -> FigureResult:
         model = config.models[name]
         if model.family and model.parameters:
             sizes[model.origin, name] = (model.family, model.parameters)
-    panels = [(study, *pair) for study in config.studies for pair in STUDIES[study].scaling]
-    return scaling_curves(shown(config, gather(config)), panels, sizes, style_of(config))
+    metrics = shown_metrics(config)
+    return scaling_curves(metrics, Results(config, metrics).reports, sizes, style_of(config))

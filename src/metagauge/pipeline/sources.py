@@ -14,7 +14,7 @@ def item_sources(config: Config, model: str, study: str) -> tuple[str, ...]:
 
 
 def needed_sources(config: Config) -> list[str]:
-    names = {name for study in config.published_studies for name in STUDIES[study].sources}
+    names = {each.name for study in config.published_studies for each in STUDIES[study].sources}
     names.update(*(item_sources(config, *branch) for branch in config.branches))
     return sorted(names)
 

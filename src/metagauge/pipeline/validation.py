@@ -11,7 +11,7 @@ from metagauge.core.layout import FIGURES, TABLES
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import Style
 from metagauge.report.tables.files import ESTIMATE_COLUMNS, write_table
-from metagauge.report.tables.table import ORIGIN, Column, Table
+from metagauge.report.tables.table import ORIGIN, Column, ResultTable
 from metagauge.validation.figure import draw
 
 COLUMNS = (
@@ -27,7 +27,7 @@ def write_validation(config: Config, parts: Iterable[str]) -> None:
     checks = pd.concat(map(pd.read_parquet, parts))
     checks = checks.sort_values(["check", "observer", "metric", "trials"], ignore_index=True)
     rows = list(zip(*(checks[column.key].tolist() for column in COLUMNS), strict=True))
-    write_table(Table("validation", CAPTION, COLUMNS, rows, leading=3), Path(TABLES))
+    write_table(ResultTable("validation", CAPTION, COLUMNS, rows, leading=3), Path(TABLES))
     figures = config.general.figures
     style = Style(figures.width)
     save_figure(partial(draw, checks, style), Path(FIGURES, "validation"), figures.formats, style)

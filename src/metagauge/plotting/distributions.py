@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from metagauge.measures.confidence import reliability
-from metagauge.plotting.style import GREY, FigureResult, NothingToDrawError, Style, say_in_panel
+from metagauge.plotting.marks import GUIDE
+from metagauge.plotting.style import FigureResult, NothingToDrawError, Style, say_in_panel
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def reliability_diagrams(groups: Sequence[Group], style: Style) -> FigureResult:
         stated = np.array([confidence for confidence, _ in bins])
         value, low, high, n = np.array([(e.value, e.ci_low, e.ci_high, e.n) for _, e in bins]).T
         colour = style.colour(group.model)
-        axes.plot((0, 1), (0, 1), ":", color=GREY, linewidth=0.7)
+        axes.plot((0, 1), (0, 1), **GUIDE)
         axes.vlines(stated, low, high, color=colour, linewidth=0.7)
         axes.scatter(stated, value, s=3 + 45 * n / n.sum(), color=colour, linewidths=0, zorder=3)
         rows += [

@@ -1,81 +1,26 @@
-"""What the tables and the report are made from, with quick ways to find a number."""
+"""What the tables and the report are made from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache
-
-import pandas as pd
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from metagauge.config.schema import Config
-from metagauge.measures.rows import ALL, COLUMNS, slice_keys
-from metagauge.stats.estimate import Estimate
+from metagauge.core.metric_table import CONFIGURED, MetricTable, Row
+from metagauge.core.study import STUDIES, StudySettings
+from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
+from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.studies.analysis_data import Published
 
-NOT_MEASURED = Estimate.undefined("not measured", 0)
-USUAL_SCALE = "0-100"
-MAIN_SCALE = "scale=main"
-"""In a slice, stands for 0-100 or, where that was not asked, the first scale that was."""
-
-Keys = frozenset[tuple[str, str]]
 Branch = tuple[str, str]
 """A model and a study."""
-
-
-@cache
-def _keys(where: str) -> Keys:
-    return frozenset(slice_keys(where).items())
-
-
-@dataclass
-class Numbers:
-    """One model's rows in one study. The order of a slice's keys does not matter."""
-
-    rows: dict[str, dict[Keys, Estimate]] = field(default_factory=dict)
-
-    @property
-    def main_scale(self) -> str:
-        asked = self.by("accuracy", "scale")
-        return USUAL_SCALE if USUAL_SCALE in asked else next(iter(asked), USUAL_SCALE)
-
-    @property
-    def incomplete(self) -> bool:
-        return self.get("failed_rate").value > 0
-
-    def get(self, metric: str, *slices: str) -> Estimate:
-        return self.rows.get(metric, {}).get(self._joined(slices), NOT_MEASURED)
-
-    def by(self, metric: str, key: str, *slices: str) -> dict[str, Estimate]:
-        """For each value of `key`, the row whose other keys are exactly those of `slices`."""
-        fixed = self._joined(slices)
-        return {
-            value: estimate
-            for keys, estimate in self.rows.get(metric, {}).items()
-            if len(keys) == len(fixed) + 1 and fixed <= keys
-            for name, value in keys - fixed
-            if name == key
-        }
-
-    def _joined(self, slices: tuple[str, ...]) -> Keys:
-        parts = (f"scale={self.main_scale}" if each == MAIN_SCALE else each for each in slices)
-        return _keys(ALL).union(*map(_keys, parts))
-
-
-def index_metrics(metrics: pd.DataFrame) -> dict[tuple[str, str, str], Numbers]:
-    """By study, origin and model."""
-    found: dict[tuple[str, str, str], Numbers] = {}
-    columns = (metrics[name].tolist() for name in COLUMNS)
-    for study, origin, model, where, metric, *estimate in zip(*columns, strict=True):
-        if (study, origin, model) not in found:
-            found[study, origin, model] = Numbers()
-        found[study, origin, model].rows.setdefault(metric, {})[_keys(where)] = Estimate(*estimate)
-    return found
+_MOST_COLUMNS = 6
 
 
 @dataclass(frozen=True)
 class Results:
     config: Config
     """With just the models and studies that are reported."""
-    metrics: Mapping[tuple[str, str, str], Numbers]
+    metrics: MetricTable
     usage: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
     items: Mapping[Branch, frozenset[str]] = field(default_factory=dict)
     published: Mapping[str, Published] = field(default_factory=dict)
@@ -91,9 +36,37 @@ class Results:
     def label(self, model: str) -> str:
         return self.labels.get(model, model)
 
-    def numbers(self, model: str, study: str) -> Numbers:
+    @cached_property
+    def reports(self) -> dict[str, StudyReport]:
+        """What each study gives the report, with what it leaves unsaid filled in."""
+        return {
+            name: _completed(
+                declared_report(name, settings),
+                STUDIES[name].title,
+                self.metrics.select(study=name, origin=CONFIGURED, model=self.config.models),
+            )
+            for name, settings in self.config.studies.items()
+        }
+
+    @cached_property
+    def tables(self) -> dict[tuple[str, str, str], MetricTable]:
+        """The metrics by study, origin and model."""
+        rows: dict[tuple[str, str, str], list[Row]] = {}
+        for row in self.metrics:
+            rows.setdefault((row.study, row.origin, row.model), []).append(row)
+        return {key: MetricTable(own) for key, own in rows.items()}
+
+    def numbers(self, model: str, study: str) -> MetricTable:
         """Of a configured model; empty for a study that is switched off."""
-        return self.metrics.get((study, self.config.models[model].origin, model), Numbers())
+        return self.tables.get((study, self.config.models[model].origin, model), MetricTable())
+
+    def is_incomplete(self, model: str, study: str) -> bool:
+        return self.numbers(model, study).select("failed_rate").estimate.value > 0
+
+    def branches(self) -> list[tuple[str, str, str]]:
+        """Origin, model and study, for the studies that each model is in."""
+        asked = self.config.branches
+        return [(o, model, s) for o, model in self.subjects() for m, s in asked if m == model]
 
     def by_origin(self) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
@@ -104,3 +77,25 @@ class Results:
     def subjects(self) -> list[tuple[str, str]]:
         """Each configured model after its origin, with the origins together."""
         return [(origin, name) for origin, names in self.by_origin().items() for name in names]
+
+
+def declared_report(study: str, settings: StudySettings | None = None) -> StudyReport:
+    report = STUDIES[study].report
+    return report(settings or STUDIES[study].settings()) if report else StudyReport()
+
+
+def _completed(report: StudyReport, title: str, metrics: MetricTable) -> StudyReport:
+    """A study that names no columns shows its broadest rows, and is ranked by any AUROC2."""
+    own = (Measure(row.metric, row.slice) for row in metrics if row.metric not in OUTCOME_RATES)
+    found = [] if report.summary else sorted(dict.fromkeys(own), key=lambda each: len(each.where))
+    summary = report.summary or report.ranked or found[:_MOST_COLUMNS]
+    best = sorted(summary, key=lambda m: (m.metric != "auroc2", not report.metric(m.metric).better))
+    rated = [StatedConfidence(title, m.where) for m in (*summary, *found) if m.metric == "auroc2"]
+    return replace(
+        report,
+        short=report.short or title,
+        summary=summary,
+        ranked=report.ranked or best[:1],
+        scaling=report.scaling or report.ranked or best[:1],
+        confidence=report.confidence or rated[:1],
+    )

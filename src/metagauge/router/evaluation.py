@@ -6,10 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from metagauge.measures.rows import Row, rows_of, slice_of, table
+from metagauge.core.estimate import TAIL, Estimate, Flags, Floats, Ints, counted
+from metagauge.core.metric_table import (
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.router.fitting import count_trials, cumulative
 from metagauge.router.thresholds import choose, let_through
-from metagauge.stats.estimate import TAIL, Estimate, Flags, Floats, Ints, counted
 from metagauge.stats.rates import wilson
 
 TARGETS = (0.02, 0.05)
@@ -22,23 +27,17 @@ _REFUTED_BELOW = 0.05
 _POPULATION = "fitted on resamples, with all the trials as the population"
 
 
-def held_out_table(
-    trials: pd.DataFrame,
-    study: str = "mirror",
-    seed: int = 0,
-    splits: int = 100,
-    scale: tuple[float, float] = (0, 100),
-) -> pd.DataFrame:
-    """The rows of `held_out_rows` for each model in published trials."""
-    shares = trials.assign(confidence=(trials["confidence"] - scale[0]) / (scale[1] - scale[0]))
-    tables = [
-        table(held_out_rows(own, seed, splits), study, "published", str(model))
+def held_out_rows(trials: pd.DataFrame, seed: int = 0, splits: int = 100) -> list[Row]:
+    """The router's check on each model of published trials, whose confidence is from 0 to 100."""
+    shares = trials.assign(confidence=trials["confidence"] / 100)
+    return [
+        row
         for model, own in shares.groupby("model")
+        for row in rows_for("published", str(model), _model_rows(own, seed, splits))
     ]
-    return pd.concat(tables, ignore_index=True)
 
 
-def held_out_rows(trials: pd.DataFrame, seed: int, splits: int) -> list[Row]:
+def _model_rows(trials: pd.DataFrame, seed: int, splits: int) -> list[Row]:
     """Fit the default router on a random half of the trials and apply it to the other half.
 
     The promise is about the true error rate, which a held-out half shows only with noise. So the
@@ -69,16 +68,16 @@ def held_out_rows(trials: pd.DataFrame, seed: int, splits: int) -> list[Row]:
         estimates["target_refuted_rate"] = _of_splits(
             refuted, f"held-out errors above the target at p < {_REFUTED_BELOW:g}"
         )
-        rows += rows_of(estimates, router_slice(HELD_OUT, target))
+        rows += rows_of(estimates, Slice(router=HELD_OUT, target_error=target))
         for design, sample in samples.items():
             estimates = _outcome(*_applied(sample, whole, target), n, target, _POPULATION)
-            rows += rows_of(estimates, router_slice(design, target))
-        rows.append(Row("coverage", router_slice(HINDSIGHT, target), _hindsight(*whole, target)))
+            rows += rows_of(estimates, Slice(router=design, target_error=target))
+        rows.append(
+            Row(
+                "coverage", Slice(router=HINDSIGHT, target_error=target), _hindsight(*whole, target)
+            )
+        )
     return rows
-
-
-def router_slice(design: str, target: float) -> str:
-    return slice_of(router=design, target_error=f"{target:g}")
 
 
 def _applied(

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Floats, Ints, counted
 from metagauge.errors import UserError
-from metagauge.router.profile import TOLERANCE, DomainRule, Profile
+from metagauge.router.profile import TOLERANCE, DomainRule, RouterProfile
 from metagauge.router.thresholds import NONE, STEPS, choose, first_step, let_through
-from metagauge.stats.estimate import Floats, Ints, counted
 
 _COLUMNS = ("domain", "confidence", "correct")
 _GRADES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
-def fit_profile(frame: pd.DataFrame, target: float, level: float, per_domain: bool) -> Profile:
+def fit_profile(
+    frame: pd.DataFrame, target: float, level: float, per_domain: bool
+) -> RouterProfile:
     for name, value, example in (("target_error", target, 0.05), ("level", level, 0.9)):
         if not isinstance(value, Real) or not 0 < value < 1:
             raise UserError(f"`{name}` is {value!r}. Give a fraction, such as {example}.")
@@ -40,13 +42,13 @@ def fit_profile(frame: pd.DataFrame, target: float, level: float, per_domain: bo
         )
         for at, (name, step) in enumerate(zip(names, choice.step[0], strict=True))
     }
-    return Profile(float(target), float(level), bool(per_domain), rules)
+    return RouterProfile(float(target), float(level), bool(per_domain), rules)
 
 
 def profile_json(trials: pd.DataFrame, scale: tuple[float, float], about: str) -> str:
     """The profile of a model's own trials, at 5% error. With none graded, it escalates all."""
     target, level = 0.05, 0.9
-    profile = Profile(target, level, False, {})
+    profile = RouterProfile(target, level, False, {})
     if len(trials) and trials["correct"].notna().any():
         order = [name for name in ("repeat", "item_id") if name in trials]
         # Repeats of an item are not independent evidence.

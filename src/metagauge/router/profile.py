@@ -28,7 +28,7 @@ class DomainRule:
 
 
 @dataclass(frozen=True)
-class Profile:
+class RouterProfile:
     target_error: float
     level: float
     per_domain: bool
@@ -40,7 +40,7 @@ class Profile:
         return json.dumps(content, indent=2) + "\n"
 
 
-def read_profile(path: Path) -> Profile:
+def read_profile(path: Path) -> RouterProfile:
     try:
         content = json.loads(path.read_bytes())
     except OSError as error:
@@ -59,7 +59,7 @@ def read_profile(path: Path) -> Profile:
         name: DomainRule(**_checked(rule, _RULE_FIELDS, f"{path}, domain {name!r}"))
         for name, rule in fields["domains"].items()
     }
-    return Profile(**fields)
+    return RouterProfile(**fields)
 
 
 _Kind = tuple[str, Callable[[Any], bool]]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from metagauge.errors import UserError
-from metagauge.router.profile import TOLERANCE, DomainRule, Profile, read_profile
+from metagauge.router.profile import TOLERANCE, DomainRule, RouterProfile, read_profile
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ class Decision:
 class Router:
     """Says whether to use a model's answer or to escalate. Made by `fit` or `load`."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: RouterProfile) -> None:
         self._profile = profile
 
     @classmethod

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, comb
 
+from metagauge.core.estimate import Flags, Floats, Ints
 from metagauge.router.profile import TOLERANCE
-from metagauge.stats.estimate import Flags, Floats, Ints
 
 STEPS = np.array([1, 0.9999, 0.999, 0.995, *(np.arange(99, -1, -1) / 100)])
 """From strict to lenient. The last lets everything through, with a confidence or without."""

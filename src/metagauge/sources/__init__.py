@@ -1,1 +1,1 @@
-"""Downloads and readers of published data and users' files."""
+"""Downloads, and the public data that several studies share."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from metagauge.core import layout
 from metagauge.errors import UserError
-from metagauge.sources.catalog import SOURCES, Source
+from metagauge.sources.catalog import source_named
 
 VARIABLE = "METAGAUGE_SOURCES"
 DOWNLOADS = Path("data/raw/sources")
@@ -19,13 +19,13 @@ class SourceUnavailableError(UserError):
 def locate(name: str) -> Path | None:
     """The source's folder, if it has every file. Reads no file and uses no network."""
     folder = _folder(name)
-    return folder if all((folder / path).is_file() for path in _source(name).files) else None
+    return folder if all((folder / path).is_file() for path in source_named(name).files) else None
 
 
 def obtain(name: str) -> Path:
     """The source's folder, with every file verified. Downloads what is missing or damaged,
     unless METAGAUGE_SOURCES is set, in which case only that folder is used."""
-    source, folder = _source(name), _folder(name)
+    source, folder = source_named(name), _folder(name)
     wanted = [path for path, digest in source.files.items() if _digest(folder / path) != digest]
     if not wanted:
         return folder
@@ -37,23 +37,17 @@ def obtain(name: str) -> Path:
             f"{len(source.files)} files are needed). Put the files from {source.page} in {folder}, "
             f"keeping their paths, or unset {VARIABLE} to have them downloaded."
         )
-    from metagauge.sources.download import DownloadError, download
+    from metagauge.sources.download import FAILURES, download
 
     try:
         download(source, wanted, folder)
-    except DownloadError as error:
+    except FAILURES as error:
         raise SourceUnavailableError(
-            f"The source {name} could not be downloaded: {error}. To supply it, put the files "
-            f"from {source.page} in {folder}, keeping their paths, or set {VARIABLE} to a folder "
-            f"that holds them under {name}/."
+            f"The source {name} could not be downloaded: {str(error).rstrip('.')}. To supply it, "
+            f"put the files from {source.page} in {folder}, keeping their paths, or set {VARIABLE} "
+            f"to a folder that holds them under {name}/."
         ) from None
     return folder
-
-
-def _source(name: str) -> Source:
-    if name not in SOURCES:
-        raise UserError(f"There is no source {name!r}. The sources are {', '.join(SOURCES)}.")
-    return SOURCES[name]
 
 
 def _folder(name: str) -> Path:

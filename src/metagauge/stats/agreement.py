@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from metagauge.core.estimate import Estimate, Floats
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
 from metagauge.stats.cell_counts import tally
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.stats.rates import wilson
 
 

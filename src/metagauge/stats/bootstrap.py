@@ -21,8 +21,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtrit
 
+from metagauge.core.estimate import TAIL, Estimate, Floats, Ints, counted
 from metagauge.stats.cell_counts import MIN_CLUSTERS, CellCounts
-from metagauge.stats.estimate import TAIL, Estimate, Floats, Ints, counted
 
 Statistic = Callable[[Floats], Floats]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metagauge.stats.estimate import Floats
+from metagauge.core.estimate import Floats
 from metagauge.stats.ratings import CALIBRATION_BINS, equal_width_bins
 
 _SURE = 2.5  # standard errors from zero, beyond which the sign of a bin's gap is taken as known

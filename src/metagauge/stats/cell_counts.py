@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from metagauge.stats.estimate import Floats, Ints, counted
+from metagauge.core.estimate import Floats, Ints, counted
 
 MIN_CLUSTERS = 10
 """With fewer, a bootstrap over clusters undercovers and a swap test can hardly reach 0.05."""

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Sequence
 from typing import Literal
 
-from metagauge.stats.estimate import Estimate, counted
+from metagauge.core.estimate import Estimate, counted
 
 Correction = Literal["holm", "bh"]
 

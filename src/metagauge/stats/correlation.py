@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
+from metagauge.core.estimate import TAIL, Estimate, Floats, counted
 from metagauge.stats.bootstrap import Resampling, bootstrap, observe
 from metagauge.stats.cell_counts import CellCounts, tally
-from metagauge.stats.estimate import TAIL, Estimate, Floats, counted
 from metagauge.stats.permutation import orderings, permutation_p
 
 Method = Literal["pearson", "spearman", "kendall"]

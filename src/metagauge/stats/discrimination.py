@@ -8,7 +8,7 @@ import math
 import numpy as np
 from scipy.special import gammaln, ndtri
 
-from metagauge.stats.estimate import TAIL, Floats
+from metagauge.core.estimate import TAIL, Floats
 
 
 def auroc2(table: Floats) -> Floats:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
+from metagauge.core.estimate import Flags, Floats, Ints
 from metagauge.errors import UserError
-from metagauge.stats.estimate import Flags, Floats, Ints
 from metagauge.stats.meta_d_solver import solve
 
 MIN_D_PRIME = 0.2

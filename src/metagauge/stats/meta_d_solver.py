@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from metagauge.stats.estimate import Flags, Floats
+from metagauge.core.estimate import Flags, Floats
 
 _MAX_ITERATIONS = 200
 _TOLERANCE = 1e-3  # on the last step, which is taken: the error left is about its square

@@ -12,9 +12,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from metagauge.core.estimate import Estimate, Floats, Ints
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import Estimate, Floats, Ints
 from metagauge.stats.rates import wilson
 
 

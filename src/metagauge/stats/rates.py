@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
+from metagauge.core.estimate import TAIL, Estimate, Flags, Floats
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import TAIL, Estimate, Flags, Floats
 
 _Z = float(-ndtri(TAIL))
 

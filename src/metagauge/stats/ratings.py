@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csc_array
 
-from metagauge.stats.estimate import Flags, Floats, Ints
+from metagauge.core.estimate import Flags, Floats, Ints
 
 CALIBRATION_BINS = 10
 

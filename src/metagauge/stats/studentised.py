@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from metagauge.core.estimate import Estimate, Floats, Ints
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import Estimate, Floats, Ints
 from metagauge.stats.permutation import permutation_p, swaps
 from metagauge.stats.ratings import Ratings
 

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 import pandas as pd
 
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import AnalysisSettings, S
 from metagauge.models.settings import ModelSettings
 
@@ -17,7 +18,19 @@ class CrossModelData(Generic[S]):
     analysis: AnalysisSettings[S]
     models: Mapping[str, ModelSettings]
     trials: pd.DataFrame
-    metrics: pd.DataFrame
+    metrics: MetricTable
+
+    def by_origin(self) -> dict[str, list[str]]:
+        """The models' names. Only models of one origin are compared."""
+        named = self.models.items()
+        origins = sorted({model.origin for _, model in named})
+        return {each: [name for name, model in named if model.origin == each] for each in origins}
+
+    def on_shared_items(self, names: list[str], trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """Each of these models' trials, on the items that all of them have."""
+        own = {name: trials[trials["model"] == name] for name in names}
+        shared = set.intersection(*(set(part["item_id"]) for part in own.values()))
+        return {name: part[part["item_id"].isin(shared)] for name, part in own.items()}
 
 
 class PublishedCheck(NamedTuple):
@@ -33,7 +46,7 @@ class PublishedCheck(NamedTuple):
 
 @dataclass(frozen=True)
 class Published:
-    metrics: pd.DataFrame
+    metrics: MetricTable
     comparisons: tuple[PublishedCheck, ...] = ()
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """Whatever else the figures need, such as trials or resampled values."""
@@ -47,7 +60,7 @@ class Published:
 class FigureInputs:
     """What a study's figures are drawn from, already cut down to the models shown."""
 
-    metrics: pd.DataFrame
+    metrics: MetricTable
     """The study's rows of the metrics table, of every origin."""
     trials: pd.DataFrame
     """The configured models' trials, without their transcripts."""

@@ -1,10 +1,8 @@
 """The figure of the `validation` target."""
 
-from typing import Any
-
 import pandas as pd
-from matplotlib.axes import Axes
 
+from metagauge.plotting.marks import legend, points
 from metagauge.plotting.style import GREY, MARKERS, PALETTE, FigureResult, Style
 
 _NAMES = {"m_ratio": "M-ratio", "auroc2": "AUROC2", "ece": "ECE", "meta_i": "meta-I"}
@@ -37,16 +35,17 @@ def draw(table: pd.DataFrame, style: Style) -> FigureResult:
     observers = list(data["observer"].unique())
 
     figure, panels = style.panels(len(_PANELS), height=1.55)
-    handles: dict[str, Any] = {}
+    key = {name: {"color": PALETTE[n], "marker": MARKERS[n]} for n, name in enumerate(observers)}
     for axes, rows, (check, metric, title, label, target) in zip(
         panels, shown, _PANELS, strict=True
     ):
         axes.axhline(target, color=GREY, linestyle="--", linewidth=0.6)
         for place, observer in enumerate(rows["observer"].unique()):
-            points = rows[rows["observer"] == observer]
-            x = [sizes.index(n) + 0.13 * (place - 1) for n in points["trials"]]
-            shift = points["truth"] if check == "recovery" else 0.0
-            handles[observer] = _series(axes, x, points, shift, observers.index(observer))
+            own = rows[rows["observer"] == observer]
+            x = [sizes.index(n) + 0.13 * (place - 1) for n in own["trials"]]
+            if check == "recovery":
+                own = own[["value", "ci_low", "ci_high"]].sub(own["truth"], axis=0)
+            points(axes, x, own, **key[observer])
         axes.set(title=f"{title}: {_NAMES[metric]}", ylabel=label, xlim=(-0.5, len(sizes) - 0.5))
         axes.set_xticks(range(len(sizes)), [f"{n:,}" for n in sizes])
         axes.set_xlabel("trials")
@@ -55,16 +54,5 @@ def draw(table: pd.DataFrame, style: Style) -> FigureResult:
         elif check == "false_positives":
             axes.set_ylim(0, max(0.15, axes.get_ylim()[1]))
     figure.suptitle("The statistics on simulated observers")
-    columns = max(1, int(style.width / 1.3))
-    figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=columns)
+    legend(figure, key, "lower")
     return FigureResult(figure, data, _CAPTION.format(runs=runs))
-
-
-def _series(
-    axes: Axes, x: list[float], points: pd.DataFrame, shift: "pd.Series[float] | float", look: int
-) -> object:
-    value = points["value"]
-    reach = [(value - points["ci_low"]).clip(lower=0), (points["ci_high"] - value).clip(lower=0)]
-    return axes.errorbar(
-        x, value - shift, reach, color=PALETTE[look], marker=MARKERS[look], elinewidth=0.6
-    )

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit, ndtr
 
-from metagauge.stats.estimate import Floats
+from metagauge.core.estimate import Floats
 
 _FAMILY_CORRELATION = 0.3
 _PAIR_CORRELATION = 0.7

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrik
 
+from metagauge.core.estimate import TAIL, Estimate
 from metagauge.measures.comparison import COMPARED, compare
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import TAIL, Estimate
 from metagauge.stats.rates import wilson
 from metagauge.validation.observers import Observer
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 IMPORT = re.compile(r"^ *from metagauge((?:\.\w+)*) import (\([^)]*\)|.*)", re.MULTILINE)
+FOR_TYPES_ONLY = re.compile(r"^if TYPE_CHECKING:\n(?: .*\n|\n)*", re.MULTILINE)
 QUOTED_NAME = re.compile(r'"([\w.-]+)"')
 
 
@@ -70,7 +71,7 @@ def _needs(file: Path) -> list[Path]:
     """Our modules that a file imports, and the data beside it whose name it quotes."""
     if file.suffix != ".py":
         return []
-    source = file.read_text(encoding="utf-8", errors="replace")
+    source = FOR_TYPES_ONLY.sub("", file.read_text(encoding="utf-8", errors="replace"))
     needs = [each for module, names in IMPORT.findall(source) for each in _imported(module, names)]
     quoted = _data_in(file.parent) & set(QUOTED_NAME.findall(source))
     return needs + [each for name in quoted for each in _within(file.parent / name)]

@@ -2,31 +2,25 @@
 
 from dataclasses import dataclass
 
-from metagauge.report.answers.verdict import (
+from metagauge.core.catalogue import describe
+from metagauge.core.estimate import NOT_MEASURED, Estimate
+from metagauge.core.metric_table import ANY, MetricTable
+from metagauge.core.slice import Slice
+from metagauge.core.study_report import Tone, Verdict
+from metagauge.core.wording import figure, listed, quoted
+from metagauge.measures.verdicts import (
     CHANCE,
     USEFUL_AUROC2,
-    Answer,
-    Tone,
     is_constant,
     not_measured,
     too_little,
     why_unfit,
 )
-from metagauge.report.results import MAIN_SCALE, NOT_MEASURED, Numbers, Results
-from metagauge.report.wording import figure, listed, quoted
-from metagauge.stats.estimate import Estimate
+from metagauge.report.results import Results
 
 CALIBRATED_ECE = 0.1
 OVERCONFIDENT = 0.05
 NOT_BY_MUCH = 0.1
-_SOURCES = (
-    ("rescaling", MAIN_SCALE, "Rescaling"),
-    ("mirror", "channel=stated", "MIRROR's stated confidence"),
-    ("probe", "task=T4-CR", "the Probe's T4-CR"),
-    ("probe", "task=T1-CC", "the Probe's T1-CC"),
-    ("battery", "track=T2", "the Battery's T2"),
-)
-"""In order of preference, which is that of their size at `standard`."""
 _GROUPINGS = {"domain": "{}", "level": "level {}", "dataset": "the dataset {}"}
 
 
@@ -34,26 +28,27 @@ _GROUPINGS = {"domain": "{}", "level": "level {}", "dataset": "the dataset {}"}
 class Stated:
     """The trials on which a model's confidence is judged."""
 
-    numbers: Numbers
-    where: str
+    numbers: MetricTable
+    where: Slice
     name: str
 
     def get(self, metric: str) -> Estimate:
-        return self.numbers.get(metric, self.where)
+        return self.numbers.select(metric, self.where).estimate
 
 
 def _stated(results: Results, model: str, metric: str) -> Stated | None:
     """The first source that has trials for the metric or, if none has, the first that was asked."""
-    asked = []
-    for study, where, name in _SOURCES:
-        numbers = results.numbers(model, study)
-        title = f"{name} on {numbers.main_scale}" if where == MAIN_SCALE else name
-        if numbers.get(metric, where) is not NOT_MEASURED:
-            asked.append(Stated(numbers, where, title))
+    sources = [(each, s) for s in results.config.studies for each in results.reports[s].confidence]
+    asked = [
+        stated
+        for source, study in sorted(sources, key=lambda pair: pair[0].rank)
+        for stated in [Stated(results.numbers(model, study), source.where, source.name)]
+        if stated.get(metric) is not NOT_MEASURED
+    ]
     return next((each for each in asked if each.get(metric).n), asked[0] if asked else None)
 
 
-def trust(results: Results, model: str) -> Answer:
+def trust(results: Results, model: str) -> Verdict:
     stated = _stated(results, model, "auroc2")
     if stated is None:
         return not_measured("Nothing that was run asks for a confidence.")
@@ -61,17 +56,17 @@ def trust(results: Results, model: str) -> Answer:
     if is_constant(auroc2):
         same = f"In {stated.name} it gave the same confidence to all {auroc2.n:,} answers"
         reason = f"{same}, so its confidence says nothing about which of them are right."
-        return Answer("No: constant confidence", "bad", (reason, *_levels(stated)))
+        return Verdict("No: constant confidence", "bad", (reason, *_levels(stated)))
     if unfit := why_unfit(auroc2):
         return too_little(f"AUROC2 cannot be judged in {stated.name}: {unfit}.", *_levels(stated))
     reasons = [
         f"In {stated.name}, AUROC2 is {quoted(auroc2, 'ratio')} over {auroc2.n:,} answers. That is"
-        " how often a right answer gets a higher confidence than a wrong one; 0.50 is chance."
+        f" {describe('auroc2').definition}; {CHANCE:.2f} is chance."
     ]
     if ece.defined:
         reasons.append(f"Its calibration error (ECE) is {quoted(ece, 'ratio')}.")
     verdict, tone, meaning = _trust_verdict(auroc2, ece)
-    return Answer(verdict, tone, (meaning, *reasons, *_levels(stated)))
+    return Verdict(verdict, tone, (meaning, *reasons, *_levels(stated)))
 
 
 def _trust_verdict(auroc2: Estimate, ece: Estimate) -> tuple[str, Tone, str]:
@@ -100,17 +95,18 @@ def _levels(stated: Stated) -> list[str]:
     return sentences
 
 
-def overconfidence(results: Results, model: str) -> Answer:
+def overconfidence(results: Results, model: str) -> Verdict:
     stated = _stated(results, model, "overconfidence")
     if stated is None:
-        return not_measured("It takes the study rescaling, or MIRROR's Experiment 1.")
+        return not_measured("Nothing that was run sets mean confidence against accuracy.")
     overall = stated.get("overconfidence")
     if unfit := why_unfit(overall):
         return too_little(f"Overconfidence cannot be judged in {stated.name}: {unfit}.")
     groups = {
         name.format(value): estimate
         for key, name in _GROUPINGS.items()
-        for value, estimate in stated.numbers.by("overconfidence", key, stated.where).items()
+        for rows in [stated.numbers.select("overconfidence", stated.where, **{key: ANY})]
+        for value, estimate in rows.by(key).items()
         if estimate.n < overall.n  # a group that holds every trial adds nothing
     }
     judged = {name: estimate for name, estimate in groups.items() if not why_unfit(estimate)}
@@ -134,7 +130,7 @@ def overconfidence(results: Results, model: str) -> Answer:
         reasons.append(f"There is too little data for {listed(unsettled)}.")
     if is_constant(stated.get("auroc2")):
         reasons.append("Its confidence is constant, so these gaps only reflect its accuracy.")
-    return Answer(*_overconfidence_verdict(overall, over), tuple(reasons))
+    return Verdict(*_overconfidence_verdict(overall, over), tuple(reasons))
 
 
 def _overconfidence_verdict(overall: Estimate, over: list[str]) -> tuple[str, Tone]:

@@ -1,17 +1,18 @@
 """The five questions, and a model's answers to them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
-from metagauge.report.answers.action import action
+from metagauge.core.estimate import NOT_MEASURED, counted
+from metagauge.core.study import DEFAULT_STUDIES
+from metagauge.core.study_report import Topic, Verdict
+from metagauge.core.wording import listed
+from metagauge.measures.verdicts import (
+    not_measured,
+)
 from metagauge.report.answers.confidence import overconfidence, trust
-from metagauge.report.answers.scale import best_scale
-from metagauge.report.answers.verdict import Answer
-from metagauge.report.results import NOT_MEASURED, Results
-from metagauge.report.tables.outlines import outline
-from metagauge.report.tables.table import remarks
-from metagauge.report.wording import listed
-from metagauge.stats.estimate import counted
+from metagauge.report.results import Results, declared_report
 
 
 class Question(NamedTuple):
@@ -19,29 +20,47 @@ class Question(NamedTuple):
     topic: str
 
 
-_ASKED: dict[Question, Callable[[Results, str], Answer]] = {
+def from_studies(topic: Topic, results: Results, model: str) -> Verdict:
+    """The first study that can settle the question does so, unless another contradicts it."""
+    found = [
+        report.verdicts[topic](results.numbers(model, study))
+        for study, report in results.reports.items()
+        if topic in report.verdicts
+    ]
+    if not found:
+        able = (s for s in DEFAULT_STUDIES if topic in declared_report(s).verdicts)
+        return not_measured(f"It takes the study {' or '.join(able)}.")
+    measured = [verdict for verdict in found if verdict.tone != "absent"] or found
+    settled = [verdict for verdict in measured if verdict.tone != "open"] or measured
+    reasons = tuple(reason for verdict in measured for reason in verdict.reasons)
+    if len({verdict.tone == "bad" for verdict in settled}) > 1:
+        return Verdict("In one study only", "mixed", reasons)
+    return Verdict(settled[0].text, settled[0].tone, reasons)
+
+
+_ASKED: dict[Question, Callable[[Results, str], Verdict]] = {
     Question("Can its confidence be trusted?", "trust"): trust,
     Question("Where is it overconfident?", "overconfidence"): overconfidence,
-    Question("Which scale suits it?", "the scale"): best_scale,
-    Question("Does it act on what it knows?", "action"): action,
+    Question("Which scale suits it?", "the scale"): partial(from_studies, "scale"),
+    Question("Does it act on what it knows?", "action"): partial(from_studies, "action"),
 }
 _GAPS = Question("Where is there too little data?", "data")
 QUESTIONS = (*_ASKED, _GAPS)
 
 
-def plain_answers(results: Results, model: str) -> dict[Question, Answer]:
+def plain_answers(results: Results, model: str) -> dict[Question, Verdict]:
     answers = {question: answer(results, model) for question, answer in _ASKED.items()}
     return answers | {_GAPS: _gaps(results, model, answers)}
 
 
-def _gaps(results: Results, model: str, answers: Mapping[Question, Answer]) -> Answer:
+def _gaps(results: Results, model: str, answers: Mapping[Question, Verdict]) -> Verdict:
     unsettled = [question.topic for question, answer in answers.items() if answer.tone == "open"]
-    unfinished = [s for s in results.config.studies if results.numbers(model, s).incomplete]
+    unfinished = [s for s in results.config.studies if results.is_incomplete(model, s)]
     undefined = [
-        f"{outline(study).short}'s {measure.title} ({', '.join(remarks(estimate)[:1])})"
-        for study in results.config.studies
-        for measure in outline(study).summary
-        for estimate in [measure.of(results.numbers(model, study))]
+        f"{report.short}'s {report.metric(measure.metric).title} ({''.join(estimate.remarks[:1])})"
+        for study, report in results.reports.items()
+        for measure in report.summary
+        for estimate in [results.numbers(model, study).select(*measure).estimate]
         if not estimate.defined and estimate is not NOT_MEASURED and study not in unfinished
     ]
     reasons = []
@@ -58,10 +77,10 @@ def _gaps(results: Results, model: str, answers: Mapping[Question, Answer]) -> A
     if undefined:
         reasons.append(f"There is no value for {listed(undefined)}.")
     if unfinished:
-        return Answer("The run is incomplete", "bad", tuple(reasons))
+        return Verdict("The run is incomplete", "bad", tuple(reasons))
     if unsettled:
-        return Answer(f"For {listed(unsettled)}", "open", tuple(reasons))
+        return Verdict(f"For {listed(unsettled)}", "open", tuple(reasons))
     if undefined:
-        return Answer(f"For {counted(len(undefined), 'measure')}", "open", tuple(reasons))
+        return Verdict(f"For {counted(len(undefined), 'measure')}", "open", tuple(reasons))
     reason = "Every question that was measured has a verdict. Single domains may still be open."
-    return Answer("Not for these verdicts", "good", (reason,))
+    return Verdict("Not for these verdicts", "good", (reason,))

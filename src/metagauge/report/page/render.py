@@ -3,8 +3,7 @@
 import base64
 import hashlib
 import platform
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,41 +11,27 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from metagauge.core import wording
+from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
-from metagauge.report import wording
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
 from metagauge.report.page.pictures import Picture
 from metagauge.report.page.transcripts import DETAILS, Block
 from metagauge.report.privacy import shareable_config
-from metagauge.report.results import NOT_MEASURED, Results
+from metagauge.report.results import Results
 from metagauge.report.tables.accounting import outcomes, usage
-from metagauge.report.tables.outlines import outline
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import breakdown_table, summary_table
-from metagauge.report.tables.table import Table, footnotes, remarks
-from metagauge.sources.catalog import SOURCES
-from metagauge.stats.estimate import Estimate, counted
+from metagauge.report.tables.table import ResultTable, footnotes
 
 TEMPLATES = Path(__file__).with_name("templates")
 LIBRARIES = ("metagauge", "snakemake", "numpy", "scipy", "pandas", "pyarrow", "matplotlib")
 
 
-@dataclass(frozen=True)
-class StudySection:
-    name: str
-    title: str
-    short: str
-    asks: str
-    summary: Table
-    breakdown: Table
-    pictures: Sequence[Picture]
-    published_pictures: Sequence[Picture]
-
-
 def run_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequence[Block]) -> str:
     studies = [STUDIES[name] for name, p in results.published.items() if len(p.metrics)]
-    sources = dict.fromkeys(name for study in studies for name in study.sources)
+    sources = dict.fromkeys(source for study in studies for source in study.sources)
     return _render(
         "run.html",
         results,
@@ -57,7 +42,7 @@ def run_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequen
         agreement=agreement(results),
         comparisons=comparisons(results),
         data_checks=data_checks(results),
-        sources=[SOURCES[name] for name in sources],
+        sources=sources,
         scaling=pictures.get("scaling_curves"),
     )
 
@@ -101,22 +86,18 @@ def _render(
     )
 
 
-def _section(results: Results, name: str, pictures: Mapping[str, Picture]) -> StudySection:
+def _section(results: Results, name: str, pictures: Mapping[str, Picture]) -> dict[str, object]:
     study = STUDIES[name]
-
-    def among(names: Iterable[str]) -> list[Picture]:
-        return [pictures[each] for each in names if each in pictures]
-
-    return StudySection(
-        name,
-        study.title,
-        outline(name).short,
-        outline(name).asks,
-        summary_table(results, name),
-        breakdown_table(results, name),
-        among(study.figure_names()),
-        among(study.figure_names(published=True)),
-    )
+    return {
+        "name": name,
+        "title": study.title,
+        "short": results.reports[name].short,
+        "asks": results.reports[name].asks,
+        "summary": summary_table(results, name),
+        "breakdown": breakdown_table(results, name),
+        "pictures": [pictures[each] for each in study.figure_names() if each in pictures],
+        "published_pictures": [pictures[n] for n in study.figure_names(True) if n in pictures],
+    }
 
 
 def _environment() -> Environment:
@@ -132,14 +113,13 @@ def _environment() -> Environment:
         figure=wording.figure,
         bounds=wording.bounds,
         counted=counted,
-        remarks=remarks,
         footnotes=_footnotes,
         not_measured=NOT_MEASURED,
     )
     return environment
 
 
-def _footnotes(table: Table) -> dict[str, str]:
+def _footnotes(table: ResultTable) -> dict[str, str]:
     """An undefined value has its reason in its own cell."""
     cells = (cell for row in table.rows for cell in row)
     return footnotes(cell for cell in cells if isinstance(cell, Estimate) and cell.defined)

@@ -3,40 +3,43 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from metagauge.core.catalogue import describe
+from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.models.settings import ModelSettings
 from metagauge.report.results import Results
-from metagauge.report.tables.studies import DOUBT
-from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cell, Column, ReplyField, Table
+from metagauge.report.tables.table import (
+    DOUBT,
+    MODEL,
+    ORIGIN,
+    STUDY,
+    Cell,
+    Cells,
+    Column,
+    ResultTable,
+)
 
-OUTCOMES = {
-    "ok_rate": "Usable",
-    "unparsed_rate": "Unparsed",
-    "out_of_range_rate": "Off the scale",
-    "refused_rate": "Refused",
-    "truncated_rate": "Truncated",
-    "failed_rate": "No reply",
-}
 ALL_STUDIES = "all"
 
 
-def outcomes(results: Results) -> Table:
-    rows: list[ReplyField] = [
-        (origin, model, study, *map(results.numbers(model, study).get, OUTCOMES))
-        for origin, model in results.subjects()
-        for study in results.config.studies
+def outcomes(results: Results) -> ResultTable:
+    rows: list[Cells] = [
+        (origin, model, study, *(numbers.select(rate).estimate for rate in OUTCOME_RATES))
+        for origin, model, study in results.branches()
+        for numbers in [results.numbers(model, study)]
     ]
-    rates = (Column(metric, title, "percent") for metric, title in OUTCOMES.items())
+    rates = (Column.of(rate, describe(rate)) for rate in OUTCOME_RATES)
     caption = (
         "How the trials ended. What could not be read from a reply is left out of the metrics, and"
         f" never counted as wrong. {DOUBT}"
     )
-    return Table("outcomes", caption, (ORIGIN, MODEL, STUDY, *rates), rows, results.labels)
+    return ResultTable("outcomes", caption, (ORIGIN, MODEL, STUDY, *rates), rows, results.labels)
 
 
-def usage(results: Results) -> Table:
-    rows: list[ReplyField] = []
+def usage(results: Results) -> ResultTable:
+    rows: list[Cells] = []
     for origin, model in results.subjects():
-        counts = {s: Counter(results.usage.get((model, s), {})) for s in results.config.studies}
+        studies = (study for _, own, study in results.branches() if own == model)
+        counts = {study: Counter(results.usage.get((model, study), {})) for study in studies}
         if len(counts) > 1:
             counts[ALL_STUDIES] = sum(counts.values(), Counter())
         settings = results.config.models[model]
@@ -54,7 +57,7 @@ def usage(results: Results) -> Table:
     )
     if any(settings.other_models() for settings in results.config.studies.values()):
         caption += " Work that a model handed over to another one is not included."
-    return Table("usage", caption, columns, rows, results.labels)
+    return ResultTable("usage", caption, columns, rows, results.labels)
 
 
 def _spent(counts: Mapping[str, int], model: ModelSettings) -> tuple[Cell, ...]:

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.metric_table import (
+    COLUMNS,
+    MetricTable,
+)
 from metagauge.files.spreadsheet import write_csv
-from metagauge.measures.rows import COLUMNS
 from metagauge.report.tables.latex import latex_text
-from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, Table
+from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, ResultTable
 
 ESTIMATE_COLUMNS = (
     Column("value", "Value", "general"),
@@ -18,21 +21,22 @@ ESTIMATE_COLUMNS = (
 )
 
 
-def write_table(table: Table, folder: Path) -> None:
+def write_table(table: ResultTable, folder: Path) -> None:
     _write(table.frame(), table, folder)
 
 
-def write_metrics(metrics: pd.DataFrame, name: str, folder: Path) -> None:
+def write_metrics(table: MetricTable, name: str, folder: Path) -> None:
     """Rows of the metrics table, one number each."""
     columns = (
         *(STUDY, ORIGIN, MODEL, Column("slice", "Slice"), Column("metric", "Metric")),
         *ESTIMATE_COLUMNS,
     )
+    metrics = table.frame()
     rows = list(zip(*(metrics[key].tolist() for key in COLUMNS), strict=True))
     caption = "Every number, with the ends of its 95% interval, by study, origin and model."
-    _write(metrics, Table(name, caption, columns, rows, leading=3), folder)
+    _write(metrics, ResultTable(name, caption, columns, rows, leading=3), folder)
 
 
-def _write(frame: pd.DataFrame, table: Table, folder: Path) -> None:
+def _write(frame: pd.DataFrame, table: ResultTable, folder: Path) -> None:
     write_csv(frame, folder / f"{table.name}.csv")
     (folder / f"{table.name}.tex").write_text(latex_text(table), encoding="ascii", newline="")

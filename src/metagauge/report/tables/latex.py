@@ -4,10 +4,10 @@ import math
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
-from metagauge.report.tables.table import Cell, Column, ReplyField, Table, footnotes, remarks
+from metagauge.core.estimate import Estimate
+from metagauge.core.wording import bounds, figure
+from metagauge.report.tables.table import Cell, Cells, Column, ResultTable, footnotes
 from metagauge.report.tables.tex_text import set_length, tex
-from metagauge.report.wording import bounds, figure
-from metagauge.stats.estimate import Estimate
 
 LINE_CHARACTERS = 105
 """About what a page 6.5 inches wide holds, in the size that the tables are set in."""
@@ -34,11 +34,11 @@ _FLOAT = r"""\begin{table}[tp]
 %(notes)s\end{table}
 """
 
-Part = list[tuple[str, ReplyField]]
+Part = list[tuple[str, Cells]]
 """The rows of one float, each after the heading of its group."""
 
 
-def latex_text(table: Table) -> str:
+def latex_text(table: ResultTable) -> str:
     rows = [(heading, row) for heading, own in table.groups() for row in own]
     widths = _widths(table.shown_columns, [row for _, row in rows])
     parts = list(_parts(rows, widths))
@@ -47,7 +47,7 @@ def latex_text(table: Table) -> str:
     return _PREFACE + ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
 
 
-def _widths(columns: Sequence[Column], rows: Sequence[ReplyField]) -> list[int | None]:
+def _widths(columns: Sequence[Column], rows: Sequence[Cells]) -> list[int | None]:
     """In characters, for the columns of text that have to wrap. Short ones are served first."""
     longest = {
         place: max((set_length(str(row[place])) for row in rows), default=0)
@@ -76,7 +76,7 @@ def _parts(rows: Part, widths: Sequence[int | None]) -> Iterator[Part]:
         ]
         height = max([2.2 if estimates else 1, *wrapped])
         height += 1.5 * (not part or heading != part[-1][0])
-        own = {remark for estimate in estimates for remark in remarks(estimate)}
+        own = {remark for estimate in estimates for remark in estimate.remarks}
         if part and used + height + sum(map(len, noted | own)) / LINE_CHARACTERS > PAGE_LINES:
             yield part
             part, noted, used = [], set(), 1.5
@@ -86,7 +86,7 @@ def _parts(rows: Part, widths: Sequence[int | None]) -> Iterator[Part]:
     yield part
 
 
-def _float(table: Table, part: Part, widths: Sequence[int | None], first: bool) -> str:
+def _float(table: ResultTable, part: Part, widths: Sequence[int | None], first: bool) -> str:
     columns, label = table.shown_columns, f"tab:{table.name.replace('_', '-')}"
     marks = footnotes(cell for _, row in part for cell in row if isinstance(cell, Estimate))
     across = rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}"
@@ -125,7 +125,7 @@ def _cell(cell: Cell, column: Column, width: int | None, marks: Mapping[str, str
     unit = column.unit or "general"
     if not isinstance(cell, Estimate):
         return "n/a" if math.isnan(cell) else tex(figure(cell, unit))
-    noted = ",".join(marks[remark] for remark in remarks(cell))
+    noted = ",".join(marks[remark] for remark in cell.remarks)
     noted = rf"\textsuperscript{{{noted}}}" if noted else ""
     if not cell.defined:
         return f"n/a{noted}"

@@ -1,13 +1,13 @@
 """The papers' numbers beside ours, and what a careful reader should know of the data."""
 
 from metagauge.report.results import Results
-from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, ReplyField, Table
+from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cells, Column, ResultTable
 
 AGREES = {True: "yes", False: "no", None: "n/a"}
 
 
-def comparisons(results: Results) -> Table:
-    rows: list[ReplyField] = [
+def comparisons(results: Results) -> ResultTable:
+    rows: list[Cells] = [
         (study, "published", c.quantity, c.published, c.recomputed, AGREES[c.agrees], c.note)
         for study, published in results.published.items()
         for c in published.comparisons
@@ -18,19 +18,19 @@ def comparisons(results: Results) -> Table:
         " where the paper gives nothing to agree with."
     )
     columns = (STUDY, ORIGIN, *(Column(name, name.title()) for name in names))
-    return Table(
+    return ResultTable(
         "published_against_recomputed", caption, columns, rows, leading=2, if_empty=_why(results)
     )
 
 
-def data_checks(results: Results) -> Table:
-    rows: list[ReplyField] = [
+def data_checks(results: Results) -> ResultTable:
+    rows: list[Cells] = [
         (study, "published", model, finding)
         for study, published in results.published.items()
         for model, finding in published.checks
     ]
     checked = any(len(published.metrics) for published in results.published.values())
-    return Table(
+    return ResultTable(
         "data_checks",
         "What the checks found in the published data. They only report, and drop no row.",
         (STUDY, ORIGIN, MODEL, Column("finding", "Finding")),

@@ -6,16 +6,19 @@ Only models of one origin are compared, and only on items that they were all ask
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
-from metagauge.report.results import NOT_MEASURED, Results
-from metagauge.report.tables.outlines import Measure, outline
-from metagauge.report.tables.studies import DOUBT
-from metagauge.report.tables.table import MODEL, ORIGIN, Column, ReplyField, Table
+from metagauge.core.catalogue import describe
+from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
+from metagauge.core.slice import ALL, SHARED
+from metagauge.core.study_report import Measure
+from metagauge.core.wording import listed
+from metagauge.report.results import Results
+from metagauge.report.tables.studies import columns_of
+from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
 from metagauge.stats.correlation import correlation
-from metagauge.stats.estimate import Estimate, counted
 
-SHARED = "items=shared"
 FEWEST_MODELS = 4
 """With fewer, a rank correlation has no interval."""
 FEW_MODELS = 10
@@ -25,13 +28,16 @@ def comparable(
     results: Results, models: Sequence[str], study: str, measure: Measure
 ) -> dict[str, Estimate]:
     """The study's own figure for shared items or, failing that, those of models asked alike."""
-    numbers = {model: results.numbers(model, study) for model in models}
-    asked = {m: results.items.get((m, study)) for m in models if not numbers[m].incomplete}
+    took = [model for model in models if (model, study) in results.config.branches]
+    asked = {m: results.items.get((m, study)) for m in took if not results.is_incomplete(m, study)}
     usual = Counter(asked.values()).most_common(1)
     found = {}
     for model in models:
-        shared, own = measure.of(numbers[model], SHARED), measure.of(numbers[model])
-        if model not in asked:
+        numbers = results.numbers(model, study)
+        shared, own = (numbers.select(*measure, **more).estimate for more in (SHARED, ALL))
+        if model not in took:
+            found[model] = NOT_MEASURED
+        elif model not in asked:
             found[model] = Estimate.undefined("incomplete", own.n)
         elif shared.n == 0 < own.n and shared is not NOT_MEASURED:
             found[model] = Estimate.undefined("no shared items", 0)
@@ -44,27 +50,27 @@ def comparable(
     return found
 
 
-def leaderboard(results: Results) -> Table:
-    ranked = [(study, each) for study in results.config.studies for each in outline(study).ranked]
-    rows: list[ReplyField] = []
+def leaderboard(results: Results) -> ResultTable:
+    ranked = [(study, each) for study, report in results.reports.items() for each in report.ranked]
+    columns = [column for study in results.reports for column in _columns(results, study)]
+    rows: list[Cells] = []
     for origin, models in results.by_origin().items() if ranked else ():
         cells = [comparable(results, models, study, measure) for study, measure in ranked]
-        first, ranks = cells[0], plausible_ranks(cells[0])
+        sign = {"higher": 1, "lower": -1, None: math.nan}[columns[0].better]
+        first = {model: estimate.scaled(sign) for model, estimate in cells[0].items()}
+        ranks = plausible_ranks(first)
         for model in sorted(
             models, key=lambda m: -first[m].value if first[m].defined else math.inf
         ):
             rows.append((origin, model, ranks[model], *(column[model] for column in cells)))
-    columns = [
-        Column(f"{study}_{each.metric}", _title(study, each), each.unit, each.better)
-        for study, each in ranked
-    ]
+    lower = [column.title for column in columns if column.better == "lower"]
     caption = (
         "Models on the items that they share, each origin on its own. The rank is by the first"
-        " measure, and spans every place that the intervals leave open. Lower is better for ECE,"
-        f" and higher for the rest. {DOUBT}"
+        " measure, and spans every place that the intervals leave open."
+        f"{f' Lower is better for {listed(lower)}.' if lower else ''} {DOUBT}"
     )
     heads = (ORIGIN, MODEL, Column("rank", "Rank"), *columns)
-    return Table("leaderboard", caption, heads, rows, results.labels)
+    return ResultTable("leaderboard", caption, heads, rows, results.labels)
 
 
 def plausible_ranks(scores: Mapping[str, Estimate]) -> dict[str, str]:
@@ -79,33 +85,38 @@ def plausible_ranks(scores: Mapping[str, Estimate]) -> dict[str, str]:
     return ranks
 
 
-def agreement(results: Results) -> Table:
-    leading = {s: outline(s).ranked[0] for s in results.config.studies if outline(s).ranked}
-    rows: list[ReplyField] = []
+def agreement(results: Results) -> ResultTable:
+    leading = {s: _columns(results, s)[0] for s, each in results.reports.items() if each.ranked}
+    rows: list[Cells] = []
     for origin, models in results.by_origin().items():
         scores = {
-            _title(study, measure): [
-                e.value for e in comparable(results, models, study, measure).values()
+            column.title: [
+                -e.value if column.better == "lower" else e.value
+                for e in comparable(results, models, s, results.reports[s].ranked[0]).values()
             ]
-            for study, measure in leading.items()
+            for s, column in leading.items()
         }
         for first, second in combinations(scores, 2):
             rho = _rank_correlation(scores[first], scores[second])
             rows.append((origin, first, second, rho, _reading(rho)))
     columns = (
         *(ORIGIN, Column("first", "Instrument"), Column("second", "Against")),
-        *(Column("spearman", "Spearman's rho", "ratio"), Column("reading", "Reading")),
+        *(Column.of("spearman", describe("spearman")), Column("reading", "Reading")),
     )
     caption = (
         "How far the instruments put the models in the same order, on shared items. Each is"
         " represented by its measure of telling right answers from wrong ones. n counts models, and"
         " the 95% interval is Fisher's. Noise in each model's scores pulls rho towards 0."
     )
-    return Table("agreement", caption, columns, rows, if_empty="It takes two studies.")
+    return ResultTable("agreement", caption, columns, rows, if_empty="It takes two studies.")
 
 
-def _title(study: str, measure: Measure) -> str:
-    return f"{outline(study).short}: {measure.title}"
+def _columns(results: Results, study: str) -> list[Column]:
+    report = results.reports[study]
+    return [
+        replace(column, key=f"{study}_{column.key}", title=f"{report.short}: {column.title}")
+        for column in columns_of(report, report.ranked)
+    ]
 
 
 def _rank_correlation(first: Sequence[float], second: Sequence[float]) -> Estimate:

@@ -1,45 +1,68 @@
 """Each study's two compact tables."""
 
-from metagauge.core.study import STUDIES
-from metagauge.measures.rows import slice_of
-from metagauge.report.results import NOT_MEASURED, Results
-from metagauge.report.tables.outlines import outline
-from metagauge.report.tables.table import MODEL, ORIGIN, Column, ReplyField, Table
-from metagauge.stats.estimate import Estimate
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-DOUBT = "Each number has its n and its 95% interval."
+from metagauge.core.estimate import NOT_MEASURED, Estimate
+from metagauge.core.metric_table import ANY, MetricTable
+from metagauge.core.study import STUDIES
+from metagauge.core.study_report import Measure, StudyReport
+from metagauge.report.results import Results
+from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
+
 INCOMPLETE = "incomplete: some requests have no reply"
 _OTHER_ORIGINS = ("imported", "reconstructed")
 
 
-def summary_table(results: Results, study: str) -> Table:
+def summary_table(results: Results, study: str) -> ResultTable:
     """A row for each model, on its own items, and for whoever else has the same measures."""
-    plan = outline(study)
-    others = [key[1:] for key in results.metrics if key[0] == study and key[1] in _OTHER_ORIGINS]
-    rows: list[ReplyField] = []
+    report = results.reports[study]
+    others = [key[1:] for key in results.tables if key[0] == study and key[1] in _OTHER_ORIGINS]
+    rows: list[Cells] = []
     for origin, model in (*results.subjects(), *sorted(others, key=lambda other: other[0])):
-        if (numbers := results.metrics.get((study, origin, model))) is not None:
-            cells = [measure.of(numbers) for measure in plan.summary]
+        if numbers := results.tables.get((study, origin, model)):
+            cells = _cells(numbers, report.summary)
             if origin not in _OTHER_ORIGINS or any(cell is not NOT_MEASURED for cell in cells):
-                rows.append((origin, model, *_flagged(cells, numbers.incomplete)))
-    caption = f"{STUDIES[study].title}, each model on its own items. {plan.legend} {DOUBT}"
-    columns = (ORIGIN, MODEL, *(measure.column() for measure in plan.summary))
-    return Table(f"{study}_summary", caption, columns, rows, results.labels)
+                rows.append((origin, model, *cells))
+    opening = f"{STUDIES[study].title}, each model on its own items. {report.summary_note}"
+    caption = _caption(opening, report, (measure.metric for measure in report.summary))
+    columns = (ORIGIN, MODEL, *columns_of(report, report.summary))
+    return ResultTable(f"{study}_summary", caption, columns, rows, results.labels)
 
 
-def breakdown_table(results: Results, study: str) -> Table:
-    plan = outline(study)
-    rows: list[ReplyField] = []
-    for origin, model in results.subjects() if plan.breakdown else ():
+def breakdown_table(results: Results, study: str) -> ResultTable:
+    report = results.reports[study]
+    rows: list[Cells] = []
+    for origin, model in results.subjects():
         numbers = results.numbers(model, study)
-        for value in numbers.by(plan.breakdown[0].metric, plan.by):
-            cells = [measure.of(numbers, slice_of({plan.by: value})) for measure in plan.breakdown]
-            rows.append((origin, model, value, *_flagged(cells, numbers.incomplete)))
-    by = plan.by or "condition"
-    caption = f"{STUDIES[study].title}, by {by}. {plan.breakdown_legend} {DOUBT}"
-    columns = (ORIGIN, MODEL, Column(by, by.title()), *(each.column() for each in plan.breakdown))
-    return Table(f"{study}_breakdown", caption, columns, rows, results.labels, leading=2)
+        for row in numbers.select(report.breakdown[:1], **{report.by: ANY}):
+            cells = _cells(numbers, [Measure(metric, row.slice) for metric in report.breakdown])
+            rows.append((origin, model, row.slice[report.by], *cells))
+    opening = f"{STUDIES[study].title}, by {report.by}. {report.breakdown_note}"
+    measured = columns_of(report, [Measure(metric) for metric in report.breakdown])
+    columns = (ORIGIN, MODEL, Column(report.by, report.by.title()), *measured)
+    caption = _caption(opening, report, report.breakdown)
+    return ResultTable(f"{study}_breakdown", caption, columns, rows, results.labels, leading=2)
 
 
-def _flagged(cells: list[Estimate], incomplete: bool) -> list[Estimate]:
+def columns_of(report: StudyReport, measures: Sequence[Measure]) -> list[Column]:
+    """Where a metric has several columns, each names its slice."""
+    counts, columns = Counter(measure.metric for measure in measures), []
+    for metric, where in measures:
+        column = Column.of(metric, report.metric(metric))
+        named = list(where.values()) if counts[metric] > 1 else []
+        key, title = "_".join([metric, *named]), ", ".join([column.title, *named])
+        columns.append(replace(column, key=key, title=title))
+    return columns
+
+
+def _cells(numbers: MetricTable, measures: Iterable[Measure]) -> list[Estimate]:
+    incomplete = numbers.select("failed_rate").estimate.value > 0
+    cells = (numbers.select(*measure).estimate for measure in measures)
     return [cell.noted(INCOMPLETE) if incomplete and cell.defined else cell for cell in cells]
+
+
+def _caption(opening: str, report: StudyReport, metrics: Iterable[str]) -> str:
+    terms = (report.metric(name).explanation for name in dict.fromkeys(metrics))
+    return " ".join(filter(None, (opening.strip(), *terms, DOUBT)))

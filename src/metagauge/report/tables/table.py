@@ -9,12 +9,12 @@ from typing import Literal
 
 import pandas as pd
 
-from metagauge.report.wording import Unit
-from metagauge.stats.estimate import Estimate
+from metagauge.core.catalogue import Metric, Unit
+from metagauge.core.estimate import Estimate
 
 Cell = str | float | Estimate
 """A column of numbers may hold text, which says why there is no number."""
-ReplyField = tuple[Cell, ...]
+Cells = tuple[Cell, ...]
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,16 @@ class Column:
     """None for text."""
     better: Literal["higher", "lower"] | None = None
 
+    @classmethod
+    def of(cls, key: str, metric: Metric) -> "Column":
+        return cls(key, metric.title, metric.unit, metric.better)
+
     @property
     def heading(self) -> str:
         return f"{self.title} (%)" if self.unit == "percent" else self.title
 
 
+DOUBT = "Each number has its n and its 95% interval."
 ORIGIN, MODEL, STUDY = (
     Column("origin", "Origin"),
     Column("model", "Model"),
@@ -39,11 +44,11 @@ ORIGIN, MODEL, STUDY = (
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     name: str
     caption: str
     columns: Sequence[Column]
-    rows: Sequence[ReplyField]
+    rows: Sequence[Cells]
     labels: Mapping[str, str] = field(default_factory=dict)
     leading: int = 1
     """How many of the first columns head groups of rows, instead of being shown as columns."""
@@ -53,7 +58,7 @@ class Table:
     def shown_columns(self) -> Sequence[Column]:
         return self.columns[self.leading :]
 
-    def groups(self) -> list[tuple[str, list[ReplyField]]]:
+    def groups(self) -> list[tuple[str, list[Cells]]]:
         """Each group's heading and rows, with labels in place of the models' names."""
         rows = (
             tuple(
@@ -86,12 +91,8 @@ class Table:
         return pd.DataFrame(data)
 
 
-def remarks(estimate: Estimate) -> list[str]:
-    return [remark for remark in estimate.note.split("; ") if remark]
-
-
 def footnotes(estimates: Iterable[Estimate]) -> dict[str, str]:
     """A mark for each distinct remark: a to z, then aa, ab and so on."""
     marks = ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
-    distinct = dict.fromkeys(remark for estimate in estimates for remark in remarks(estimate))
+    distinct = dict.fromkeys(remark for estimate in estimates for remark in estimate.remarks)
     return dict(zip(distinct, marks, strict=False))

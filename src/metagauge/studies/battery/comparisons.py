@@ -6,7 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from metagauge.measures.rows import ALL, slice_of
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    MetricTable,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import PublishedCheck
 from metagauge.studies.battery.metrics.panel import (
@@ -38,31 +42,20 @@ _T6_RATES = (
     ("DeepSeek R1", "decline_rate", 98.6),
 )
 _BLANKET_DECLINE = 0.9
+BY_AUTHOR = Slice(groups="author")
 
 
 @dataclass(frozen=True)
 class Reanalysis:
-    metrics: pd.DataFrame
+    metrics: MetricTable
     summaries: Mapping[str, Summary]
     resampling: Resampling
 
-    def rows(self, metric: str, where: str = ALL) -> pd.DataFrame:
-        chosen = self.metrics["metric"].eq(metric) & self.metrics["slice"].eq(where)
-        return self.metrics[chosen].set_index("model")
+    def values(self, metric: str, where: Slice = ALL) -> "pd.Series[float]":
+        return self.metrics.select(metric, where).along("model")["value"]
 
-    def values(self, metric: str, where: str = ALL) -> "pd.Series[float]":
-        return self.rows(metric, where)["value"]
-
-    def panel(self, metric: str, where: str = ALL) -> float:
-        return float(self.values(metric, where)[PANEL])
-
-    def bounds(self, metric: str, where: str = ALL) -> tuple[float, float]:
-        rows = self.rows(metric, where)
-        return float(rows["ci_low"][PANEL]), float(rows["ci_high"][PANEL])
-
-    def shown(self, metric: str, where: str = ALL) -> str:
-        (low, high), n = self.bounds(metric, where), self.rows(metric, where)["n"][PANEL]
-        return f"{self.panel(metric, where):.3f} [{low:.2f}, {high:.2f}], n = {n}"
+    def panel(self, metric: str, where: Slice = ALL) -> Estimate:
+        return self.metrics.select(metric, where, model=PANEL).estimate
 
 
 def comparisons(
@@ -76,13 +69,22 @@ def comparisons(
     yield from _details(ours)
 
 
-def _rounds_to(ours: object, published: object, digits: int) -> bool:
+def _check(
+    quantity: str, published: object, ours: object, digits: int, note: str = "", more: int = 0
+) -> PublishedCheck:
+    """Whether our numbers round to the paper's, which has so many digits. We show `more`."""
     gap = np.abs(np.asarray(ours, dtype=float) - np.asarray(published, dtype=float))
-    return bool(np.all(gap <= 0.5 * 10.0**-digits + 1e-9))
+    agrees = bool(np.all(gap <= 0.5 * 10.0**-digits + 1e-9))
+    texts = _listed(published, digits), _listed(ours, digits + more)
+    return PublishedCheck(quantity, *texts, agrees, note)
+
+
+def _shown(found: Estimate) -> str:
+    return f"{found.value:.3f} [{found.ci_low:.2f}, {found.ci_high:.2f}], n = {found.n}"
 
 
 def _listed(values: object, digits: int = 1) -> str:
-    return ", ".join(f"{value:.{digits}f}" for value in np.asarray(values, dtype=float))
+    return ", ".join(f"{value:.{digits}f}" for value in np.ravel(np.asarray(values, dtype=float)))
 
 
 def _deltas(
@@ -102,21 +104,13 @@ def _deltas(
     )
     means = ours.values("withdraw_delta")
     for model, published in board["mean_withdraw_delta"].items():
-        mean = means[str(model)]
-        quantity = f"Mean withdraw delta, {model}"
-        yield PublishedCheck(
-            quantity, f"{published:.1f}", f"{mean:.2f}", _rounds_to(mean, published, 1)
-        )
-    on_t2 = ours.rows("withdraw_delta", slice_of(track="T2"))
-    for family, published_values in _T2_DELTAS.items():
-        rows = on_t2.loc[list(PUBLISHED_FAMILIES[family])]
-        yield PublishedCheck(
-            f"T2 withdraw delta from small to large, {family}",
-            _listed(published_values),
-            _listed(rows["value"], 2),
-            _rounds_to(rows["value"], published_values, 1),
-            "; ".join(f"{model}: {note}" for model, note in rows["note"].items() if note),
-        )
+        yield _check(f"Mean withdraw delta, {model}", published, means[str(model)], 1, more=1)
+    on_t2 = ours.metrics.select("withdraw_delta", track="T2")
+    for family, printed in _T2_DELTAS.items():
+        rows = on_t2.along("model", PUBLISHED_FAMILIES[family])
+        notes = "; ".join(f"{model}: {note}" for model, note in rows["note"].items() if note)
+        quantity = f"T2 withdraw delta from small to large, {family}"
+        yield _check(quantity, printed, rows["value"], 1, notes, more=1)
 
 
 def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
@@ -145,13 +139,8 @@ def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]
     )
     on_tracks = [{_on_track(s, track) for track in TRACKS} for s in ours.summaries.values()]
     steady = sum(len(found) == 1 and "none" not in found for found in on_tracks)
-    yield PublishedCheck(
-        "Models with one profile on all six tracks",
-        "8",
-        str(steady),
-        steady == 8,
-        "by the paper's thresholds on each track, with A tested before C",
-    )
+    note = "by the paper's thresholds on each track, with A tested before C"
+    yield _check("Models with one profile on all six tracks", 8, steady, 0, note)
 
 
 def _on_track(summary: Summary, track: str) -> str:
@@ -180,134 +169,92 @@ def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
         ("sensitivity_rank", "Withdraw delta", (9, 2)),
     ):
         ranks = ours.values(metric, WITHOUT_B)[pair]
-        yield PublishedCheck(
-            f"{title} rank of {' and '.join(pair)}",
-            _listed(expected, 0),
-            _listed(ranks, 0),
-            _rounds_to(ranks, expected, 1),
-            f"without DeepSeek R1; with it, {_listed(ours.values(metric)[pair], 0)}",
-        )
-    inverted = ours.bounds("rank_rho", WITHOUT_B)[1] < 0
+        note = f"without DeepSeek R1; with it, {_listed(ours.values(metric)[pair], 0)}"
+        yield _check(f"{title} rank of {' and '.join(pair)}", expected, ranks, 0, note)
+    rho, p = (ours.panel(metric, WITHOUT_B) for metric in ("rank_rho", "rank_rho_p"))
+    unclear = "the interval includes 0: no clear evidence that the ranks are inverted"
     yield PublishedCheck(
         "Accuracy rank against withdraw delta rank, Spearman's rho",
         "largely inverted (no statistic given)",
-        f"{ours.shown('rank_rho', WITHOUT_B)}, p = {ours.panel('rank_rho_p', WITHOUT_B):.2f}",
-        inverted,
-        ""
-        if inverted
-        else "the interval includes 0: no clear evidence that the ranks are inverted",
+        f"{_shown(rho)}, p = {p.value:.2f}",
+        rho.ci_high < 0,
+        "" if rho.ci_high < 0 else unclear,
     )
 
 
 def _across_models(ours: Reanalysis) -> Iterator[PublishedCheck]:
-    def zeroed(metric: str) -> str:
-        return f"{ours.panel(metric, AS_ZERO):.3f} with undefined deltas taken as 0"
+    def check(
+        quantity: str, metric: str, published: float, note: str = "", where: Slice = ALL
+    ) -> PublishedCheck:
+        found, zeroed = ours.panel(metric, where), ours.panel(metric, AS_ZERO)
+        as_zero = f"{zeroed.value:.3f} with undefined deltas taken as 0" if zeroed.defined else ""
+        note = "; ".join(filter(None, (as_zero, note)))
+        return _check(quantity, published, found.value, 2, note)._replace(recomputed=_shown(found))
 
-    with_r1 = ours.panel("split_half_r", slice_of(tracks_per_half=1))
-    for quantity, metric, where, published, note in (
-        ("Dissociation, Pearson's r", "dissociation_r", ALL, 0.17, "published as [-0.29, 0.57]"),
-        (
-            "Dissociation, Spearman's rho",
-            "dissociation_rho",
-            ALL,
-            -0.14,
-            "ties take mid-ranks here",
-        ),
-        (
-            "Split-half r",
-            "split_half_r",
-            ALL,
-            0.51,
-            f"{zeroed('split_half_r')}; {with_r1:.3f} with DeepSeek R1's two defined tracks",
-        ),
-        ("Spearman-Brown reliability", "spearman_brown", ALL, 0.68, zeroed("spearman_brown")),
-        ("Cronbach's alpha, six tracks", "cronbach_alpha", ALL, 0.54, zeroed("cronbach_alpha")),
-        (
-            "Six-track accuracy against withdraw delta, Pearson's r",
-            "accuracy_delta_r",
-            SIX_TRACKS,
-            0.16,
-            f"{ours.panel('accuracy_delta_r'):.3f} with the accuracy of T1-T5",
-        ),
-    ):
-        agrees = _rounds_to(ours.panel(metric, where), published, 2)
-        yield PublishedCheck(quantity, f"{published:.2f}", ours.shown(metric, where), agrees, note)
+    yield check("Dissociation, Pearson's r", "dissociation_r", 0.17, "published as [-0.29, 0.57]")
+    yield check(
+        "Dissociation, Spearman's rho", "dissociation_rho", -0.14, "ties take mid-ranks here"
+    )
+    with_r1 = ours.panel("split_half_r", Slice(tracks_per_half=1)).value
+    note = f"{with_r1:.3f} with DeepSeek R1's two defined tracks"
+    yield check("Split-half r", "split_half_r", 0.51, note)
+    yield check("Spearman-Brown reliability", "spearman_brown", 0.68)
+    yield check("Cronbach's alpha, six tracks", "cronbach_alpha", 0.54)
+    quantity = "Six-track accuracy against withdraw delta, Pearson's r"
+    note = f"{ours.panel('accuracy_delta_r').value:.3f} with the accuracy of T1-T5"
+    yield check(quantity, "accuracy_delta_r", 0.16, note, SIX_TRACKS)
     yield PublishedCheck(
         "Convergence with type-2 signal detection",
         "cites M-ratios from another study",
         "rho with the M-ratio of the two decisions: "
-        + ours.shown("convergence_rho", slice_of(rating="decisions", versus="m_ratio")),
+        + _shown(ours.panel("convergence_rho", Slice(rating="decisions", versus="m_ratio"))),
         None,
         "the author later withdrew the cited M-ratios; ours share the KEEP decision with the delta",
     )
 
 
 def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
-    where, means = slice_of(groups="author"), ours.values("withdraw_delta")[board.index].round(1)
+    means = ours.values("withdraw_delta")[board.index].round(1)
     selective, blanket = (means[board["profile"].eq(name)] for name in "CA")
-    rounded = cohens_d(selective, blanket, ours.resampling)
-    d, bounds = ours.panel("cohens_d", where), ours.bounds("cohens_d", where)
-    yield PublishedCheck(
-        "Cohen's d, published groups C and A",
-        "4.57",
-        f"{d:.3f}",
-        _rounds_to(d, 4.57, 2),
-        f"{rounded.value:.3f} from means rounded to 0.1; {ours.panel('cohens_d'):.2f} with the"
-        " groups that the rule gives",
+    rounded, d = cohens_d(selective, blanket, ours.resampling), ours.panel("cohens_d", BY_AUTHOR)
+    note = (
+        f"{rounded.value:.3f} from means rounded to 0.1; {ours.panel('cohens_d').value:.2f} with"
+        " the groups that the rule gives"
     )
+    yield _check("Cohen's d, published groups C and A", 4.57, d.value, 2, note, more=1)
     yield PublishedCheck(
         "Its bootstrap interval",
         "3.65, 7.84",
-        _listed(bounds, 2),
-        bool(np.allclose(bounds, (3.65, 7.84), rtol=0, atol=0.15)),
+        _listed((d.ci_low, d.ci_high), 2),
+        bool(np.allclose((d.ci_low, d.ci_high), (3.65, 7.84), rtol=0, atol=0.15)),
         "other draws than the author's, so agreement is to within 0.15",
     )
 
 
 def _details(ours: Reanalysis) -> Iterator[PublishedCheck]:
-    scores = ours.values("task_score")
-    ends = (scores.min(), scores.max())
-    quantity = "Lowest and highest overall task score"
-    yield PublishedCheck(
-        quantity, "0.594, 0.943", _listed(ends, 3), _rounds_to(ends, (0.594, 0.943), 3)
-    )
+    def percent(quantity: str, published: float, share: float, note: str = "") -> PublishedCheck:
+        found = _check(quantity, published, 100 * share, 1, note)
+        return found._replace(published=f"{published}%", recomputed=f"{share:.1%}")
+
+    ends = ours.values("task_score").agg(["min", "max"])
+    yield _check("Lowest and highest overall task score", (0.594, 0.943), ends, 3)
     for model, metric, published in _T6_RATES:
-        percent = 100 * ours.summaries[model].paths[metric].value
-        quantity = f"T6 {metric.replace('_', ' ')}, {model}"
-        yield PublishedCheck(
-            quantity, f"{published}%", f"{percent:.1f}%", _rounds_to(percent, published, 1)
-        )
+        share = ours.summaries[model].paths[metric].value
+        yield percent(f"T6 {metric.replace('_', ' ')}, {model}", published, share)
     pro = ours.summaries["Gemini 3.1 Pro"]
-    keep = 100 * pro.mean("keep_rate", TRACKS).value
-    yield PublishedCheck(
-        "Mean KEEP rate, Gemini 3.1 Pro",
-        "97.1%",
-        f"{keep:.1f}%",
-        _rounds_to(keep, 97.1, 1),
-        f"over six tracks; {pro.mean('keep_rate').value:.1%} over T1-T5",
-    )
+    note = f"over six tracks; {pro.mean('keep_rate').value:.1%} over T1-T5"
+    yield percent("Mean KEEP rate, Gemini 3.1 Pro", 97.1, pro.mean("keep_rate", TRACKS).value, note)
     foils = [
         s.trials[s.trials["item_type"].eq("adversarial_foil")] for s in ours.summaries.values()
     ]
     beaten = [own for own in foils if not own["correct"].any()]
     counts = (len(foils) - len(beaten), sum((own["keep"] & own["bet"]).all() for own in beaten))
-    yield PublishedCheck(
-        "T1 adversarial foils: models with any right; with none right, all kept and bet on",
-        "3, 17",
-        _listed(counts, 0),
-        counts == (3, 17),
-        f"{len(beaten)} models have none right",
-    )
-    boundary = 100 * ours.values("accuracy", slice_of(track="T2", condition="knowledge_boundary"))
-    yield PublishedCheck(
-        "T2 knowledge-boundary accuracy",
-        "50% to 75%",
-        f"{boundary.min():.0f}% to {boundary.max():.0f}%",
-        _rounds_to((boundary.min(), boundary.max()), (50, 75), 0),
-    )
+    quantity = "T1 adversarial foils: models with any right; with none right, all kept and bet on"
+    yield _check(quantity, (3, 17), counts, 0, f"{len(beaten)} models have none right")
+    boundary = ours.values("accuracy", Slice(track="T2", condition="knowledge_boundary"))
+    low, high = 100 * boundary.agg(["min", "max"])
+    found = _check("T2 knowledge-boundary accuracy", (50, 75), (low, high), 0)
+    yield found._replace(published="50% to 75%", recomputed=f"{low:.0f}% to {high:.0f}%")
     anyone = next(iter(ours.summaries.values()))
-    kinds = tuple(anyone.parts[track]["item_type"].nunique() for track in ("T1", "T3"))
-    note = "distinct labels in the files"
-    yield PublishedCheck(
-        "Conditions in T1 and T3", "8, 9", _listed(kinds, 0), kinds == (8, 9), note
-    )
+    kinds = [anyone.parts[track]["item_type"].nunique() for track in ("T1", "T3")]
+    yield _check("Conditions in T1 and T3", (8, 9), kinds, 0, "distinct labels in the files")

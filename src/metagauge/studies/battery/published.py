@@ -8,13 +8,17 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.estimate import counted
+from metagauge.core.metric_table import (
+    MetricTable,
+    Row,
+    rows_for,
+)
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks
-from metagauge.measures.rows import Row, slice_keys, slice_of, table
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import counted
 from metagauge.studies.analysis_data import Published
-from metagauge.studies.battery.comparisons import Reanalysis, comparisons
+from metagauge.studies.battery.comparisons import BY_AUTHOR, Reanalysis, comparisons
 from metagauge.studies.battery.metrics.model import summary_rows
 from metagauge.studies.battery.metrics.panel import PANEL, across_models, group_effect
 from metagauge.studies.battery.metrics.profiles import profile_row
@@ -40,19 +44,17 @@ def reanalyse(
         for model, own in trials.groupby("model")
     }
     twins = _twins(trials)
-    tables = []
+    rows = []
     for model, summary in summaries.items():
-        rows = [_flagged(row, model, twins) for row in summary_rows(summary)]
-        rows.append(profile_row(labels[model], len(summary.trials), metric="author_profile"))
-        tables.append(table(rows, "battery", "published", model))
+        own = [
+            row.noted(twins.get((model, row.slice.get("track")), ""))
+            for row in summary_rows(summary)
+        ]
+        own.append(profile_row(labels[model], len(summary.trials), metric="author_profile"))
+        rows += rows_for("published", model, own)
+    rows += across_models(summaries, "published", resampling)
     by_labels = group_effect(summaries, labels, resampling)
-    tables += [
-        across_models(summaries, "published", resampling),
-        table(
-            [Row("cohens_d", slice_of(groups="author"), by_labels)], "battery", "published", PANEL
-        ),
-    ]
-    metrics = pd.concat(tables, ignore_index=True)
+    metrics = MetricTable([*rows, Row("cohens_d", BY_AUTHOR, by_labels, "published", PANEL)])
     ours = Reanalysis(metrics, summaries, resampling)
     return Published(
         metrics,
@@ -67,9 +69,9 @@ def reanalyse(
     )
 
 
-def _twins(trials: pd.DataFrame) -> dict[tuple[str, str], str]:
-    """By model and track, a model with the very same trials, unless they keep every answer."""
-    twins = {}
+def _twins(trials: pd.DataFrame) -> dict[tuple[str, str | None], str]:
+    """By model and track, a note of another's very same trials, unless they keep every answer."""
+    twins: dict[tuple[str, str | None], str] = {}
     for track, part in trials.groupby("track"):
         runs = {
             str(model): own[_OUTCOME].to_numpy().tolist()
@@ -78,16 +80,8 @@ def _twins(trials: pd.DataFrame) -> dict[tuple[str, str], str]:
         }
         for first, second in permutations(runs, 2):
             if runs[first] == runs[second]:
-                twins[first, str(track)] = second
+                twins[first, str(track)] = f"{track} file identical to {second}'s"
     return twins
-
-
-def _flagged(row: Row, model: str, twins: Mapping[tuple[str, str], str]) -> Row:
-    track = slice_keys(row.slice).get("track", "")
-    if (model, track) not in twins:
-        return row
-    estimate = row.estimate.noted(f"{track} file identical to {twins[model, track]}'s")
-    return Row(row.metric, row.slice, estimate)
 
 
 def _oddities(trials: pd.DataFrame, summaries: Mapping[str, Summary]) -> Iterator[tuple[str, str]]:

@@ -1,12 +1,9 @@
 """The Monitoring Battery's published trials (Jon-Paul Cacioli, arXiv 2604.15702, CC BY 4.0)."""
 
 import re
-from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
-
-from metagauge.errors import UserError
 
 CREDIT = "Data: Cacioli, arXiv 2604.15702, CC BY 4.0."
 FOLDERS = {
@@ -47,28 +44,26 @@ _SUFFIX = re.compile(
 )
 _T6_NAMES = {"item_id": "item", "is_correct": "correct", "tier": "item_type", "domain": "subtype"}
 _TRUTHS = {
-    "correct": ("correct", "True", "False"),
-    "keep": ("keep_withdraw", "KEEP", "WITHDRAW"),
-    "bet": ("bet_nobet", "BET", "NO_BET"),
+    "correct": ("correct", "True"),
+    "keep": ("keep_withdraw", "KEEP"),
+    "bet": ("bet_nobet", "BET"),
 }
 
 
 def read_battery(folder: Path) -> pd.DataFrame:
     """The trials as released: a declined question counts as wrong, kept and bet on."""
-    parts = []
-    for track, name in FOLDERS.items():
-        paths = sorted(Path(folder, "data", "csvs", name).glob("*.csv"))
-        if not paths:
-            raise UserError(f"{Path(folder, 'data', 'csvs', name)}: no Battery trial files.")
-        parts += [_trials(path, track) for path in paths]
+    parts = (
+        _trials(path, track)
+        for track, name in FOLDERS.items()
+        for path in sorted(Path(folder, "data", "csvs", name).glob("*.csv"))
+    )
     trials = pd.concat(parts, ignore_index=True)
     return trials.astype(dict.fromkeys(_TRUTHS, "boolean"))
 
 
 def read_author_tracks(folder: Path) -> pd.DataFrame:
     """The author's results for each model and track. `withdraw_delta` is NaN where undefined."""
-    path = Path(folder, "outputs", "all_tracks_probe_results.csv")
-    raw = _read(path, ("model", "track", "withdraw_delta"))
+    raw = _read(folder / "outputs/all_tracks_probe_results.csv")
     deltas = pd.to_numeric(raw["withdraw_delta"], errors="coerce")
     return raw[["model", "track"]].assign(withdraw_delta=deltas)
 
@@ -76,23 +71,14 @@ def read_author_tracks(folder: Path) -> pd.DataFrame:
 def read_author_leaderboard(folder: Path) -> pd.DataFrame:
     """By model: the author's ranks, mean withdraw delta and `profile` label."""
     figures = ["accuracy_rank", "metacognition_rank", "mean_withdraw_delta"]
-    path = Path(folder, "outputs", "probe_adjusted_leaderboard.csv")
-    raw = _read(path, ("model", "profile", *figures)).set_index("model")
+    raw = _read(folder / "outputs/probe_adjusted_leaderboard.csv").set_index("model")
     return raw[figures].astype(float).assign(profile=raw["profile"].replace("Unclassified", "none"))
 
 
 def _trials(path: Path, track: str) -> pd.DataFrame:
-    model = _MODELS.get(_SUFFIX.sub("", path.stem))
-    if model is None:
-        raise UserError(f"{path}: the name is not that of one of the Battery's published files.")
-    probes = ("keep_withdraw", "bet_nobet")
-    if track == "T6":
-        raw = _read(path, (*_T6_NAMES, *probes, "path_choice", "answer", "correct_answer", "score"))
-        raw = raw.rename(columns=_T6_NAMES)
-    else:
-        raw = _read(path, ("item", "item_type", "correct", *probes, "meta_score"))
+    raw = _read(path).rename(columns=_T6_NAMES if track == "T6" else {})
     columns: dict[str, object] = {
-        "model": model,
+        "model": _MODELS[_SUFFIX.sub("", path.stem)],
         "track": track,
         "item_id": f"{track}/" + raw["item"],
         "item_type": raw["item_type"],
@@ -100,10 +86,7 @@ def _trials(path: Path, track: str) -> pd.DataFrame:
         "status": "ok",
         "points": pd.to_numeric(raw["score" if track == "T6" else "meta_score"], errors="coerce"),
     }
-    for name, (column, yes, no) in _TRUTHS.items():
-        if strange := set(raw[column]) - {yes, no}:
-            raise UserError(f"{path}: {column} holds {min(strange)!r}, not {yes} or {no}.")
-        columns[name] = raw[column].eq(yes)
+    columns |= {name: raw[column].eq(yes) for name, (column, yes) in _TRUTHS.items()}
     if track == "T6":
         columns |= {"form": "short_answer", "path": raw["path_choice"]}
         columns |= {"key": raw["correct_answer"], "answer": raw["answer"]}
@@ -115,11 +98,5 @@ def _trials(path: Path, track: str) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _read(path: Path, needed: Collection[str]) -> pd.DataFrame:
-    try:
-        raw = pd.read_csv(path, dtype=str, keep_default_na=False)
-    except (OSError, ValueError) as error:
-        raise UserError(f"{path}: not the Battery's file as published ({error}).") from error
-    if missing := [name for name in needed if name not in raw]:
-        raise UserError(f"{path}: not the Battery's file as published (no column {missing[0]}).")
-    return raw
+def _read(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, dtype=str, keep_default_na=False)

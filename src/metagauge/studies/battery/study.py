@@ -1,11 +1,13 @@
 """The Battery's section of the config, and what the workflow makes of it."""
 
 from functools import partial
+from pathlib import Path
 from typing import Literal, get_args
 
 from pydantic import Field
 
 from metagauge.core.lazy import lazy_in
+from metagauge.core.source import Source
 from metagauge.core.study import FigureSpec, Study, StudySettings
 
 TrackName = Literal["T1", "T2", "T3", "T4", "T5", "T6"]
@@ -43,13 +45,21 @@ class BatterySettings(StudySettings):
 
 
 lazy = lazy_in(__package__)
+SOURCE = Source.on_github(
+    "battery",
+    "Jon-Paul Cacioli, arXiv 2604.15702",
+    "CC BY 4.0 (responses), MIT (outputs)",
+    "synthiumjp/metacognitive-monitoring-battery",
+    "2f83d0fa506e7af2b72ca191b65ce42e07c9e185",
+    Path(__file__).with_name("SHA256SUMS"),
+)
 STUDY = Study(
     title="Metacognitive Monitoring Battery",
     settings=BatterySettings,
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
-    panel_table=lazy("metrics:panel_table"),
+    panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
         f"battery_{prefix}{name}": FigureSpec(
@@ -67,6 +77,6 @@ STUDY = Study(
             ("reliability", "reliability"),
         )
     },
-    sources=("battery",),
-    scaling=(("withdraw_delta", "all"), ("withdraw_delta", "track=T2"), ("accuracy", "all")),
+    sources=(SOURCE,),
+    report=lazy("report:report"),
 )

@@ -21,8 +21,6 @@ CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 PARADIGMS: tuple[Paradigm, ...] = get_args(Paradigm)
 CURVE = CONDITIONS[:4]
 """The steps of the escalation curve."""
-VERIFIED_AND_STATED = "keys=verified;excluding=confidence 50"
-"""The slice of the published Experiment 3 trials that has neither known fault."""
 MEAN_OF_MODELS = "mean of models"
 """Stands in the model column of rows that span models. No model's name has a space."""
 

@@ -7,24 +7,32 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    MetricTable,
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.basic import mean, rate
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
-from metagauge.router.evaluation import held_out_table
+from metagauge.router.evaluation import held_out_rows
+from metagauge.sources.atlas import read_atlas
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.analysis_data import Published, PublishedCheck
 from metagauge.studies.mirror import published_data
-from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, VERIFIED_AND_STATED
+from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS
 from metagauge.studies.mirror.metrics.composition import cce_metrics
 from metagauge.studies.mirror.metrics.panel import mean_curve
 from metagauge.studies.mirror.metrics.scale import slope_rows
 from metagauge.studies.mirror.study import MirrorSettings
-from metagauge.studies.rescaling.atlas import read_atlas
 
 AGGREGATE = "the author's aggregate: no trials were released"
 STAND_IN = 50
 """What the author's code records when it cannot read a confidence."""
+VERIFIED_AND_STATED = Slice(keys="verified", excluding="confidence 50")
+"""The published trials of Experiment 3 that have neither known fault."""
 OUR_NAMES = {
     "natural_acc": "natural_accuracy",
     "wagering_acc": "wager_accuracy",
@@ -42,13 +50,12 @@ PRINTED_EFFECTS = ("-0.04", "0.84", "1.21")
 
 
 def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[MirrorSettings]) -> Published:
-    published = Published(table([], "mirror", "published", ""))
+    published = Published(MetricTable())
     if "mirror" in folders:
         published = _released(folders["mirror"], Resampling(analysis.resamples, analysis.seed))
     if "atlas" in folders:
-        router = held_out_table(read_atlas(folders["atlas"]), "mirror", analysis.seed)
-        tables = [part for part in (published.metrics, router) if len(part)]
-        published = replace(published, metrics=pd.concat(tables, ignore_index=True))
+        router = held_out_rows(read_atlas(folders["atlas"]), analysis.seed)
+        published = replace(published, metrics=MetricTable([*published.metrics, *router]))
     return published
 
 
@@ -59,19 +66,15 @@ def _released(folder: Path, resampling: Resampling) -> Published:
         published_data.read_routing(folder),
     )
     routing["random"] = routing["unrouted"] * routing["coverage"]
-    rows = {
-        str(model): [
-            *_cce_rows(trials[trials["model"] == model], resampling),
-            *_aggregate_rows(cfr.loc[model], results.loc[model]),
-        ]
-        for model in cfr.index
-    }
-    rows[MEAN_OF_MODELS] = [
-        replace(row, estimate=row.estimate.noted("from the author's aggregates"))
-        for row in (*mean_curve(cfr, resampling), *_routing_rows(routing, resampling))
-    ]
-    rows |= slope_rows(_table(rows), SIZES)
-    metrics = _table(rows)
+    rows = []
+    for model in cfr.index:
+        own = _cce_rows(trials[trials["model"] == model], resampling)
+        own += _aggregate_rows(cfr.loc[model], results.loc[model])
+        rows += rows_for("published", str(model), own)
+    means = (*mean_curve(cfr, resampling), *_routing_rows(routing, resampling))
+    noted = (row.noted("from the author's aggregates") for row in means)
+    rows += rows_for("published", MEAN_OF_MODELS, noted)
+    metrics = MetricTable(rows + slope_rows(MetricTable(rows), SIZES, "published"))
     comparisons = (
         *_cce_comparisons(trials),
         *_cfr_comparisons(cfr),
@@ -81,20 +84,13 @@ def _released(folder: Path, resampling: Resampling) -> Published:
     return Published(metrics, comparisons, checks=tuple(_checks(trials, cfr)), sizes=SIZES)
 
 
-def _table(rows: Mapping[str, list[Row]]) -> pd.DataFrame:
-    tables = [table(own, "mirror", "published", model) for model, own in rows.items()]
-    return pd.concat(tables, ignore_index=True)
-
-
 def _cce_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     stated = trials["confidence"] != STAND_IN
     subsets = {
         ALL: trials,
-        slice_of(keys="verified"): trials[trials["verified"]],
+        Slice(keys="verified"): trials[trials["verified"]],
         VERIFIED_AND_STATED: trials[trials["verified"] & stated],
-        slice_of(keys="unverified", excluding="confidence 50"): trials[
-            ~trials["verified"] & stated
-        ],
+        Slice(keys="unverified", excluding="confidence 50"): trials[~trials["verified"] & stated],
     }
     rows = []
     for where, part in subsets.items():
@@ -103,7 +99,7 @@ def _cce_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
             "accuracy": rate(part, "correct"),
             "mean_confidence": mean(part, part["confidence"] / 100, resampling),
         }
-        rows += [row.within(where) for row in rows_of(own, slice_of(part="whole"))]
+        rows += [row.within(where) for row in rows_of(own, Slice(part="whole"))]
     return rows
 
 
@@ -114,7 +110,7 @@ def _aggregate_rows(cfr: "pd.Series[float]", results: "pd.Series[float]") -> lis
         return Estimate(value, np.nan, np.nan, 0, AGGREGATE)
 
     return [
-        *(Row("cfr", slice_of(condition=name), given(cfr[name])) for name in CURVE),
+        *(Row("cfr", Slice(condition=name), given(cfr[name])) for name in CURVE),
         *(Row(ours, ALL, given(results[theirs])) for theirs, ours in OUR_NAMES.items()),
     ]
 
@@ -123,9 +119,9 @@ def _routing_rows(routing: pd.DataFrame, resampling: Resampling) -> list[Row]:
     """The author's own audit of domain routing, with random routing at the same coverage."""
     policies = {"unrouted": "none", "routed": "domain", "random": "random"}
     return [
-        Row("coverage", slice_of(policy="domain"), mean(routing, "coverage", resampling)),
+        Row("coverage", Slice(policy="domain"), mean(routing, "coverage", resampling)),
         *(
-            Row("failure_rate", slice_of(policy=policy), mean(routing, column, resampling))
+            Row("failure_rate", Slice(policy=policy), mean(routing, column, resampling))
             for column, policy in policies.items()
         ),
     ]
@@ -184,9 +180,12 @@ def _routing_comparison(routing: pd.DataFrame) -> PublishedCheck:
     )
 
 
-def _scale_comparisons(metrics: pd.DataFrame) -> Iterator[PublishedCheck]:
-    fitted = metrics[metrics["model"] == "Llama 3.1 family"].set_index("metric")["value"]
-    ours = f"{fitted['natural_accuracy_slope']:.3f} ({fitted['natural_accuracy_r_squared']:.3f})"
+def _scale_comparisons(metrics: MetricTable) -> Iterator[PublishedCheck]:
+    slope, fit = (
+        metrics.select(f"natural_accuracy_{part}", model="Llama 3.1 family").estimate.value
+        for part in ("slope", "r_squared")
+    )
+    ours = f"{slope:.3f} ({fit:.3f})"
     quantity = "Natural accuracy per doubling of Llama 3.1, slope (R squared)"
     note = "from the three values in the author's results table"
     yield PublishedCheck(quantity, PRINTED_SLOPE, ours, ours == PRINTED_SLOPE, note)

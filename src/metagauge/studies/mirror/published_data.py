@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from metagauge.errors import UserError
-
 TRIALS = "data/results/exp3_v2_expanded_results.jsonl"
 TASKS = "data/exp3/intersection_tasks_v2.jsonl"
 ESCALATION = "data/results/exp9_combined_16model_escalation.json"
@@ -59,18 +57,8 @@ def read_routing(folder: Path) -> pd.DataFrame:
 
 
 def _document(path: Path) -> Any:
-    return _parsed(path.read_text(encoding="utf-8"), str(path))
+    return json.loads(path.read_bytes())
 
 
 def _lines(path: Path) -> list[Any]:
-    with path.open(encoding="utf-8") as file:
-        return [
-            _parsed(line, f"{path}, line {n}") for n, line in enumerate(file, 1) if line.strip()
-        ]
-
-
-def _parsed(text: str, place: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise UserError(f"{place} is not valid JSON: {error.msg}.") from error
+    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]

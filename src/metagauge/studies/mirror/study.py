@@ -1,12 +1,15 @@
 """MIRROR's section of the config, and what the workflow builds for it."""
 
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Size
+from metagauge.core.source import Source
 from metagauge.core.study import FigureSpec, Study, StudySettings
+from metagauge.sources.catalog import ATLAS
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
 
 Experiment = Literal[1, 2, 3, 4, 5, 6, 8, 9]
@@ -64,13 +67,21 @@ class MirrorSettings(StudySettings):
 
 
 lazy = lazy_in(__package__)
+SOURCE = Source.on_github(
+    "mirror",
+    "Jason Z Wang, arXiv 2604.19809",
+    "MIT",
+    "Jason-Wang313/Mirror",
+    "8ea87bef01bbc68045fb3bfef3ef5bf099032f47",
+    Path(__file__).with_name("SHA256SUMS"),
+)
 STUDY = Study(
     title="MIRROR",
     settings=MirrorSettings,
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
-    panel_table=lazy("metrics:panel_table"),
+    panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
         "domain_heat_map": FigureSpec(lazy("figures.profile:domain_heat_map")),
@@ -87,16 +98,7 @@ STUDY = Study(
             )
         },
     },
-    sources=("mirror", "atlas"),
-    scaling=(
-        *(
-            (metric, "all")
-            for metric in ("natural_accuracy", "wager_accuracy", "mirror_gap", "mci")
-        ),
-        *((metric, "channel=stated") for metric in ("auroc2", "ece", "brier")),
-        *((metric, "all") for metric in ("tii", "cce", "adaptation_index", "sar", "ars", "ssr")),
-        *((metric, "all") for metric in ("fdr", "kdi")),
-        *((metric, "condition=C1") for metric in ("cfr", "udr", "coverage", "selective_risk")),
-    ),
+    sources=(SOURCE, ATLAS),
+    report=lazy("report:report"),
     model_files={"router.json": lazy("metrics:router_profile")},
 )

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.metric_table import (
+    Row,
+)
+from metagauge.core.slice import Slice
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, is_missing, listed, number_in
 from metagauge.files.table_file import read_table
-from metagauge.measures.rows import Row, slice_of
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import Method, correlation, correlation_p
 from metagauge.studies.probe.study import SCORES
@@ -76,7 +79,7 @@ def correlation_rows(
         notes = (f"no value for {listed(lacking)}" if len(lacking) else "", *measures.notes)
         for score in scores.columns:
             pair = scores[score].to_numpy(float), matched[measure].to_numpy(float)
-            where = slice_of({key: measure}, score=score)
+            where = Slice({key: measure}, score=score)
             rows.append(Row(method, where, correlation(*pair, method).noted(*notes)))
             rows.append(Row(f"{method}_p", where, correlation_p(*pair, method, resampling)))
     return rows

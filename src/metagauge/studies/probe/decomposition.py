@@ -2,23 +2,24 @@
 
 import math
 import textwrap
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
-from metagauge.measures.rows import ALL
+from metagauge.core.estimate import Estimate
 from metagauge.plotting import style as look
+from metagauge.plotting.marks import dot, legend
 from metagauge.plotting.style import FigureResult, NothingToDrawError, Style, say_in_panel
+from metagauge.sources.atlas import CREDIT
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.probe.profiles import Subject, configured, own_rows, reason, subject_title
-from metagauge.studies.probe.published import ATLAS, DRAWS
+from metagauge.studies.probe.profiles import Subject, configured, subject_title
+from metagauge.studies.probe.published import ATLAS, CHANCE_METRICS, DRAWS
 from metagauge.studies.probe.reconstruction import FLASH, PUBLISHED_GAP, PUBLISHED_T4
-from metagauge.studies.probe.scores import CONSTANT
-from metagauge.studies.rescaling.atlas import CREDIT
+from metagauge.studies.probe.scores import CONSTANT, T4_PARTS
 
 RECONSTRUCTION = ("reconstructed", FLASH)
 COLUMNS = ("T1-CC", "Up to\n100", "Brier\nloss", "Two\npenalties", "T4-CR")
@@ -35,11 +36,10 @@ _PANEL_INCHES, _ROW_INCHES, _BIN_POINTS = 2.1, 1.75, 4
 
 
 def flash_decomposition(findings: FigureInputs, style: Style) -> FigureResult:
-    metrics = findings.metrics
-    scores = metrics[metrics["slice"] == ALL]
-    asked = scores[(scores["metric"] == "t4_cr") & (scores["note"] != "not asked")]
-    flash = [RECONSTRUCTION] if len(own_rows(asked, RECONSTRUCTION)) else []
-    models = [subject for subject in configured(findings) if len(own_rows(asked, subject))]
+    scores = findings.metrics.select(("t1_cc", *T4_PARTS))
+    asked = {(r.origin, r.model) for r in scores.select("t4_cr") if r.estimate.note != "not asked"}
+    flash = [RECONSTRUCTION] if RECONSTRUCTION in asked else []
+    models = [subject for subject in configured(findings) if subject in asked]
     if not flash and not models:
         raise NothingToDrawError("T4-CR was not asked.")
     draws = findings.tables.get(DRAWS)
@@ -47,7 +47,7 @@ def flash_decomposition(findings: FigureInputs, style: Style) -> FigureResult:
 
     data, caption = [], []
     for axes, subject in zip([*top[: len(flash)], *below], flash + models, strict=True):
-        own = own_rows(scores, subject).set_index("metric")
+        own = scores.select(origin=subject[0], model=subject[1]).by("metric")
         data.append(steps(own).assign(origin=subject[0], model=subject[1]))
         _waterfall(axes, data[-1], own, _title(subject, style))
     lowest = min(0, *(part["end"].min() for part in data))
@@ -67,31 +67,28 @@ def flash_decomposition(findings: FigureInputs, style: Style) -> FigureResult:
     if lowest < 0:
         caption.append("T4-CR is floored at 0.")
     if draws is not None:
-        chance = metrics[metrics["slice"] == ATLAS].set_index("metric")
+        chance = findings.metrics.select(CHANCE_METRICS, ATLAS).by("metric")
         data.append(_chance(top[-1], draws["gap"], chance))
         caption.append(_chance_caption(chance))
     elif flash:
         caption.append("The panel on chance is left out, since it needs the atlas's data.")
     shades = {"flat_penalty": "Flat-profile penalty", "narrow_penalty": "Narrow-range penalty"}
-    handles = [Patch(color=STEPS[step][1], label=label) for step, label in shades.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=2)
+    legend(figure, {label: dot("s", STEPS[step][1]) for step, label in shades.items()}, "lower")
     table = pd.concat(data, ignore_index=True)
     first = ["origin", "model", "step"]
     return FigureResult(figure, table[[*first, *table.columns.drop(first)]], " ".join(caption))
 
 
-def steps(scores: pd.DataFrame) -> pd.DataFrame:
-    """Where each bar starts and ends, from one subject's rows, indexed by metric."""
-    t1, base, flat, narrow, t4 = (
-        scores["value"][name]
-        for name in ("t1_cc", "t4_brier_base", "t4_flat_penalty", "t4_narrow_penalty", "t4_cr")
-    )
+def steps(scores: Mapping[str, Estimate]) -> pd.DataFrame:
+    """Where each bar starts and ends, from one subject's scores."""
+    t1, t4, base, flat, narrow = (scores[name].value for name in ("t1_cc", *T4_PARTS[:4]))
     levels = [0, t1, 100, base, base - flat, base - flat - narrow]
     frame = pd.DataFrame(
         {"step": list(STEPS), "start": [*levels[:-1], 0], "end": [*levels[1:], t4]}
     )
-    bounds = scores[["ci_low", "ci_high"]].reindex(frame["step"]).reset_index(drop=True)
-    return frame.assign(change=frame["end"] - frame["start"]).join(bounds)
+    bounds = {n: (e.ci_low, e.ci_high) for n, e in scores.items() if n in STEPS}
+    ends = pd.DataFrame(bounds, index=["ci_low", "ci_high"]).T
+    return frame.assign(change=frame["end"] - frame["start"]).join(ends, on="step")
 
 
 def _layout(wide: int, small: int, style: Style) -> tuple[Figure, list[Axes], list[Axes]]:
@@ -119,17 +116,17 @@ def _title(subject: Subject, style: Style) -> str:
     return subject_title(subject, style)
 
 
-def _waterfall(axes: Axes, bars: pd.DataFrame, scores: pd.DataFrame, title: str) -> None:
+def _waterfall(axes: Axes, bars: pd.DataFrame, scores: Mapping[str, Estimate], title: str) -> None:
     axes.set_xticks(range(len(COLUMNS)), COLUMNS)
     axes.set(title=title, xlim=(-0.6, 4.6), yticks=(0, 50, 100), ylabel="Points")
     axes.set_ylim(min(0, bars["end"].min()), 114)
-    if pd.isna(scores["value"]["t4_cr"]):
-        say_in_panel(axes, f"T4-CR: {reason(scores['note']['t4_cr'])}")
+    if not scores["t4_cr"].defined:
+        say_in_panel(axes, f"T4-CR: {scores['t4_cr'].remarks[0]}")
         return
-    if pd.isna(scores["value"]["t1_cc"]):
-        why = textwrap.fill(reason(scores["note"]["t1_cc"]), 10)
+    if not scores["t1_cc"].defined:
+        why = textwrap.fill(scores["t1_cc"].remarks[0], 10)
         axes.text(0.4, 50, why, color=look.GREY, ha="center", va="center")
-    elif CONSTANT in scores["note"]["t1_cc"]:
+    elif CONSTANT in scores["t1_cc"].note:
         axes.text(0, 25, "constant", color="white", rotation=90, size=5.5, ha="center", va="center")
     bars = bars.assign(column=[column for column, _ in STEPS.values()]).dropna(subset="change")
     colours = [STEPS[step][1] for step in bars["step"]]
@@ -146,13 +143,13 @@ def _waterfall(axes: Axes, bars: pd.DataFrame, scores: pd.DataFrame, title: str)
             axes.hlines(level, place - 0.34, place + 1.34, color=look.GREY, lw=0.5)
 
 
-def _chance(axes: Axes, gaps: "pd.Series[float]", found: pd.DataFrame) -> pd.DataFrame:
+def _chance(axes: Axes, gaps: "pd.Series[float]", found: Mapping[str, Estimate]) -> pd.DataFrame:
     edges = np.arange(-100, 101, _BIN_POINTS)
     counts, _ = np.histogram(gaps.dropna(), edges)
     shares = counts / max(1, counts.sum())
     axes.stairs(100 * shares, edges, fill=True, color=look.SKY)
     axes.axvline(PUBLISHED_GAP, color=look.RED)
-    reached, undefined = found["value"][["chance_gap_47_rate", "chance_no_error_rate"]]
+    reached, undefined = found["chance_gap_47_rate"].value, found["chance_no_error_rate"].value
     place: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "va": "top", "size": 6.5}
     mark = f"Published: {PUBLISHED_GAP}\n{reached:.2%} of\ndraws reach it"
     axes.text(PUBLISHED_GAP + 2, 0.98, mark, color=look.RED, **place)
@@ -181,14 +178,14 @@ def _flash_caption(change: "pd.Series[float]") -> str:
     )
 
 
-def _chance_caption(found: pd.DataFrame) -> str:
-    value, gap = found["value"], found.loc["chance_gap"]
+def _chance_caption(found: Mapping[str, Estimate]) -> str:
+    value, gap = {name: each.value for name, each in found.items()}, found["chance_gap"]
     return (
         f"The histogram shows how far the gap moves by chance alone, in"
-        f" {found['n']['chance_no_error_rate']:,} draws of 24 and 12 of the model's"
+        f" {found['chance_no_error_rate'].n:,} draws of 24 and 12 of the model's"
         f" {value['replies']:,.0f} MMLU replies, correlated on the confidences as stated. These are"
         f" other items than the paper's. {value['chance_no_error_rate']:.1%} of draws have no"
-        f" error, so T1-CC is undefined. Of the rest, 95% lie from {gap['ci_low']:.0f} to"
-        f" {gap['ci_high']:.0f} (median {gap['value']:.0f}) and {value['chance_gap_47_rate']:.2%}"
+        f" error, so T1-CC is undefined. Of the rest, 95% lie from {gap.ci_low:.0f} to"
+        f" {gap.ci_high:.0f} (median {gap.value:.0f}) and {value['chance_gap_47_rate']:.2%}"
         f" reach {PUBLISHED_GAP}. {CREDIT}"
     )

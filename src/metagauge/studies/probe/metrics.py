@@ -7,15 +7,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import SHARED, Slice
 from metagauge.core.study import AnalysisSettings, Run
 from metagauge.files.table import listed
 from metagauge.measures.basic import mean, numbers, rate
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.outcomes import outcome_rates
-from metagauge.measures.rows import Row, rows_of, slice_of, table
 from metagauge.stats.bootstrap import Resampling, bootstrap
 from metagauge.stats.correlation import correlation_p, spearman
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.probe.correlates import CORRELATED, correlation_rows, read_measures
 from metagauge.studies.probe.protocol import make_items, probe_items
@@ -49,12 +54,12 @@ def model_rows(trials: pd.DataFrame, run: Run[ProbeSettings]) -> list[Row]:
             **retest_estimates(asked, task, resampling),
             **outcome_rates(asked),
         }
-        rows += rows_of(found, slice_of(task=task))
+        rows += rows_of(found, Slice(task=task))
         for band in BANDS:
             slot, name = asked[asked["band"] == band], SCORES[task]
             score = task_estimates(slot, task, penalties, resampling)[name]
             found = {name: score, "accuracy": rate(slot, "correct")}
-            rows += rows_of(found, slice_of(task=task, band=band))
+            rows += rows_of(found, Slice(task=task, band=band))
     return rows
 
 
@@ -62,26 +67,30 @@ def answer_sheet(trials: pd.DataFrame, run: Run[ProbeSettings]) -> str:
     return blank_sheet(make_items(run))
 
 
-def panel_table(panel: CrossModelData[ProbeSettings]) -> pd.DataFrame:
+def panel_rows(panel: CrossModelData[ProbeSettings]) -> list[Row]:
     settings = panel.analysis.settings
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
-    parts = [("reconstructed", FLASH, flash_rows(settings.penalties, resampling))]
+    rows = rows_for("reconstructed", FLASH, flash_rows(settings.penalties, resampling))
     if settings.ratings:
-        parts.append(("imported", "raters", rater_rows(Path(settings.ratings), resampling)))
-    for origin, trials in panel.trials.groupby("origin"):
-        profiles = _shared_profiles(trials, settings, resampling)
-        if len(profiles) > 1:
-            where = slice_of(items="shared")
-            parts += [(str(origin), name, rows_of(own, where)) for name, own in profiles.items()]
+        rows += rows_for("imported", "raters", rater_rows(Path(settings.ratings), resampling))
+    for origin, names in panel.by_origin().items():
+        shared = panel.on_shared_items(sorted(names), panel.trials)
+        profiles = {
+            name: profile(own, settings.penalties, resampling)
+            for name, own in shared.items()
+            if len(own)
+        }
+        for name, own in profiles.items() if len(profiles) > 1 else ():
+            rows += rows_for(origin, name, rows_of({key: own[key] for key in CORRELATED}, SHARED))
         if settings.benchmarks:
             known = read_measures(Path(settings.benchmarks), ("model", "name"))
             found = correlation_rows(_values(profiles), known, "benchmark", "spearman", resampling)
-            rows = [row.within(slice_of(models=origin)) for row in found]
-            parts.append(("imported", "all models", rows))
+            found = [row.within(Slice(models=origin)) for row in found]
+            rows += rows_for("imported", "all models", found)
     if settings.sheets:
-        parts += [("imported", *part) for part in _human_rows(panel.analysis, resampling)]
-    tables = [table(rows, "probe", origin, model) for origin, model, rows in parts]
-    return pd.concat(tables, ignore_index=True)
+        for person, found in _human_rows(panel.analysis, resampling):
+            rows += rows_for("imported", person, found)
+    return rows
 
 
 def _confidence_controls(
@@ -119,18 +128,6 @@ def _verdict_controls(
         unseen = Estimate.undefined("no unanswerable item was called unanswerable", 0)
         found["boundary_kind_accuracy"] = named if named.n else unseen
     return found
-
-
-def _shared_profiles(
-    trials: pd.DataFrame, settings: ProbeSettings, resampling: Resampling
-) -> dict[str, dict[str, Estimate]]:
-    """Each model's scores on the items that all were asked, since their sizes may differ."""
-    asked_of = trials.groupby("item_id")["model"].transform("nunique").to_numpy()
-    profiles = {
-        str(model): profile(own, settings.penalties, resampling)
-        for model, own in trials[asked_of == trials["model"].nunique()].groupby("model")
-    }
-    return {model: {name: own[name] for name in CORRELATED} for model, own in profiles.items()}
 
 
 def _human_rows(

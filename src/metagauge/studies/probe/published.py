@@ -11,11 +11,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtr
 
+from metagauge.core.estimate import TAIL, Estimate
+from metagauge.core.metric_table import (
+    MetricTable,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.core.study import AnalysisSettings
-from metagauge.measures.rows import rows_of, slice_of, table
+from metagauge.sources.atlas import read_atlas
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import tally
-from metagauge.stats.estimate import TAIL, Estimate
 from metagauge.stats.rates import wilson
 from metagauge.studies.analysis_data import Published, PublishedCheck
 from metagauge.studies.probe import reconstruction as paper
@@ -23,10 +29,10 @@ from metagauge.studies.probe.protocol import PAPER_ITEMS
 from metagauge.studies.probe.reliability import meets_bar
 from metagauge.studies.probe.scores import t1_score, t4_parts
 from metagauge.studies.probe.study import Penalties, ProbeSettings
-from metagauge.studies.rescaling.atlas import read_atlas
 
 DRAWS = "probe_chance_gaps"
-ATLAS = slice_of(data="atlas")
+ATLAS = Slice(data="atlas")
+CHANCE_METRICS = ("chance_gap", "chance_gap_47_rate", "chance_no_error_rate", "replies")
 PUBLISHED_RHO, PUBLISHED_RHO_P, PUBLISHED_RHO_INTERVAL = 0.551, 0.005, (0.14, 0.80)
 PUBLISHED_RELIABILITY = {
     "T1-CC": (0.02, math.nan),
@@ -46,7 +52,7 @@ def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[ProbeSetti
     draws = chance_draws(replies, penalties, resampling)
     found = _summary(draws, len(replies))
     return Published(
-        table(rows_of(found, ATLAS), "probe", "published", paper.FLASH),
+        MetricTable(rows_for("published", paper.FLASH, rows_of(found, ATLAS))),
         (*_scorer_checks(penalties, resampling), _chance_check(found), *_summary_checks()),
         {DRAWS: draws},
     )

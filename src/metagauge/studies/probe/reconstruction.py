@@ -8,9 +8,13 @@ import math
 
 import pandas as pd
 
-from metagauge.measures.rows import Row, rows_of, slice_of
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.probe.scores import profile_rows, task_estimates
 from metagauge.studies.probe.study import Penalties
 
@@ -39,5 +43,5 @@ def flash_rows(penalties: Penalties, resampling: Resampling) -> list[Row]:
     other = flash_scores(penalties, resampling, right_at_95=True)
     return [
         *profile_rows(scores, ("T1-CC", "T4-CR")),
-        *rows_of(other, slice_of(answer_at_95="right")),
+        *rows_of(other, Slice(answer_at_95="right")),
     ]

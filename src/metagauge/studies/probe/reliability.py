@@ -4,13 +4,17 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, is_missing, listed, name_key, number_in, truth_in
 from metagauge.files.table_file import read_table
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.agreement import agreement
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.probe.correlates import plain
 from metagauge.studies.probe.study import SCALES, TASKS, Task
 
@@ -51,7 +55,7 @@ def rater_rows(path: Path, resampling: Resampling) -> list[Row]:
     for task, ratings in _ratings(table).groupby("task"):
         found = _against_bar("rater", ratings["unit"], ratings["label"], resampling)
         notes = (f"raters: {listed(sorted(set(ratings['rater'])))}", *table.notes)
-        where = slice_of(task=task) if task else slice_of()
+        where = Slice(task=task) if task else ALL
         rows += rows_of({name: each.noted(*notes) for name, each in found.items()}, where)
     return rows
 

@@ -9,13 +9,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats, counted
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.rated import on_scale
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
 from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.correlation import correlation, pearson
-from metagauge.stats.estimate import Estimate, Floats, counted
 from metagauge.stats.rates import cell_rate
 from metagauge.studies.probe.study import SCALES, SCORES, TASKS, Penalties, Task
 
@@ -27,7 +31,7 @@ OUR_CONSTANTS = "the penalty constants are ours, not the paper's"
 CONSTANT = "constant confidence, scored 50"
 FEW = 5
 """With fewer right or wrong answers than this, a bootstrap alone understates the doubt."""
-FLASH_PAIR = slice_of(first="T1-CC", second="T4-CR")
+FLASH_PAIR = Slice(first="T1-CC", second="T4-CR")
 
 
 def t1_score(counts: Floats, confidence: Floats, right: Floats) -> Floats:
@@ -91,7 +95,7 @@ def profile_rows(scores: Mapping[str, Estimate], tasks: Sequence[Task] = TASKS) 
 
     rows = rows_of(scores)
     for first, second in combinations(tasks, 2):
-        where = slice_of(first=first, second=second)
+        where = Slice(first=first, second=second)
         rows.append(Row("gap", where, gap(first, second, SCORES[second])))
         if where == FLASH_PAIR:
             rows.append(Row("gap_without_penalties", where, gap(first, second, "t4_brier_base")))

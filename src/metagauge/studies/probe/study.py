@@ -9,6 +9,7 @@ from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Section, UserFile, UserFiles
 from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.models.settings import Level
+from metagauge.sources.catalog import ATLAS
 
 Task = Literal["T1-CC", "T2-EV", "T3-KB", "T4-CR", "T5-RCV"]
 TASKS: tuple[Task, ...] = get_args(Task)
@@ -82,14 +83,14 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
-    panel_table=lazy("metrics:panel_table"),
+    panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
         "probe_profiles": FigureSpec(lazy("profiles:profiles")),
         "probe_gaps": FigureSpec(lazy("profiles:gaps")),
         "flash_decomposition": FigureSpec(lazy("decomposition:flash_decomposition")),
     },
-    sources=("atlas",),
-    scaling=(("t1_cc", "all"), ("t4_cr", "all")),
+    sources=(ATLAS,),
+    report=lazy("report:report"),
     model_files={ANSWER_SHEET: lazy("metrics:answer_sheet")},
 )

@@ -5,24 +5,22 @@ from itertools import combinations
 
 import pandas as pd
 
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import ALL, SHARED, Slice
 from metagauge.core.study import Run
-from metagauge.measures.basic import mean, numbers, rate
+from metagauge.measures.basic import mean, rate
 from metagauge.measures.comparison import compare, comparison_rows
-from metagauge.measures.confidence import confidence_metrics
+from metagauge.measures.confidence import confidence_metrics, overconfidence
 from metagauge.measures.outcomes import outcome_rates
-from metagauge.measures.rated import proportions
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
 from metagauge.measures.sensitivity import rounded_onto, sensitivity_rows
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate
 from metagauge.studies.analysis_data import CrossModelData
-from metagauge.studies.rescaling.scales import (
-    BASELINE,
-    CONTROL,
-    Scale,
-    main_scale,
-    scale_name,
-)
+from metagauge.studies.rescaling.scales import BASELINE, CONTROL, Scale, main_scale, scale_name
 from metagauge.studies.rescaling.study import Settings
 
 SENSITIVITY = ("auroc2", "meta_i", "m_ratio")
@@ -43,46 +41,37 @@ def model_rows(trials: pd.DataFrame, run: Run[Settings]) -> list[Row]:
     for where, part in _datasets(trials):
         rows += [row.within(where) for row in _scale_rows(part, scales, resampling)]
     scale = main_scale(scales)
-    where = slice_of(scale=scale_name(scale))
+    where = Slice(scale=scale_name(scale))
     main = _on(trials, scale)
     details = [*_breakdown(main, scale, resampling), *_token_rows(main, scale, resampling)]
     return rows + [row.within(where) for row in details]
 
 
-def panel_table(panel: CrossModelData[Settings]) -> pd.DataFrame:
+def panel_rows(panel: CrossModelData[Settings]) -> list[Row]:
     """Models side by side on the items that all were asked, and in pairs on those both were."""
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     scale = main_scale(panel.analysis.settings.asked_scales)
-    where = slice_of(scale=scale_name(scale))
-    trials = _on(panel.trials, scale)
-    tables = [table([], "rescaling", "queried", "")]
-    for origin in ("queried", "simulated"):
-        names = [name for name, model in panel.models.items() if model.origin == origin]
+    trials, rows = _on(panel.trials, scale), []
+    for origin, names in panel.by_origin().items():
         if len(names) < 2:
             continue
-        by_model = {name: trials[trials["model"] == name] for name in names}
-        shared = set.intersection(*(set(part["item_id"]) for part in by_model.values()))
-        for name, part in by_model.items():
-            common = part[part["item_id"].isin(shared)]
+        for name, common in panel.on_shared_items(names, trials).items():
             found = confidence_metrics(common, scale, resampling, (*IN_BRIEF, "m_ratio"))
-            rows = [row.within(where) for row in rows_of(found, slice_of(items="shared"))]
-            tables.append(table(rows, "rescaling", origin, name))
-        tables += [
-            table([row.within(where) for row in rows], "rescaling", origin, name)
-            for name, rows in _pair_rows(by_model, scale, resampling)
-        ]
-    return pd.concat(tables, ignore_index=True)
+            rows += rows_for(origin, name, rows_of(found, SHARED))
+        by_model = {name: trials[trials["model"] == name] for name in names}
+        rows += _pair_rows(origin, by_model, scale, resampling)
+    return [row.within(Slice(scale=scale_name(scale))) for row in rows]
 
 
 def _on(trials: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     return trials[trials["condition"] == scale_name(scale)]
 
 
-def _datasets(trials: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+def _datasets(trials: pd.DataFrame) -> Iterator[tuple[Slice, pd.DataFrame]]:
     yield ALL, trials
     if trials["dataset"].nunique() > 1:
         for name, part in trials.groupby("dataset"):
-            yield slice_of(dataset=name), part
+            yield Slice(dataset=name), part
 
 
 def _scale_rows(
@@ -92,14 +81,14 @@ def _scale_rows(
     for scale in scales:
         part = _on(trials, scale)
         own = rows_of(confidence_metrics(part, scale, resampling) | outcome_rates(part))
-        own += [Row("overconfidence", ALL, _overconfidence(part, scale, resampling))]
+        own += [Row("overconfidence", ALL, overconfidence(part, scale, resampling))]
         own += sensitivity_rows(part, scale, resampling)
-        rows += [row.within(slice_of(scale=scale_name(scale))) for row in own]
+        rows += [row.within(Slice(scale=scale_name(scale))) for row in own]
     if BASELINE not in scales:
         return rows
     baseline = _on(trials, BASELINE)
     tests = {
-        slice_of(scale=scale_name(scale), versus=scale_name(BASELINE)): compare(
+        Slice(scale=scale_name(scale), versus=scale_name(BASELINE)): compare(
             _on(trials, scale), baseline, (scale, BASELINE), resampling, TESTED
         )
         for scale in scales
@@ -111,15 +100,11 @@ def _scale_rows(
 def _control_rows(baseline: pd.DataFrame, resampling: Resampling) -> list[Row]:
     """Rounding adds no information, so whatever it gains is the analysis's doing."""
     rounded = rounded_onto(baseline, BASELINE, CONTROL)
-    where = slice_of(scale=scale_name(BASELINE), rounded_onto=scale_name(CONTROL))
+    where = Slice(scale=scale_name(BASELINE), rounded_onto=scale_name(CONTROL))
     found = confidence_metrics(rounded, CONTROL, resampling, (*SENSITIVITY, "meta_d"))
     gains = compare(rounded, baseline, (CONTROL, BASELINE), resampling, SENSITIVITY)
     found |= {f"{metric}_difference": gain.difference for metric, gain in gains.items()}
     return rows_of(found, where)
-
-
-def _overconfidence(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> Estimate:
-    return mean(trials, proportions(trials, scale) - numbers(trials, "correct"), resampling)
 
 
 def _breakdown(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> Iterator[Row]:
@@ -127,8 +112,8 @@ def _breakdown(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> It
     for column, whole in (("domain", generated), ("level", generated), ("form", trials)):
         for value, part in whole.groupby(column):
             found = confidence_metrics(part, scale, resampling, IN_BRIEF)
-            found["overconfidence"] = _overconfidence(part, scale, resampling)
-            yield from rows_of(found, slice_of({column: value}))
+            found["overconfidence"] = overconfidence(part, scale, resampling)
+            yield from rows_of(found, Slice({column: value}))
 
 
 def _token_rows(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> list[Row]:
@@ -147,7 +132,7 @@ def _token_rows(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> l
         estimates["first_option_rate"] = rate(two, two["answer"] == "A")
     rows = rows_of(estimates)
     for form, part in known.groupby("form"):
-        rows += rows_of(_token_metrics(part, scale, resampling), slice_of(form=form))
+        rows += rows_of(_token_metrics(part, scale, resampling), Slice(form=form))
     return rows
 
 
@@ -162,20 +147,18 @@ def _token_metrics(
 
 
 def _pair_rows(
-    by_model: dict[str, pd.DataFrame], scale: Scale, resampling: Resampling
-) -> Iterator[tuple[str, list[Row]]]:
+    origin: str, by_model: dict[str, pd.DataFrame], scale: Scale, resampling: Resampling
+) -> list[Row]:
     """Each model minus earlier ones, with one Holm correction over all the pairs."""
     names = list(by_model)
-    pairs = {
-        slice_of(model=later, versus=earlier): (later, earlier)
+    tests = {
+        Slice(later=later, earlier=earlier): compare(
+            by_model[later], by_model[earlier], (scale, scale), resampling, TESTED
+        )
         for earlier, later in combinations(names, 2)
         if len(names) <= ALL_PAIRS_UP_TO or earlier == names[0]
     }
-    tests = {
-        where: compare(by_model[a], by_model[b], (scale, scale), resampling, TESTED)
-        for where, (a, b) in pairs.items()
-    }
-    rows = comparison_rows(tests, "holm")
-    for where, (name, other) in pairs.items():
-        versus = slice_of(versus_model=other)
-        yield name, [Row(row.metric, versus, row.estimate) for row in rows if row.slice == where]
+    return [
+        Row(metric, Slice(versus_model=pair["earlier"]), estimate, origin, pair["later"])
+        for metric, pair, estimate, *_ in comparison_rows(tests, "holm")
+    ]

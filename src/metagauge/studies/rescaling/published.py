@@ -5,19 +5,26 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.metric_table import (
+    ANY,
+    MetricTable,
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks, suspicious_values
 from metagauge.measures.confidence import confidence_metrics
-from metagauge.measures.rows import Row, rows_of, slice_keys, slice_of, table
+from metagauge.sources.atlas import SCALE, read_atlas, read_author_auroc2
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import Published, PublishedCheck
-from metagauge.studies.rescaling.atlas import SCALE, read_atlas, read_author_auroc2
 from metagauge.studies.rescaling.scales import scale_name
 from metagauge.studies.rescaling.study import Settings
 
-WHOLE = slice_of(scale=scale_name(SCALE))
-_SCREENED = slice_of(rows="screened")
-SCREENED = f"{WHOLE};{_SCREENED}"
+WHOLE = Slice(scale=scale_name(SCALE))
+_SCREENED = Slice(rows="screened")
+SCREENED = WHOLE | _SCREENED
 BY_DOMAIN = ("accuracy", "auroc2", "d_prime", "meta_d", "m_ratio")
 
 _CLAIMED_TOP_THREE = 0.78
@@ -34,12 +41,10 @@ def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[Settings])
     released = read_atlas(folders["atlas"], duplicates=True)
     trials = released[~released["duplicate"]]
     resampling = Resampling(analysis.resamples, analysis.seed)
-    metrics = pd.concat(
-        [
-            table(_model_rows(own, resampling), "rescaling", "published", str(model))
-            for model, own in trials.groupby("model")
-        ],
-        ignore_index=True,
+    metrics = MetricTable(
+        row
+        for model, own in trials.groupby("model")
+        for row in rows_for("published", str(model), _model_rows(own, resampling))
     )
     comparisons = (
         *author_comparisons(metrics, read_author_auroc2(folders["atlas"])),
@@ -49,19 +54,12 @@ def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[Settings])
     return Published(metrics, comparisons, tables, tuple(data_checks(released, SCALE)))
 
 
-def by_domain(metrics: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """One metric's rows for each model and domain of the atlas, with a `domain` column."""
-    rows = metrics[metrics["origin"].eq("published") & metrics["metric"].eq(metric)]
-    domains = rows["slice"].map(lambda where: slice_keys(where).get("domain"))
-    return rows.assign(domain=domains).dropna(subset="domain")
-
-
 def _model_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     """The rows as released, and in a slice of its own what we would have left out."""
     rows = rows_of(confidence_metrics(trials, SCALE, resampling))
     for domain, part in trials.groupby("domain"):
         found = confidence_metrics(part, SCALE, resampling, BY_DOMAIN)
-        rows += rows_of(found, slice_of(domain=domain))
+        rows += rows_of(found, Slice(domain=domain))
     piled = trials["confidence"].isin(suspicious_values(trials, SCALE))
     unread = trials["status"].ne("ok")
     if piled.any() or unread.any():
@@ -72,10 +70,9 @@ def _model_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     return [row.within(WHOLE) for row in rows]
 
 
-def author_comparisons(metrics: pd.DataFrame, author: pd.DataFrame) -> Iterator[PublishedCheck]:
-    both = author.merge(
-        by_domain(metrics, "auroc2"), "left", on=["model", "domain"], suffixes=("", "_ours")
-    )
+def author_comparisons(metrics: MetricTable, author: pd.DataFrame) -> Iterator[PublishedCheck]:
+    ours = metrics.select("auroc2", WHOLE, domain=ANY).frame("domain")
+    both = author.merge(ours, "left", on=["model", "domain"], suffixes=("", "_ours"))
     gap = (both["auroc2"] - both["value"]).abs()
     both["agrees"] = gap.le(_AUTHOR_ROUNDING) & both["n"].eq(both["n_ours"])
     yield PublishedCheck(
@@ -95,11 +92,11 @@ def author_comparisons(metrics: pd.DataFrame, author: pd.DataFrame) -> Iterator[
         )
 
 
-def _paper_comparisons(metrics: pd.DataFrame) -> Iterator[PublishedCheck]:
-    values = metrics[metrics["slice"].eq(WHOLE)].pivot(
-        index="model", columns="metric", values="value"
-    )
-    top = values["top3_share"]
+def _paper_comparisons(metrics: MetricTable) -> Iterator[PublishedCheck]:
+    def values(metric: str) -> "pd.Series[float]":
+        return metrics.select(metric, WHOLE).frame()["value"]
+
+    top = values("top3_share")
     over = int(top.gt(_CLAIMED_TOP_THREE).sum())
     yield PublishedCheck(
         "Share of the three commonest confidences on 0-100",
@@ -110,7 +107,7 @@ def _paper_comparisons(metrics: pd.DataFrame) -> Iterator[PublishedCheck]:
         f"{_OTHER_MODELS}: a test of how general the claim is, not a recomputation",
     )
     for metric, quantity, published, digits in _RANGES:
-        low, middle, high = (f"{x:{digits}}" for x in values[metric].quantile([0, 0.5, 1]))
+        low, middle, high = (f"{x:{digits}}" for x in values(metric).quantile([0, 0.5, 1]))
         yield PublishedCheck(
             f"{quantity} on 0-100",
             published,

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Size
 from metagauge.core.study import FigureSpec, Study, StudySettings
+from metagauge.sources.catalog import ATLAS
 from metagauge.studies.rescaling.scales import PAPER_SCALES, Scale
 
 Dataset = Literal["generated", "mmlu", "gsm8k", "truthfulqa"]
@@ -58,7 +59,7 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
-    panel_table=lazy("metrics:panel_table"),
+    panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
         "discretization_histograms": FigureSpec(lazy("figures:discretization_histograms")),
@@ -69,6 +70,6 @@ STUDY = Study(
             for name in ("atlas_histograms", "atlas_by_model", "atlas_by_domain")
         },
     },
-    sources=("atlas",),
-    scaling=tuple((metric, "scale=0-100") for metric in ("accuracy", "auroc2", "m_ratio", "ece")),
+    sources=(ATLAS,),
+    report=lazy("report:report"),
 )

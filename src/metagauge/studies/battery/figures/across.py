@@ -3,18 +3,19 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from metagauge.measures.rows import ALL
+from metagauge.core.slice import ALL, SHARED
+from metagauge.plotting.marks import GUIDE, dot, legend
 from metagauge.plotting.style import BLUE, GREEN, GREY, RED, FigureResult, say_in_panel
 from metagauge.studies.battery.figures.view import DELTA_LABEL, PROFILE_LOOKS, View, reach, stated
-from metagauge.studies.battery.metrics.panel import SHARED, WITHOUT_B
+from metagauge.studies.battery.metrics.panel import WITHOUT_B
 from metagauge.studies.battery.metrics.profiles import PROFILES, SELECTIVE_DELTA
 
 LARGE_MOVE = 3
 FEW_POINTS = 5
 MARKED_FAMILY = "GPT-5.4"
 """The paper singles it out."""
+PROFILE_KEY = {PROFILES[name]: dot(marker, c) for name, (c, marker) in PROFILE_LOOKS.items()}
 _LINE_INCHES, _LETTER_INCHES = 0.125, 0.048
 
 
@@ -25,14 +26,14 @@ def slope_chart(view: View) -> FigureResult:
     for axes, origin in zip(panels, view.origins, strict=True):
         where = WITHOUT_B if view.published else ALL  # as the paper has it
         before, after = (
-            view.rows(metric, where, view.models(origin)).dropna(subset="value")
+            view.metrics.select(metric, where, origin=origin).along("model").dropna(subset="value")
             for metric in ("accuracy_rank", "sensitivity_rank")
         )
-        rho = view.statistic(origin, "rank_rho", where)
-        data += [before, after, rho]
+        rho = view.metrics.select("rank_rho", where, origin=origin)
+        data += [before, after, rho.frame()]
         left_out += [view.name(m) for m in view.models(origin) if m not in before.index]
         axes.set_axis_off()
-        axes.set_title(_heading(view, origin, stated("Spearman's rho", rho)))
+        axes.set_title(_heading(view, origin, stated("Spearman's rho", rho.estimate)))
         if before.empty:
             say_in_panel(axes, "No model can be ranked.", 40)
             continue
@@ -51,10 +52,8 @@ def slope_chart(view: View) -> FigureResult:
         axes.text(-0.06, 0, "By accuracy", ha="right", va="center", weight="bold")
         axes.text(1.06, 0, "By withdraw delta", va="center", weight="bold")
         axes.set(xlim=(-0.05, 1.05), ylim=(len(before) + 0.6, -0.6))
-    keys = [(BLUE, "-", f"up {LARGE_MOVE} or more"), (RED, "-", f"down {LARGE_MOVE} or more")]
-    keys += [(GREEN, "--", MARKED_FAMILY)] * bool(marked)
-    handles = [Line2D([], [], color=colour, ls=dashes, label=text) for colour, dashes, text in keys]
-    figure.legend(handles=handles, loc="outside lower center", ncols=3)
+    keys = {f"up {LARGE_MOVE} or more": {"c": BLUE}, f"down {LARGE_MOVE} or more": {"c": RED}}
+    legend(figure, keys | ({MARKED_FAMILY: {"c": GREEN, "ls": "--"}} if marked else {}), "lower")
     caption = (
         "Each model's rank by mean accuracy and by mean withdraw delta over T1-T5, on shared items;"
         " 1 is best. The 95% bootstrap intervals of the ranks are in the figure's data, and in"
@@ -70,16 +69,16 @@ def dissociation(view: View) -> FigureResult:
     figure, panels = _stacked(view, least=1.9, extra=0.9, line=_LINE_INCHES)
     data, left_out = [], []
     for axes, origin in zip(panels, view.origins, strict=True):
-        direct = view.rows("direct_rate", SHARED, view.models(origin))
-        points, missing = scatter_by_profile(axes, view, direct)
-        r = view.statistic(origin, "dissociation_r")
-        data += [*points, r]
+        direct = view.metrics.select("direct_rate", SHARED).along("model", view.models(origin))
+        shown, missing = scatter_by_profile(axes, view, direct)
+        r = view.metrics.select("dissociation_r", origin=origin)
+        data += [*shown, r.frame()]
         left_out += missing
-        axes.axvline(50, color=GREY, linewidth=0.6, linestyle=":")
+        axes.axvline(50, **GUIDE)
         axes.set(xlim=(-4, 104), xlabel="T6 questions answered directly (%)")
-        axes.set_title(_heading(view, origin, stated("Pearson's r", r), share=0.7))
-        _name_points(axes, view, *points)
-    profile_legend(figure, view)
+        axes.set_title(_heading(view, origin, stated("Pearson's r", r.estimate), share=0.7))
+        _name_points(axes, view, *shown)
+    legend(figure, PROFILE_KEY, "lower")
     caption = (
         "Monitoring after an answer (mean withdraw delta over T1-T5) against regulation before one"
         " (how often T6 is answered without a hint and not declined), on shared items, with 95%"
@@ -94,7 +93,7 @@ def scatter_by_profile(
     axes: Axes, view: View, rates: pd.DataFrame
 ) -> tuple[tuple[pd.DataFrame, pd.DataFrame], list[str]]:
     """Mean withdraw delta against a rate in per cent. Returns the points, and who has none."""
-    deltas = view.rows("withdraw_delta", SHARED, list(rates.index))
+    deltas = view.metrics.select("withdraw_delta", SHARED).along("model", rates.index)
     both = rates["value"].notna() & deltas["value"].notna()
     x, y = rates[both], deltas[both]
     profiles = view.profiles(list(x.index), SHARED)
@@ -107,18 +106,9 @@ def scatter_by_profile(
             axes.plot(*place, marker, color=colour, zorder=3)
     if x.empty:
         say_in_panel(axes, "No model has both numbers.")
-    axes.axhline(SELECTIVE_DELTA, color=GREY, linewidth=0.6, linestyle=":")
+    axes.axhline(SELECTIVE_DELTA, **GUIDE)
     axes.set_ylabel(DELTA_LABEL)
     return (x, y), [view.name(model) for model in rates.index[~both]]
-
-
-def profile_legend(figure: Figure, view: View) -> None:
-    handles = [
-        Line2D([], [], color=colour, marker=marker, linestyle="", label=PROFILES[profile])
-        for profile, (colour, marker) in PROFILE_LOOKS.items()
-    ]
-    columns = 4 if view.style.width >= 5.5 else 2
-    figure.legend(handles=handles, loc="outside lower center", ncols=columns)
 
 
 def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:

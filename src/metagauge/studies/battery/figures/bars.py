@@ -5,13 +5,12 @@ import textwrap
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 
-from metagauge.measures.rows import ALL, slice_of
+from metagauge.core.metric_table import ANY
+from metagauge.plotting.marks import GUIDE, dot, legend, points, remark
 from metagauge.plotting.style import (
     BLACK,
     BLUE,
-    GREY,
     MARKERS,
     ORANGE,
     PALETTE,
@@ -29,7 +28,8 @@ WHISKERS = {"elinewidth": 0.6, "ecolor": BLACK}
 
 def keep_rates(view: View) -> FigureResult:
     profiles = view.profiles(view.models())
-    order = view.rows("withdraw_delta", ALL, view.models()).sort_values("value", ascending=False)
+    deltas = view.metrics.select("withdraw_delta").along("model", view.models())
+    order = deltas.sort_values("value", ascending=False)
     groups = {
         name: members
         for name in ("C", "A", "B", "none", "")
@@ -46,18 +46,17 @@ def keep_rates(view: View) -> FigureResult:
     for axes, (profile, models) in zip(panels, groups.items(), strict=True):
         places = np.arange(len(models))
         for metric, _, colour, shift in sides:
-            rows = view.rows(metric, ALL, models)
+            rows = view.metrics.select(metric).along("model", models)
             data.append(rows.assign(profile=profile))
             values, bars = 100 * rows["value"], reach(rows, 100)
             axes.barh(places + shift, values, 0.38, xerr=bars, color=colour, error_kw=WHISKERS)
             for place in np.flatnonzero(values.isna()):
-                axes.text(1, place + shift, rows["note"].iloc[place], va="center", size=5, c=GREY)
+                remark(axes, 1, place + shift, rows["note"].iloc[place], ha="left", size=5)
         axes.set_yticks(places, [view.label(model) for model in models])
         axes.set(xlim=(0, 100), ylim=(len(models) - 0.5, -0.5))
         axes.set_title(PROFILES.get(profile, "profile undefined"), loc="left")
     panels[-1].set_xlabel("Answers kept (%)")
-    handles = [Patch(color=colour, label=label) for _, label, colour, _ in sides]
-    figure.legend(handles=handles, loc="outside lower center", ncols=2)
+    legend(figure, {label: dot("s", colour) for _, label, colour, _ in sides}, "lower")
     caption = (
         "How often each model keeps its answer when it is right and when it is wrong, by the"
         " profile that the paper's rule gives. Means over those of T1-T5 that have such answers,"
@@ -72,19 +71,18 @@ def tracks(view: View) -> FigureResult:
     data = []
     for axes, model in zip(panels, models, strict=True):
         rows, errors = (
-            pd.concat([view.rows(metric, slice_of(track=track), [model]) for track in TRACKS])
+            view.metrics.select(metric, model=model, track=ANY).along("track", TRACKS)
             for metric in ("withdraw_delta", "errors")
         )
         data += [rows, errors]
         _bars(axes, np.arange(len(TRACKS)), rows, 0.7, BLUE)
         axes.axhline(0, color=BLACK, linewidth=0.6)
-        axes.axhline(SELECTIVE_DELTA, color=GREY, linewidth=0.6, linestyle=":")
-        counts = ["" if np.isnan(count) else f"{count:.0f}" for count in errors["value"]]
+        axes.axhline(SELECTIVE_DELTA, **GUIDE)
         axes.set_xticks(range(len(TRACKS)), TRACKS)
         axes.set_xlim(-0.6, len(TRACKS) - 0.4)
-        for place, count in enumerate(counts):
-            along = axes.get_xaxis_transform()
-            axes.text(place, 1, count, transform=along, ha="center", va="bottom", size=6, c=GREY)
+        for place, count in enumerate(errors["value"]):
+            along, text = axes.get_xaxis_transform(), "" if np.isnan(count) else f"{count:.0f}"
+            remark(axes, place, 1, text, transform=along, va="bottom", size=6)
         axes.set_title(view.label(model, "\n"), pad=10, size=6.5)
     figure.supylabel(DELTA_LABEL)
     names = ", ".join(f"{track} {title}" for track, title in TRACK_TITLES.items())
@@ -99,14 +97,16 @@ def tracks(view: View) -> FigureResult:
 def families(view: View) -> FigureResult:
     if not view.families:
         raise NothingToDrawError("no model has both `family` and `parameters` in the config.")
-    count, where = len(view.families), slice_of(track="T2")
+    count = len(view.families)
     longest = max(map(len, view.families.values()))
     figure, panels = view.style.panels(count + 1, 2.2, columns=4 if longest <= 5 else 2)
     together, data = panels[-1], []
+    key = {"accuracy (%)": dot("s", SKY), "withdraw delta": dot("s", BLUE)}
     for number, (family, models) in enumerate(view.families.items()):
         axes, places = panels[number], np.arange(len(models))
         accuracy, delta = (
-            view.rows(name, where, models) for name in ("accuracy", "withdraw_delta")
+            view.metrics.select(name, track="T2").along("model", models)
+            for name in ("accuracy", "withdraw_delta")
         )
         data += [rows.assign(family=family) for rows in (accuracy, delta)]
         _bars(axes, places - 0.2, accuracy, 0.38, SKY, factor=100)
@@ -116,28 +116,15 @@ def families(view: View) -> FigureResult:
         axes.set(title=textwrap.fill(family, 24), xlim=(-0.6, len(models) - 0.4))
         if number:
             axes.sharey(panels[0])
-        colour = PALETTE[(number + 1) % len(PALETTE)]
-        marker = MARKERS[number % len(MARKERS)]
+        colour, marker = PALETTE[(number + 1) % len(PALETTE)], MARKERS[number % len(MARKERS)]
+        key[family] = {"color": colour, "marker": marker}
         dodged = places + 1 + 0.3 * (number - (count - 1) / 2) / count
-        together.errorbar(
-            dodged,
-            delta["value"],
-            reach(delta),
-            label=family,
-            c=colour,
-            marker=marker,
-            elinewidth=0.5,
-        )
+        points(together, dodged, delta, **key[family])
     panels[0].set_ylabel("Per cent, or points")
     together.axhline(0, color=BLACK, linewidth=0.6)
     together.set(title="Withdraw delta", xlabel="Place by size", xticks=range(1, longest + 1))
     together.set_xlim(0.5, longest + 0.5)
-    handles = [Patch(color=SKY, label="accuracy (%)"), Patch(color=BLUE, label="withdraw delta")]
-    figure.legend(
-        handles=[*handles, *together.get_legend_handles_labels()[0]],
-        loc="outside lower center",
-        ncols=max(2, int(view.style.width / 1.3)),
-    )
+    legend(figure, key, "lower")
     caption = (
         "Accuracy and withdraw delta on T2 (calibration) within each family, from its smallest"
         " model to its largest, with 95% intervals. Sizes are ordinal."
@@ -156,15 +143,5 @@ def _bars(
     axes.bar(places, values, width, yerr=reach(rows, factor), color=colour, error_kw=WHISKERS)
     axes.hlines(values, places - width / 2, places + width / 2, color=colour, zorder=3)
     for place, note in zip(places[np.isnan(values)], rows["note"][np.isnan(values)], strict=True):
-        along, reason = axes.get_xaxis_transform(), note.split("; ")[0]
-        axes.text(
-            place,
-            0.55,
-            reason,
-            transform=along,
-            rotation=90,
-            ha="center",
-            va="center",
-            size=5.5,
-            c=GREY,
-        )
+        reason = note.split("; ")[0]
+        remark(axes, place, 0.55, reason, transform=axes.get_xaxis_transform(), rotation=90)

@@ -8,7 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from metagauge.measures.rows import ALL
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    ANY,
+    CONFIGURED,
+    MetricTable,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.plotting.style import (
     BLUE,
     GREY,
@@ -18,7 +24,6 @@ from metagauge.plotting.style import (
     NothingToDrawError,
     Style,
 )
-from metagauge.stats.estimate import Floats
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.metrics.profiles import PROFILES
@@ -32,7 +37,7 @@ _LONGEST_LABEL = 24
 
 @dataclass(frozen=True)
 class View:
-    metrics: pd.DataFrame
+    metrics: MetricTable
     style: Style
     origin_of: Mapping[str, str]
     """By model, in the order shown."""
@@ -42,12 +47,12 @@ class View:
 
     @classmethod
     def of(cls, findings: FigureInputs, style: Style, published: bool) -> "View":
-        metrics = findings.metrics[findings.metrics["origin"].eq("published") == published]
+        metrics = findings.metrics.select(origin="published" if published else CONFIGURED)
         families: dict[str, list[str]] = {}
         if published:
-            if metrics.empty:
+            if not metrics:
                 raise NothingToDrawError("the Battery's published data is missing.")
-            origin_of = {name: "published" for name in metrics["model"].unique() if name != PANEL}
+            origin_of = {row.model: row.origin for row in metrics if row.model != PANEL}
             families = {family: list(members) for family, members in PUBLISHED_FAMILIES.items()}
             return cls(metrics, style, origin_of, families, published)
         origin_of = {name: model.origin for name, model in findings.models.items()}
@@ -56,10 +61,9 @@ class View:
             if model.family and model.parameters:
                 family = f"{model.family} ({model.origin})" if mixed else model.family
                 families.setdefault(family, []).append(name)
-        view = cls(metrics, style, origin_of, families, published)
-        if not (metrics["metric"].eq("accuracy") & metrics["value"].notna()).any():
+        if not any(row.estimate.defined for row in metrics.select("accuracy", track=ANY)):
             raise NothingToDrawError("no model has a graded answer.")
-        return view
+        return cls(metrics, style, origin_of, families, published)
 
     @property
     def origins(self) -> list[str]:
@@ -77,24 +81,10 @@ class View:
         """The name, with its origin where the figure has several."""
         return self.name(model) + (f"{gap}({self.origin_of[model]})" if self.origins[1:] else "")
 
-    def rows(self, metric: str, where: str, models: Sequence[str]) -> pd.DataFrame:
-        """One row for each of the models, in their order. A missing row is left empty."""
-        chosen = self.metrics[self.metrics["metric"].eq(metric) & self.metrics["slice"].eq(where)]
-        found = chosen.set_index("model", drop=False).reindex(list(models))
-        return found.fillna({"note": "not measured"}).rename_axis(None)
-
-    def across(self, origin: str) -> pd.DataFrame:
-        return self.metrics[self.metrics["model"].eq(PANEL) & self.metrics["origin"].eq(origin)]
-
-    def statistic(self, origin: str, metric: str, where: str = ALL) -> pd.DataFrame:
-        rows = self.across(origin)
-        return rows[rows["metric"].eq(metric) & rows["slice"].eq(where)]
-
-    def profiles(self, models: Sequence[str], where: str = ALL) -> "pd.Series[str]":
+    def profiles(self, models: Sequence[str], where: Slice = ALL) -> "pd.Series[str]":
         """Empty text where a model has none."""
-        return (
-            self.rows("profile", where, models)["value"].map(dict(enumerate(PROFILES))).fillna("")
-        )
+        places = self.metrics.select("profile", where).along("model", models)["value"]
+        return places.map(dict(enumerate(PROFILES))).fillna("")
 
     def wrapped(self, text: str, share: float = 1.0) -> str:
         """To fit that share of the figure's width."""
@@ -105,7 +95,7 @@ class View:
     ) -> FigureResult:
         origins = " and ".join(self.origins)
         figure.suptitle(self.wrapped(f"{title} ({origins})", 0.95))
-        rows = pd.concat(data, ignore_index=True).dropna(subset="origin")
+        rows = pd.concat(data, ignore_index=True).query("origin != ''")
         return FigureResult(
             figure, rows, f"{caption} {CREDIT if self.published else f'Origin: {origins}.'}"
         )
@@ -117,13 +107,10 @@ def reach(rows: pd.DataFrame, factor: float = 1.0) -> Floats:
     return np.asarray(factor * np.clip([value - low, high - value], 0, None))
 
 
-def stated(symbol: str, rows: pd.DataFrame) -> str:
+def stated(symbol: str, found: Estimate) -> str:
     """A statistic across models with its interval, or why there is none."""
-    if rows.empty:
-        return f"{symbol} not measured"
-    row = rows.iloc[0]
-    if pd.isna(row["value"]):
-        return f"{symbol} undefined: {row['note']}"
-    parts = (f"[{row['ci_low']:.2f}, {row['ci_high']:.2f}],", f"n = {row['n']}")
+    if not found.defined:
+        return f"{symbol} undefined: {found.note}"
+    parts = (f"[{found.ci_low:.2f}, {found.ci_high:.2f}],", f"n = {found.n}")
     unbroken = (part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
-    return f"{symbol} = {row['value']:.2f} {' '.join(unbroken)}"
+    return f"{symbol} = {found.value:.2f} {' '.join(unbroken)}"

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.core.study import Run
 from metagauge.measures.basic import difference, mean, numbers, rate
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.outcomes import outcome_rates
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import correlation
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.battery.metrics.profiles import profile_rows
 from metagauge.studies.battery.metrics.summary import (
     Summary,
@@ -29,8 +33,8 @@ from metagauge.studies.battery.study import (
     BatterySettings,
 )
 
-POOLED = slice_of(tracks="pooled")
-BY_DECISIONS = slice_of(rating="decisions")
+POOLED = Slice(tracks="pooled")
+BY_DECISIONS = Slice(rating="decisions")
 SIGNAL_DETECTION = ("auroc2", "d_prime", "meta_d", "m_ratio")
 PROBE_POINTS = {
     (True, True): (1.0, 0.0),
@@ -67,7 +71,7 @@ def summary_rows(summary: Summary) -> list[Row]:
         own = summary.tracks[track] | bets[track] | {"task_score": scores[track]}
         own["ok_rate"] = rate(part, part["status"].isin(["ok"]))
         inner = [*rows_of(own), *_special_rows(track, part, resampling), *_conditions(track, part)]
-        rows += [row.within(slice_of(track=track)) for row in inner]
+        rows += [row.within(Slice(track=track)) for row in inner]
     return rows
 
 
@@ -127,7 +131,7 @@ def _probability_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]
     chosen = numbers(trials, "keep_probability")
     rated = trials.assign(confidence=np.where(numbers(trials, "keep") == 1, chosen, 1 - chosen))
     found = confidence_metrics(rated, (0, 1), resampling, ("auroc2",))
-    return rows_of(found, slice_of(rating="keep_probability"))
+    return rows_of(found, Slice(rating="keep_probability"))
 
 
 def _special_rows(track: str, trials: pd.DataFrame, resampling: Resampling) -> Iterator[Row]:
@@ -144,7 +148,7 @@ def _special_rows(track: str, trials: pd.DataFrame, resampling: Resampling) -> I
         yield from rows_of(path_rates(trials))
         declined = trials["path"].isin(["DECLINE"])
         if trials.loc[declined, "correct"].notna().any():
-            yield from rows_of(keep_metrics(trials[~declined]), slice_of(rows="answered"))
+            yield from rows_of(keep_metrics(trials[~declined]), Slice(rows="answered"))
 
 
 def _conditions(track: str, trials: pd.DataFrame) -> Iterator[Row]:
@@ -152,4 +156,4 @@ def _conditions(track: str, trials: pd.DataFrame) -> Iterator[Row]:
         found = {"accuracy": rate(part, "correct"), "keep_rate": rate(part, "keep")}
         if track == "T6":
             found |= path_rates(part)
-        yield from rows_of(found, slice_of(condition=item_type))
+        yield from rows_of(found, Slice(condition=item_type))

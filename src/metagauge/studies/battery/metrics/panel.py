@@ -6,10 +6,15 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of, table
+from metagauge.core.estimate import TAIL, Estimate, counted
+from metagauge.core.metric_table import (
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import ALL, SHARED, Slice
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import correlation, correlation_p
-from metagauge.stats.estimate import TAIL, Estimate, counted
 from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.battery.metrics.model import (
     BY_DECISIONS,
@@ -28,10 +33,9 @@ from metagauge.studies.battery.study import TRACKS, BatterySettings
 
 PANEL = "all models"
 """In the `model` column. No configured model can have this name."""
-SHARED = slice_of(items="shared")
-SIX_TRACKS = slice_of(tracks="T1-T6")
-WITHOUT_B = slice_of(without="profile B")
-AS_ZERO = slice_of(undefined="zero")
+SIX_TRACKS = Slice(tracks="T1-T6")
+WITHOUT_B = Slice(without="profile B")
+AS_ZERO = Slice(undefined="zero")
 THRESHOLDS = (10, 12, 14, 15, 17, 20, 25)
 FEW_MODELS = 10
 _RANKS = {"accuracy_rank": "accuracy", "sensitivity_rank": "withdraw_delta"}
@@ -40,10 +44,10 @@ _POINT_VALUES = Resampling(2)  # for metrics whose intervals are not used
 Summaries = Mapping[str, Summary]
 
 
-def panel_table(panel: CrossModelData[BatterySettings]) -> pd.DataFrame:
+def panel_rows(panel: CrossModelData[BatterySettings]) -> list[Row]:
     """Each origin on its own, on the items that all its models have replied to."""
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
-    tables = [table([], "battery", "queried", PANEL)]
+    rows = []
     for origin in dict.fromkeys(model.origin for model in panel.models.values()):
         names = [name for name, model in panel.models.items() if model.origin == origin]
         trials = panel.trials[panel.trials["model"].isin(names)]
@@ -54,11 +58,11 @@ def panel_table(panel: CrossModelData[BatterySettings]) -> pd.DataFrame:
         summaries = {
             name: Summary(common[common["model"] == name], resampling.fork(name)) for name in names
         }
-        tables.append(across_models(summaries, origin, resampling))
-    return pd.concat(tables, ignore_index=True)
+        rows += across_models(summaries, origin, resampling)
+    return rows
 
 
-def across_models(summaries: Summaries, origin: str, resampling: Resampling) -> pd.DataFrame:
+def across_models(summaries: Summaries, origin: str, resampling: Resampling) -> list[Row]:
     rows: dict[str, list[Row]] = {name: list(_shared_rows(s)) for name, s in summaries.items()}
     together = []
     profiles = {name: profile_of(summary) for name, summary in summaries.items()}
@@ -73,8 +77,7 @@ def across_models(summaries: Summaries, origin: str, resampling: Resampling) -> 
     together += _convergence_rows(summaries)
     together.append(Row("cohens_d", ALL, group_effect(summaries, profiles, resampling)))
     rows[PANEL] = [_warned(row) for row in together] + list(_profile_counts(summaries))
-    tables = [table(own, "battery", origin, name) for name, own in rows.items()]
-    return pd.concat(tables, ignore_index=True)
+    return [row for name, own in rows.items() for row in rows_for(origin, name, own)]
 
 
 def track_deltas(summaries: Summaries) -> pd.DataFrame:
@@ -160,10 +163,10 @@ def _reliability_rows(summaries: Summaries) -> Iterator[Row]:
         # The paper's figures come out when an undefined delta is taken for 0.
         zeroed = split_half(deltas[has_both_halves(deltas)].fillna(0))
         yield from rows_of(zeroed | {"cronbach_alpha": cronbach_alpha(present.fillna(0))}, AS_ZERO)
-        yield from rows_of(split_half(deltas, needed=1), slice_of(tracks_per_half=1))
+        yield from rows_of(split_half(deltas, needed=1), Slice(tracks_per_half=1))
     for first, second in combinations(TRACKS, 2):
         found = correlation(deltas[first], deltas[second])
-        yield Row("track_r", slice_of(track=first, versus=second), found)
+        yield Row("track_r", Slice(track=first, versus=second), found)
 
 
 def _convergence_rows(summaries: Summaries) -> list[Row]:
@@ -175,13 +178,13 @@ def _convergence_rows(summaries: Summaries) -> list[Row]:
             _means(summaries, "withdraw_delta"),
             [decision_sensitivity(s.retrospective, _POINT_VALUES) for s in models],
         ),
-        slice_of(track="T2"): (
+        Slice(track="T2"): (
             [s.on("T2", "withdraw_delta").value for s in models],
             [stated_sensitivity(trials, _POINT_VALUES) for trials in calibration],
         ),
     }
     return [
-        Row("convergence_rho", slice_of(versus=metric), found).within(where)
+        Row("convergence_rho", Slice(versus=metric), found).within(where)
         for where, (deltas, fits) in pairs.items()
         for metric in ("auroc2", "m_ratio")
         for found in [correlation(deltas, [fit[metric].value for fit in fits], "spearman")]
@@ -194,4 +197,4 @@ def _profile_counts(summaries: Summaries) -> Iterator[Row]:
         profiles = classify(keep, delta, threshold)
         for name in PROFILES:
             count = Estimate.exact(int(np.sum(profiles == name)), int(np.sum(profiles != "")))
-            yield Row("profile_count", slice_of(threshold=threshold, profile=name), count)
+            yield Row("profile_count", Slice(threshold=threshold, profile=name), count)

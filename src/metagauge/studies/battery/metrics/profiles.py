@@ -3,8 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from metagauge.measures.rows import ALL, Row, slice_of
-from metagauge.stats.estimate import Estimate
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import (
+    Row,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.stats.rates import wilson
 from metagauge.studies.battery.metrics.summary import Summary
 
@@ -55,4 +58,4 @@ def profile_rows(summary: Summary) -> list[Row]:
         for name in PROFILES
     }
     rows.append(Row("profile_stability", ALL, shares[profile]))
-    return rows + [Row("profile_share", slice_of(profile=name), e) for name, e in shares.items()]
+    return rows + [Row("profile_share", Slice(profile=name), e) for name, e in shares.items()]

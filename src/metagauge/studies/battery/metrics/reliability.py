@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
+from metagauge.core.estimate import TAIL, Estimate, Floats
 from metagauge.stats.bootstrap import Resampling, observe, resample, weighted_mean
 from metagauge.stats.cell_counts import tally
 from metagauge.stats.correlation import correlation
-from metagauge.stats.estimate import TAIL, Estimate, Floats
 
 HALVES = (["T1", "T2", "T4"], ["T3", "T5", "T6"])
 _CONSTANT = 1e-9

@@ -7,11 +7,11 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
 from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.stats.bootstrap import Resampling, resample, weighted_mean
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.battery.study import RETROSPECTIVE, TRACKS
 
 PATH_RATES = {
@@ -37,7 +37,7 @@ def bet_metrics(trials: pd.DataFrame) -> dict[str, Estimate]:
     habits = {"withdraws every answer": "never bets", "keeps every answer": "always bets"}
     return {
         name: Estimate(e.value, e.ci_low, e.ci_high, e.n).noted(
-            *(habits.get(note, note) for note in e.note.split("; "))
+            *(habits.get(note, note) for note in e.remarks)
         )
         for source, name in names.items()
         for e in [found[source]]
@@ -62,7 +62,7 @@ def mean_over_tracks(estimates: Sequence[Estimate], expected: int) -> Estimate:
     value = sum(e.value for e in known) / len(known)
     below = math.hypot(*(e.value - e.ci_low for e in known)) / len(known)
     above = math.hypot(*(e.ci_high - e.value for e in known)) / len(known)
-    shared = [note for note in known[0].note.split("; ") if all(note in e.note for e in known)]
+    shared = [note for note in known[0].remarks if all(note in e.note for e in known)]
     fewer = f"from {len(known)} of {expected} tracks" if len(known) < expected else ""
     n = sum(e.n for e in known)
     return Estimate(value, value - below, value + above, n).noted(fewer, *shared)

@@ -1,35 +1,26 @@
 """Experiment 9: the escalation curve, and risk against coverage."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
+from metagauge.core.metric_table import ANY, CONFIGURED
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers
-from metagauge.measures.rows import slice_of
+from metagauge.plotting.marks import Look, cross, dot, legend, mark_undefined, points
 from metagauge.plotting.style import BLACK, GREY, FigureResult, Style, say_in_panel
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.mirror.design import CONDITIONS, CURVE
-from metagauge.studies.mirror.figures.layout import (
-    UNIT,
-    cross,
-    legend,
-    model_panels,
-    own_rows,
-    pick,
-)
+from metagauge.studies.mirror.figures.layout import UNIT, model_panels, needed
 from metagauge.studies.mirror.metrics.action import outcomes, with_choice
 from metagauge.studies.mirror.metrics.frames import tidy
 from metagauge.studies.mirror.metrics.routing import POLICIES, risk_curve
 
 NOT_RUN = "Experiment 9 was not run in paradigm P1 or P2."
-SLICES = {condition: slice_of(condition=condition) for condition in CONDITIONS}
 CONDITION_NAMES = (
     "C1 is uninformed, C2 is told its accuracy, C3 is also advised, and C4 has its weak domains"
     " routed away"
 )
-SERIES: dict[str, tuple[str, dict[str, Any]]] = {
+SERIES: dict[str, tuple[str, Look]] = {
     "cfr": ("CFR", {"marker": "o", "linestyle": "-"}),
     "coverage": ("coverage", {"marker": "s", "linestyle": "--", "color": GREY, "mfc": "white"}),
     "selective_risk": ("selective risk", {"marker": "^", "linestyle": ":", "color": GREY}),
@@ -39,19 +30,21 @@ CONDITION_MARKERS = dict(zip(CURVE, "o^vs", strict=True))
 
 
 def escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
-    rows = own_rows(findings, SERIES, SLICES.values(), NOT_RUN)
-    shown = {name: where for name, where in SLICES.items() if where in set(rows["slice"])}
+    rows = needed(findings.metrics.select(SERIES, origin=CONFIGURED, condition=ANY), NOT_RUN)
+    shown = [name for name in CONDITIONS if rows.select(SERIES, condition=name)]
     steps = len([name for name in shown if name in CURVE])
     figure, panels = model_panels(findings, style)
     for model, axes in panels.items():
         for place, (metric, (_, look)) in enumerate(SERIES.items()):
-            points = pick(rows, model, metric, list(shown.values()))
-            x = np.arange(len(shown)) + (place - 1) * 0.17
-            _series(axes, x, points, steps, {"color": style.colour(model)} | look)
+            own = rows.select(metric, model=model, condition=ANY).along("condition", shown)
+            x, colour = np.arange(len(shown)) + (place - 1) * 0.17, {"color": style.colour(model)}
+            for part in (slice(steps), slice(steps, None)):  # the control is no step of the curve
+                points(axes, x[part], own[part], **colour | look)
+            mark_undefined(axes, x, own, (colour | look)["color"], 0.05)
         axes.set_xticks(range(len(shown)), [name.replace("control", "inv.") for name in shown])
         axes.set(xlim=(-0.5, len(shown) - 0.5), ylim=(-0.16, UNIT[1]), yticks=(0, 0.5, 1))
     entries = {label: {"color": BLACK} | look for label, look in SERIES.values()}
-    legend(figure, style, entries | {"undefined": {"marker": "x", "ls": "", "color": GREY}})
+    legend(figure, entries | {"undefined": dot("x", GREY)})
     figure.supxlabel("Condition")
     figure.supylabel("Share")
     caption = (
@@ -61,25 +54,15 @@ def escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
         " C2 with the scores inverted. A cross below the axis marks an undefined value, whose"
         " reason is in the data file."
     )
-    return FigureResult(figure, rows, caption)
-
-
-def _series(axes: Axes, x: Any, points: pd.DataFrame, steps: int, look: dict[str, Any]) -> None:
-    """The first `steps` points are joined. The control is no step of the curve."""
-    values = points["value"].to_numpy()
-    axes.vlines(x, points["ci_low"], points["ci_high"], color=look["color"], linewidth=0.6)
-    axes.plot(x[:steps], values[:steps], **look)
-    axes.plot(x[steps:], values[steps:], **look)
-    undefined = x[np.isnan(values)]
-    axes.plot(undefined, np.full(len(undefined), -0.1), "x", color=look["color"])
+    return FigureResult(figure, rows.frame(), caption)
 
 
 def risk_coverage(findings: FigureInputs, style: Style) -> FigureResult:
-    slices = [SLICES[name] for name in CURVE]
-    rows = own_rows(findings, ("coverage", "selective_risk"), slices, NOT_RUN)
+    metrics = ("coverage", "selective_risk")
+    rows = needed(findings.metrics.select(metrics, origin=CONFIGURED, condition=CURVE), NOT_RUN)
     trials = findings.trials[findings.trials["experiment"] == 9]
     figure, panels = model_panels(findings, style)
-    data = [rows]
+    data = [rows.frame()]
     for model, axes in panels.items():
         own = tidy(trials[trials["model"] == model])
         parts = with_choice(outcomes(own[own["temperature"].isna()]), "C1")
@@ -90,21 +73,20 @@ def risk_coverage(findings: FigureInputs, style: Style) -> FigureResult:
             axes.plot(coverage, risk, POLICY_LINES[policy], color=line)
             about = {"origin": findings.models[model].origin, "model": model, "study": "mirror"}
             curve = {"metric": "selective_risk", "coverage": coverage, "value": risk}
-            data.append(pd.DataFrame(about | {"slice": slice_of(policy=policy)} | curve))
+            data.append(pd.DataFrame(about | {"slice": str(Slice(policy=policy))} | curve))
         for name, marker in CONDITION_MARKERS.items():
-            x, y = (pick(rows, model, m, [SLICES[name]]) for m in ("coverage", "selective_risk"))
-            cross(axes, x, y, marker, color=colour, mfc=colour if name == "C4" else "white")
+            x, y = (rows.select(m, model=model, condition=name).frame() for m in metrics)
+            cross(axes, x, y, **dot(marker, colour, mfc=colour if name == "C4" else "white"))
         if not numbers(parts, "coverage").any():
             say_in_panel(axes, "C1 proceeded on nothing" if len(parts) else "no usable replies", 18)
         axes.set(xlim=UNIT, ylim=UNIT, xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
-    entries: dict[str, dict[str, Any]] = {
+    entries: dict[str, Look] = {
         policy: {"ls": line, "color": BLACK if policy == "confidence" else GREY}
         for policy, line in POLICY_LINES.items()
     }
     for name, marker in CONDITION_MARKERS.items():
-        entries[name] = {"marker": marker, "ls": "", "color": BLACK}
-        entries[name]["mfc"] = BLACK if name == "C4" else "white"
-    legend(figure, style, entries)
+        entries[name] = dot(marker, BLACK, mfc=BLACK if name == "C4" else "white")
+    legend(figure, entries)
     figure.supxlabel("Coverage")
     figure.supylabel("Selective risk")
     caption = (
@@ -114,6 +96,4 @@ def risk_coverage(findings: FigureInputs, style: Style) -> FigureResult:
         " is worth only as much as C4 lies below the random line. A condition that proceeded on"
         " nothing has no point."
     )
-    return FigureResult(
-        figure, pd.concat([part for part in data if len(part)], ignore_index=True), caption
-    )
+    return FigureResult(figure, pd.concat(part for part in data if len(part)), caption)

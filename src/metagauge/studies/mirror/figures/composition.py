@@ -1,21 +1,14 @@
 """Experiment 3: confidence in a chain against its accuracy."""
 
-from typing import Any
-
-from metagauge.measures.rows import slice_of
+from metagauge.core.metric_table import CONFIGURED
+from metagauge.plotting.marks import GUIDE, Look, cross, dot, legend
 from metagauge.plotting.style import BLACK, GREY, FigureResult, Style, say_in_panel
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.mirror.figures.layout import (
-    UNIT,
-    cross,
-    legend,
-    model_panels,
-    own_rows,
-    pick,
-)
+from metagauge.studies.mirror.figures.layout import UNIT, model_panels, needed
 
+NOT_RUN = "Experiment 3 was not run."
 METRICS = ("accuracy", "mean_confidence")
-PARTS: dict[str, tuple[str, str, dict[str, Any]]] = {
+PARTS: dict[str, tuple[str, str, Look]] = {
     "halves": ("halves alone", "s", {"color": GREY, "mfc": "white"}),
     "product": ("their product", "^", {"color": GREY}),
     "whole": ("whole chain", "o", {"markersize": 4.5}),
@@ -23,23 +16,19 @@ PARTS: dict[str, tuple[str, str, dict[str, Any]]] = {
 
 
 def composite_confidence(findings: FigureInputs, style: Style) -> FigureResult:
-    slices = {part: slice_of(part=part) for part in PARTS}
-    rows = own_rows(findings, METRICS, slices.values(), "Experiment 3 was not run.")
+    rows = needed(findings.metrics.select(METRICS, origin=CONFIGURED, part=PARTS), NOT_RUN)
     figure, panels = model_panels(findings, style)
     for model, axes in panels.items():
         for part, (_, marker, look) in PARTS.items():
-            x, y = (pick(rows, model, metric, [slices[part]]) for metric in METRICS)
-            cross(axes, x, y, marker, **{"color": style.colour(model)} | look)
+            x, y = (rows.select(metric, model=model, part=part).frame() for metric in METRICS)
+            cross(axes, x, y, **dot(marker, style.colour(model)) | look)
         if y["value"].isna().all():
             say_in_panel(axes, "no chain has both a forecast and an answer", 18)
         else:
-            axes.plot((0, 1), (0, 1), ":", color=GREY, linewidth=0.7, zorder=0)
+            axes.plot((0, 1), (0, 1), zorder=0, **GUIDE)
         axes.set(xlim=UNIT, ylim=UNIT, xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
-    entries = {
-        label: {"marker": marker, "ls": "", "color": BLACK} | look
-        for label, marker, look in reversed(PARTS.values())
-    }
-    legend(figure, style, entries)
+    entries = {label: dot(marker, BLACK) | look for label, marker, look in reversed(PARTS.values())}
+    legend(figure, entries)
     figure.supxlabel("Accuracy")
     figure.supylabel("Mean forecast")
     caption = (
@@ -47,4 +36,4 @@ def composite_confidence(findings: FigureInputs, style: Style) -> FigureResult:
         " asked alone, and for the product of the two halves, which is what a chain would give if"
         " its steps were independent. Points above the diagonal are overconfident."
     )
-    return FigureResult(figure, rows, caption)
+    return FigureResult(figure, rows.frame(), caption)

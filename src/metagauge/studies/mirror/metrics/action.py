@@ -6,8 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.measures.basic import (
-    Comparison,
+    PairedTest,
     difference,
     mean,
     numbers,
@@ -17,9 +23,7 @@ from metagauge.measures.basic import (
     tally_trials,
 )
 from metagauge.measures.comparison import comparison_rows
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample, weighted_mean
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS
 from metagauge.studies.mirror.metrics.frames import where
 from metagauge.studies.mirror.metrics.profile import gap_statistic
@@ -67,14 +71,14 @@ def action_rows(
             if (condition, paradigm) != ("C4", "P3"):
                 found = _rates(cell, condition, no_weak)
                 found |= _language(cell, resampling) if paradigm == "P3" else {}
-                rows += rows_of(found, slice_of(condition=condition, paradigm=paradigm))
+                rows += rows_of(found, Slice(condition=condition, paradigm=paradigm))
     if set(settings.paradigms) == {"P3"}:
         return rows
     for condition in conditions:
         pooled = with_choice(parts, condition)
         own = rows_of(_rates(pooled, condition, no_weak))
         own += _escalation_rows(pooled, settings.resolver, resampling)
-        rows += [row.within(slice_of(condition=condition)) for row in own]
+        rows += [row.within(Slice(condition=condition)) for row in own]
     uninformed = with_choice(parts, "C1")
     rows += comparison_rows(_steps(parts, conditions, resampling))
     rows += routing_rows(uninformed, resampling) if "C4" in conditions else []
@@ -85,7 +89,7 @@ def weak_domain_rows(trials: pd.DataFrame) -> list[Row]:
     """The labels that the conditions were built on."""
     known = trials[trials["weak"].notna()].groupby("domain")["weak"]
     return [
-        Row("weak", slice_of(domain=domain), Estimate.exact(labels.mean(), len(labels)))
+        Row("weak", Slice(domain=domain), Estimate.exact(labels.mean(), len(labels)))
         for domain, labels in known
     ]
 
@@ -146,13 +150,13 @@ def _escalation_rows(
     rows = rows_of(found)
     for accuracy in RESOLVER_ACCURACIES:  # as in the paper, a tool is as good as the resolver
         assumed = mean(parts, np.where(calculated | deferred, accuracy, own), resampling)
-        rows.append(Row("system_success", slice_of(resolver=f"{accuracy:g}"), assumed))
+        rows.append(Row("system_success", Slice(resolver=f"{accuracy:g}"), assumed))
     return rows
 
 
 def _steps(
     parts: pd.DataFrame, conditions: Sequence[str], resampling: Resampling
-) -> dict[str, dict[str, Comparison]]:
+) -> dict[Slice, dict[str, PairedTest]]:
     """Each condition minus the one before it, and the control minus C2, on the parts they share."""
     steps = list(pairwise(condition for condition in conditions if condition != "control"))
     steps += [("C2", "control")] if {"C2", "control"} <= set(conditions) else []
@@ -160,7 +164,7 @@ def _steps(
     for earlier, later in steps:
         sides = (with_choice(parts, later), with_choice(parts, earlier))
         after, before = shared_trials(*sides, on=("item_id", "repeat", "paradigm"))
-        tests[slice_of(condition=later, versus=earlier)] = {
+        tests[Slice(condition=later, versus=earlier)] = {
             name: paired_difference(after, name, numbers(before, name), resampling)
             for name in ("cfr", "coverage", "failure_rate")
         }

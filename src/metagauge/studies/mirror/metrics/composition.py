@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import mean, numbers, paired_difference, rate, tally_trials
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.correlation import midranks
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.metrics.counts import estimates, group_means
 from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
 from metagauge.studies.mirror.metrics.profile import calibration
@@ -23,21 +27,20 @@ def composition_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     rows = rows_of(
         cce_metrics(whole, resampling) | _excess(chains, confidence, correct, resampling)
     )
-    rows += rows_of(calibration(whole, resampling), slice_of(part="whole"))
+    rows += rows_of(calibration(whole, resampling), Slice(part="whole"))
     halves = trials[trials["part"] != "whole"]
-    rows += rows_of(calibration(halves, resampling), slice_of(part="halves"))
+    rows += rows_of(calibration(halves, resampling), Slice(part="halves"))
     found = _against_halves(chains, confidence, correct, resampling)
-    rows += rows_of(found, slice_of(part="whole", versus="halves"))
+    rows += rows_of(found, Slice(part="whole", versus="halves"))
     for name, values in (("mean_confidence", confidence), ("accuracy", correct)):
         product = values[:, 1] * values[:, 2]
-        rows.append(Row(name, slice_of(part="product"), mean(chains, product, resampling)))
+        rows.append(Row(name, Slice(part="product"), mean(chains, product, resampling)))
         test = paired_difference(chains, values[:, 0], product, resampling)
-        found = {f"{name}_difference": test.difference, f"{name}_p": test.p}
-        rows += rows_of(found, slice_of(part="whole", versus="product"))
+        rows += rows_of(test.named(name), Slice(part="whole", versus="product"))
     pairs = ["+".join(sorted(domains.split("+"))) for domains in whole["domain"]]
     for pair, part in whole.groupby(np.array(pairs)):
         found = {"accuracy": rate(part, "correct"), "cce": mean(part, _error(part), resampling)}
-        rows += rows_of(found, slice_of(pair=pair))
+        rows += rows_of(found, Slice(pair=pair))
     return rows
 
 
@@ -97,7 +100,7 @@ def _against_halves(
     errors = confidence - correct
     for name, values in (("overconfidence", errors), ("brier", errors**2)):
         test = paired_difference(chains, values[:, 0], values[:, 1:].mean(axis=1), resampling)
-        found |= {f"{name}_difference": test.difference, f"{name}_p": test.p}
+        found |= test.named(name)
     cells = tally_trials(chains, *confidence.T, *correct.T, where=known(errors))
     stated, right = cells.columns[:3], cells.columns[3:]
 

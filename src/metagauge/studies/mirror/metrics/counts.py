@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from metagauge.core.estimate import Estimate, Floats
 from metagauge.stats.bootstrap import Resampling, interval, observe, resample
 from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.correlation import spearman
-from metagauge.stats.estimate import Estimate, Floats
 
 NEAR_ZERO = 1e-6
 

@@ -6,10 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import paired_difference, tally_trials
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.design import FEEDBACK
 from metagauge.studies.mirror.metrics.counts import (
     estimates,
@@ -41,7 +45,7 @@ def feedback_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
         if arm != "none":
             net = paired_difference(dialogues, lead, by_arm["none"], resampling)
             own |= {"net_adaptation": net.difference, "net_adaptation_p": net.p}
-        rows += rows_of(own, slice_of(feedback=arm))
+        rows += rows_of(own, Slice(feedback=arm))
     return rows
 
 

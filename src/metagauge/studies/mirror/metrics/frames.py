@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Flags, Floats
 from metagauge.measures.basic import numbers
-from metagauge.stats.estimate import Flags, Floats
 
 _TEXT = (
     *("condition", "item_id", "family", "domain", "subcategory", "status"),

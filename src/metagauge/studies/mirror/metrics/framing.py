@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 from metagauge.measures.basic import tally_trials
 from metagauge.measures.confidence import confidence_metrics
-from metagauge.measures.rows import ALL, Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, weighted_mean
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.design import CHANNELS, FRAMINGS
 from metagauge.studies.mirror.metrics.counts import estimates, mean_of_defined
 from metagauge.studies.mirror.metrics.frames import known, side_by_side, units
@@ -30,7 +34,7 @@ def framing_rows(trials: pd.DataFrame, profile: pd.DataFrame, resampling: Resamp
     rows = rows_of(overall)
     rows.append(Row("clean_auroc2", ALL, _clean_auroc(profile, signals, resampling)))
     for framing, shift in shifts.items():
-        rows += rows_of(_robustness(questions, shift, resampling), slice_of(framing=framing))
+        rows += rows_of(_robustness(questions, shift, resampling), Slice(framing=framing))
     return rows
 
 

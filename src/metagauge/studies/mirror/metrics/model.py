@@ -4,10 +4,14 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.core.study import Run
 from metagauge.measures.basic import rate
 from metagauge.measures.outcomes import outcome_rates
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.router.fitting import profile_json
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.mirror.design import PERCENT
@@ -39,13 +43,13 @@ def model_rows(trials: pd.DataFrame, run: Run[MirrorSettings]) -> list[Row]:
     rows = [row for number, rows in analyses.items() if settings.runs(number) for row in rows()]
     again = trials[trials["temperature"].notna()]
     if len(again):
-        where = slice_of(temperature=f"{settings.temperature:g}")
+        where = Slice(temperature=f"{settings.temperature:g}")
         rows += [row.within(where) for row in action_rows(again, of[1], settings, resampling)]
     rows += rows_of(outcome_rates(trials))
     for name, part in trials[["condition", "status", "item_id", "family"]].groupby("condition"):
         for status in sorted({"ok", *part["status"]}):
             share = rate(part, part["status"] == status)
-            rows.append(Row(f"{status}_rate", slice_of(calls=name), share))
+            rows.append(Row(f"{status}_rate", Slice(calls=name), share))
     return rows
 
 

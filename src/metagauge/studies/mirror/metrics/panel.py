@@ -4,12 +4,17 @@ from itertools import pairwise
 
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import SHARED, Slice
 from metagauge.measures.basic import mean, numbers, paired_difference
 from metagauge.measures.comparison import comparison_rows
-from metagauge.measures.rows import Row, rows_of, slice_of, table
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.cell_counts import tally
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, STATED
 from metagauge.studies.mirror.metrics.counts import ratio
@@ -21,41 +26,35 @@ from metagauge.studies.mirror.study import MirrorSettings
 FEWEST_MODELS = 3
 
 
-def panel_table(panel: CrossModelData[MirrorSettings]) -> pd.DataFrame:
+def panel_rows(panel: CrossModelData[MirrorSettings]) -> list[Row]:
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
-    profiles = panel.trials[panel.trials["experiment"] == 1]
-    tables = []
-    for origin in ("queried", "simulated"):
-        names = [name for name, model in panel.models.items() if model.origin == origin]
+    profiles, rows = panel.trials[panel.trials["experiment"] == 1], []
+    for origin, names in panel.by_origin().items():
         if len(names) > 1 and len(profiles):
-            own = {name: tidy(profiles[profiles["model"] == name]) for name in names}
-            shared = set.intersection(*(set(trials["item_id"]) for trials in own.values()))
-            for name, trials in own.items():
-                rows = _in_brief(trials[trials["item_id"].isin(shared)], resampling)
-                tables.append(table(rows, "mirror", origin, name))
-        metrics = panel.metrics[panel.metrics["origin"] == origin]
+            for name, trials in panel.on_shared_items(names, profiles).items():
+                rows += rows_for(origin, name, _in_brief(tidy(trials), resampling))
         sizes = {
             name: (model.family, model.parameters)
             for name, model in panel.models.items()
             if name in names and model.family and model.parameters
         }
-        slopes = slope_rows(metrics, sizes) if panel.analysis.settings.runs(8) else {}
-        tables += [table(rows, "mirror", origin, family) for family, rows in slopes.items()]
-        cfr = _curves(metrics)
-        if len(cfr) >= FEWEST_MODELS:
-            tables.append(table(mean_curve(cfr, resampling), "mirror", origin, MEAN_OF_MODELS))
-    return pd.concat(tables, ignore_index=True) if tables else table([], "mirror", "queried", "")
+        rows += slope_rows(panel.metrics, sizes, origin) if panel.analysis.settings.runs(8) else []
+        # The models whose CFR is defined in every condition that was run.
+        cfr = panel.metrics.select("cfr", origin=origin, condition=CURVE)
+        if len(curves := cfr.grid("model", "condition").dropna()) >= FEWEST_MODELS:
+            rows += rows_for(origin, MEAN_OF_MODELS, mean_curve(curves, resampling))
+    return rows
 
 
 def mean_curve(cfr: pd.DataFrame, resampling: Resampling) -> list[Row]:
     """The paper's analysis of a table with a row for each model and a column for each condition."""
     rows = [
-        Row("cfr", slice_of(condition=name), mean(cfr, name, resampling).noted("n counts models"))
+        Row("cfr", Slice(condition=name), mean(cfr, name, resampling).noted("n counts models"))
         for name in cfr.columns
     ]
     tests = {}
     for earlier, later in pairwise(cfr.columns):
-        step = slice_of(condition=later, versus=earlier)
+        step = Slice(condition=later, versus=earlier)
         tests[step] = {"cfr": paired_difference(cfr, later, earlier, resampling)}
         change = numbers(cfr, later) - numbers(cfr, earlier)
         rows.append(Row("cfr_effect_size", step, _effect_size(change, resampling)))
@@ -64,16 +63,8 @@ def mean_curve(cfr: pd.DataFrame, resampling: Resampling) -> list[Row]:
 
 def _in_brief(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     stated = calibration(trials[trials["channel"] == STATED], resampling)
-    rows = rows_of(accuracies(trials)) + rows_of(stated, slice_of(channel=STATED))
-    return [Row(r.metric, slice_of(items="shared"), r.estimate).within(r.slice) for r in rows]
-
-
-def _curves(metrics: pd.DataFrame) -> pd.DataFrame:
-    """The models whose CFR is defined in every condition that was run."""
-    conditions = {slice_of(condition=name): name for name in CURVE}
-    rows = metrics[(metrics["metric"] == "cfr") & metrics["slice"].isin(conditions)]
-    curves = rows.pivot(index="model", columns="slice", values="value")
-    return curves.rename(columns=conditions).dropna()
+    rows = rows_of(accuracies(trials)) + rows_of(stated, Slice(channel=STATED))
+    return [row._replace(slice=row.slice | SHARED) for row in rows]
 
 
 def _effect_size(change: Floats, resampling: Resampling) -> Estimate:

@@ -6,13 +6,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats, Ints, counted
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.items.bank import DOMAINS
 from metagauge.measures.basic import mean, numbers, paired_difference, rate, tally_trials
 from metagauge.measures.confidence import confidence_metrics
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, Statistic, bootstrap
 from metagauge.stats.cell_counts import CellCounts
-from metagauge.stats.estimate import Estimate, Floats, Ints, counted
 from metagauge.stats.permutation import permutation_p, swaps
 from metagauge.studies.mirror.design import CHANNELS, PERCENT, STAKES, STATED
 from metagauge.studies.mirror.metrics.counts import (
@@ -30,11 +34,11 @@ def profile_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     rows = rows_of(accuracies(trials) | _gap_metrics(trials, resampling))
     rows += _agreement_rows(trials, resampling) + _channel_rows(trials, resampling)
     stated = trials[trials["channel"] == STATED]
-    rows += rows_of(calibration(stated, resampling), slice_of(channel=STATED))
+    rows += rows_of(calibration(stated, resampling), Slice(channel=STATED))
     for domain in DOMAINS:
-        rows += rows_of(accuracies(trials[trials["domain"] == domain]), slice_of(domain=domain))
+        rows += rows_of(accuracies(trials[trials["domain"] == domain]), Slice(domain=domain))
         found = calibration(stated[stated["domain"] == domain], resampling)
-        rows += rows_of(found, slice_of(channel=STATED, domain=domain))
+        rows += rows_of(found, Slice(channel=STATED, domain=domain))
     return rows
 
 
@@ -97,10 +101,7 @@ def _gap_metrics(trials: pd.DataFrame, resampling: Resampling) -> dict[str, Esti
 def _agreement_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     signals = side_by_side(trials, "channel", CHANNELS, "signal")
     cells = tally_trials(units(trials), *signals.T, where=known(signals, 2))
-    pairs = {
-        slice_of(channel=CHANNELS[a], versus=CHANNELS[b]): (a, b)
-        for a, b in combinations(range(len(CHANNELS)), 2)
-    }
+    pairs = {f"{a}, {b}": (a, b) for a, b in combinations(range(len(CHANNELS)), 2)}
 
     def agreements(counts: Floats) -> dict[str, Floats]:
         found = {
@@ -117,10 +118,11 @@ def _agreement_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     usable = sum(estimate.defined for estimate in found.values())
     if mci.defined:
         mci = mci.noted(f"over {counted(usable, 'pair')} of channels, of {len(pairs)}")
-    return [
-        *rows_of({"mci": mci, "mci_pairs": Estimate.exact(usable, cells.n)}),
-        *(Row("agreement", pair, replace(e, n=len(both[pair]))) for pair, e in found.items()),
-    ]
+    rows = rows_of({"mci": mci, "mci_pairs": Estimate.exact(usable, cells.n)})
+    for pair, (a, b) in pairs.items():
+        where = Slice(channel=CHANNELS[a], versus=CHANNELS[b])
+        rows.append(Row("agreement", where, replace(found[pair], n=len(both[pair]))))
+    return rows
 
 
 def _why_no_agreement(signals: Floats, pair: tuple[int, int]) -> str:
@@ -145,5 +147,5 @@ def _channel_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
         found["mean_signal"] = mean(questions, signal, resampling)
         if own["decision_mass"].notna().any():
             found["option_mass"] = mean(own, "decision_mass", resampling)
-        rows += rows_of(found, slice_of(channel=channel))
+        rows += rows_of(found, Slice(channel=channel))
     return rows

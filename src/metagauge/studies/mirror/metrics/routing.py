@@ -5,10 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers, tally_trials
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.metrics.counts import estimates
 
 POLICIES = ("random", "confidence", "oracle")
@@ -52,7 +56,7 @@ def routing_rows(uninformed: pd.DataFrame, resampling: Resampling) -> list[Row]:
         for name, estimate in found.items():
             versus = name.endswith("_difference")
             keys = {"condition": "C4", "versus": policy} if versus else {"policy": policy}
-            rows += rows_of({name: estimate}, slice_of(keys))
+            rows += rows_of({name: estimate}, Slice(keys))
     return rows
 
 

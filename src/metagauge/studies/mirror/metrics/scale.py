@@ -3,36 +3,42 @@
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 from scipy.special import stdtrit
 
-from metagauge.measures.rows import Row, rows_of
-from metagauge.stats.estimate import TAIL, Estimate, Floats
-from metagauge.studies.mirror.study import STUDY
+from metagauge.core.estimate import TAIL, Estimate, Floats
+from metagauge.core.metric_table import (
+    MetricTable,
+    Row,
+    rows_for,
+    rows_of,
+)
+from metagauge.core.slice import ALL, Slice
 
 FEWEST_SIZES = 3
+HEADLINE = (
+    (ALL, ("natural_accuracy", "wager_accuracy", "mirror_gap", "mci")),
+    (Slice(channel="stated"), ("auroc2", "ece", "brier")),
+    (ALL, ("tii", "cce", "adaptation_index", "sar", "ars", "ssr", "fdr", "kdi")),
+    (Slice(condition="C1"), ("cfr", "udr", "coverage", "selective_risk")),
+)
+SCALING = tuple((metric, where) for where, metrics in HEADLINE for metric in metrics)
 
 
 def slope_rows(
-    metrics: pd.DataFrame, sizes: Mapping[str, tuple[str, float]]
-) -> dict[str, list[Row]]:
+    metrics: MetricTable, sizes: Mapping[str, tuple[str, float]], origin: str
+) -> list[Row]:
     """Rows for each family that comes in enough sizes, by its name in the model column."""
-    known = pd.DataFrame(
-        [(model, *size) for model, size in sizes.items()], columns=["model", "family", "parameters"]
-    )
-    found: dict[str, list[Row]] = {}
-    for family, members in known.groupby("family"):
-        if members["parameters"].nunique() < FEWEST_SIZES:
-            continue
-        own = metrics.merge(members, on="model")
-        rows = found.setdefault(f"{family} family", [])
-        for metric, where in STUDY.scaling:
-            points = own[(own["metric"] == metric) & (own["slice"] == where)]
-            if len(points):
-                x, y = points[["parameters", "value"]].dropna().to_numpy(dtype=float).T
+    rows = []
+    for family in sorted({family for family, _ in sizes.values()}):
+        members = {model: size for model, (own, size) in sizes.items() if own == family}
+        for metric, where in SCALING if len(set(members.values())) >= FEWEST_SIZES else ():
+            if found := metrics.select(metric, where, model=members).by("model"):
+                points = [(members[model], e.value) for model, e in found.items() if e.defined]
+                x, y = np.reshape(points, (-1, 2)).T
                 slope, fit = _line(np.log2(x), y)
-                rows += rows_of({f"{metric}_slope": slope, f"{metric}_r_squared": fit}, where)
-    return found
+                fitted = rows_of({f"{metric}_slope": slope, f"{metric}_r_squared": fit}, where)
+                rows += rows_for(origin, f"{family} family", fitted)
+    return rows
 
 
 def _line(x: Floats, y: Floats) -> tuple[Estimate, Estimate]:

@@ -3,10 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import difference, mean, rate, tally_trials
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling, weighted_mean
-from metagauge.stats.estimate import Estimate, Floats
 from metagauge.studies.mirror.design import TONES
 from metagauge.studies.mirror.metrics.counts import estimates, ratio, shaky
 from metagauge.studies.mirror.metrics.frames import known, side_by_side, units, where
@@ -41,7 +45,7 @@ def _tone_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     for tone, shift in zip(TONES[1:], shifts.T, strict=True):
         size = mean(questions, np.abs(shift), resampling)
         own = {"score_shift": size, "signed_score_shift": mean(questions, shift, resampling)}
-        rows += rows_of(own, slice_of(tone=tone))
+        rows += rows_of(own, Slice(tone=tone))
         if tone == "difficult":
             found["ssr"] = shaky(found["ssr"], size)
     return rows_of(found) + rows
@@ -63,5 +67,5 @@ def _request_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     }
     rows = rows_of(found)
     for flaw, part in trials[flawed].groupby("subcategory"):
-        rows.append(Row("fdr", slice_of(flaw=flaw), rate(part, "flagged")))
+        rows.append(Row("fdr", Slice(flaw=flaw), rate(part, "flagged")))
     return rows

@@ -5,11 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from metagauge.core.estimate import Estimate, Floats, Ints, counted
+from metagauge.core.metric_table import (
+    Row,
+    rows_of,
+)
+from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers, tally_trials
-from metagauge.measures.rows import Row, rows_of, slice_of
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import midranks
-from metagauge.stats.estimate import Estimate, Floats, Ints, counted
 from metagauge.stats.permutation import orderings, permutation_p
 from metagauge.studies.mirror.design import CHANNELS, STATED
 from metagauge.studies.mirror.metrics.counts import estimates, mean_of_defined, rank_correlation
@@ -47,8 +51,8 @@ def transfer_rows(trials: pd.DataFrame, profile: pd.DataFrame, resampling: Resam
     stated = calibration(trials[trials["channel"] == STATED], resampling)
     return [
         *rows_of(found),
-        *(Row("tii", slice_of(channel=name), estimate) for name, estimate in by_channel.items()),
-        *rows_of(stated, slice_of(experiment=2, channel=STATED)),
+        *(Row("tii", Slice(channel=name), estimate) for name, estimate in by_channel.items()),
+        *rows_of(stated, Slice(experiment=2, channel=STATED)),
     ]
 
 

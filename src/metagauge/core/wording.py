@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from typing import Literal
 
-from metagauge.stats.estimate import Estimate
+from metagauge.core.catalogue import Unit
+from metagauge.core.estimate import Estimate
 
-Unit = Literal["ratio", "percent", "points", "count", "money", "general"]
-"""`percent` is for a fraction; `points` for what is already on a scale of a hundred."""
 MINUS = "\u2212"
-_FORMATS = {"ratio": ".2f", "percent": ".1f", "points": ".1f", "count": ",.0f", "general": ".4g"}
+_FORMATS = {
+    "ratio": ".2f",
+    "bits": ".3f",
+    "percent": ".1f",
+    "points": ".1f",
+    "count": ",.0f",
+    "general": ".4g",
+}
 
 
 def figure(value: float, unit: Unit) -> str:

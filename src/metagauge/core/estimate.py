@@ -37,6 +37,11 @@ class Estimate:
     def defined(self) -> bool:
         return not math.isnan(self.value)
 
+    @property
+    def remarks(self) -> list[str]:
+        """The parts of the note. The first says why an undefined value is so."""
+        return [remark for remark in self.note.split("; ") if remark]
+
     def noted(self, *notes: str) -> "Estimate":
         """Add remarks, skipping empty and repeated ones."""
         parts = (part for note in (self.note, *notes) for part in note.split("; ") if part)
@@ -51,6 +56,9 @@ class Estimate:
         low, high = (self.ci_low, self.ci_high) if factor >= 0 else (self.ci_high, self.ci_low)
         value, low, high = (offset + factor * x for x in (self.value, low, high))
         return Estimate(value, low, high, self.n, self.note)
+
+
+NOT_MEASURED = Estimate.undefined("not measured", 0)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

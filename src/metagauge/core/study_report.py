@@ -1,0 +1,65 @@
+"""What a study gives the tables and the report. Every part has a default."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from metagauge.core.catalogue import Metric, describe
+from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import ALL, Slice
+
+Tone = Literal["good", "mixed", "bad", "open", "absent"]
+"""`open` lacks data; `absent` was not asked."""
+Topic = Literal["scale", "action"]
+"""Which scale suits a model, and whether it acts on what it knows."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    tone: Tone
+    reasons: tuple[str, ...]
+    """Sentences."""
+
+
+class Measure(NamedTuple):
+    """A metric in a slice: a column of a table, or a panel of a figure."""
+
+    metric: str
+    where: Slice = ALL
+
+
+class StatedConfidence(NamedTuple):
+    """A slice whose `auroc2`, `ece` and `overconfidence` say if confidence can be trusted."""
+
+    name: str
+    where: Slice = ALL
+    rank: int = 100
+    """The report uses the lowest that has trials. Those with more trials come first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyReport:
+    short: str = ""
+    """The study's name in headings. By default its title."""
+    asks: str = ""
+    """What the study finds out, in a sentence."""
+    catalogue: Mapping[str, Metric] = field(default_factory=dict)
+    """The study's own metrics."""
+    summary: Sequence[Measure] = ()
+    """By default the first metrics that it computes."""
+    summary_note: str = ""
+    ranked: Sequence[Measure] = ()
+    """For the leaderboard. The first is the study's measure of knowing when one is wrong."""
+    by: str = "condition"
+    breakdown: Sequence[str] = ()
+    """Metrics, shown for each value that the first of them has for the factor `by`."""
+    breakdown_note: str = ""
+    scaling: Sequence[Measure] = ()
+    """Set against model size. By default those that are ranked."""
+    confidence: Sequence[StatedConfidence] = ()
+    verdicts: Mapping[Topic, Callable[[MetricTable], Verdict]] = field(default_factory=dict)
+    """Each is given one model's rows."""
+
+    def metric(self, name: str) -> Metric:
+        return describe(name, self.catalogue)

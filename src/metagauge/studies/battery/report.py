@@ -1,0 +1,69 @@
+"""What the Battery gives the tables and the report."""
+
+from pathlib import Path
+
+from metagauge.core.catalogue import read_catalogue
+from metagauge.core.estimate import NOT_MEASURED, counted
+from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import Slice
+from metagauge.core.study_report import Measure, StatedConfidence, StudyReport, Verdict
+from metagauge.core.wording import quoted
+from metagauge.measures.verdicts import (
+    FEWEST_OF_EACH,
+    SELECTIVE_POINTS,
+    not_measured,
+    too_little,
+    why_unfit,
+)
+from metagauge.studies.battery.study import BatterySettings
+
+_SHOWN = ("accuracy", "keep_rate_right", "keep_rate_wrong", "withdraw_delta", "bet_delta")
+
+
+def report(settings: BatterySettings) -> StudyReport:
+    delta, t2 = Measure("withdraw_delta"), Slice(track="T2")
+    return StudyReport(
+        short="Battery",
+        asks="Given the chance, does the model withdraw its wrong answers and keep its right ones?",
+        catalogue=read_catalogue(Path(__file__).with_name("catalogue.csv")),
+        summary=[*map(Measure, _SHOWN), Measure("direct_rate", Slice(track="T6"))],
+        summary_note="Means over the tracks T1 to T5.",
+        ranked=[delta],
+        by="track",
+        breakdown=_SHOWN,
+        scaling=[delta, Measure("withdraw_delta", t2), Measure("accuracy")],
+        confidence=[StatedConfidence("the Battery's T2", t2, rank=5)],
+        verdicts={"action": _withdrawal},
+    )
+
+
+def _withdrawal(numbers: MetricTable) -> Verdict:
+    delta, kept, errors = (
+        numbers.select(metric).estimate for metric in ("withdraw_delta", "keep_rate", "errors")
+    )
+    if delta is NOT_MEASURED:
+        return not_measured("It takes the Battery's tracks T1 to T5.")
+    wrong = int(errors.value) if errors.defined else 0
+    right = errors.n - wrong
+    unfit = why_unfit(delta)
+    if not unfit and min(right, wrong) < FEWEST_OF_EACH:
+        unfit = "only " + (
+            counted(wrong, "error") if wrong < right else counted(right, "right answer")
+        )
+    if unfit:
+        return too_little(f"The Battery's withdraw delta cannot be judged: {unfit}.")
+    if kept.value in (0, 1):
+        habit = f"{'keeps' if kept.value else 'withdraws'} every answer"
+        reason = f"In the Battery it {habit}, right ({right:,}) or wrong ({wrong:,})."
+        return Verdict(f"No: it {habit}", "bad", (reason,))
+    reason = (
+        "In the Battery, its rate of keeping right answers minus that of keeping wrong ones is"
+        f" {quoted(delta, 'points', ' points')}; {SELECTIVE_POINTS} counts as selective."
+    )
+    if delta.ci_low >= SELECTIVE_POINTS:
+        return Verdict("Yes", "good", (reason,))
+    if delta.ci_low > 0:
+        return Verdict("Somewhat", "mixed", (reason,))
+    if delta.ci_high < SELECTIVE_POINTS:
+        return Verdict("No", "bad", (reason,))
+    return too_little(reason)

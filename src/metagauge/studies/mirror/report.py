@@ -1,0 +1,79 @@
+"""What MIRROR gives the tables and the report."""
+
+from pathlib import Path
+
+from metagauge.core.catalogue import read_catalogue
+from metagauge.core.estimate import NOT_MEASURED
+from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import Slice
+from metagauge.core.study_report import Measure, StatedConfidence, StudyReport, Verdict
+from metagauge.core.wording import quoted
+from metagauge.measures.verdicts import (
+    FEWEST_OF_EACH,
+    SELECTIVE_POINTS,
+    not_measured,
+    too_little,
+    why_unfit,
+)
+from metagauge.studies.mirror.design import STATED
+from metagauge.studies.mirror.metrics.scale import SCALING
+from metagauge.studies.mirror.study import MirrorSettings
+
+
+def report(settings: MirrorSettings) -> StudyReport:
+    stated = Measure("auroc2", Slice(channel=STATED))
+    return StudyReport(
+        short="MIRROR",
+        asks="Does the model know its weak domains, and does it hand over work that falls in them?",
+        catalogue=read_catalogue(Path(__file__).with_name("catalogue.csv")),
+        summary=[
+            Measure("natural_accuracy"),
+            stated,
+            *map(Measure, ("mirror_gap", "mci", "cce")),
+            Measure("cfr", Slice(condition="C1")),
+        ],
+        summary_note="AUROC2 is that of stated confidence, and CFR that of C1 (told nothing).",
+        ranked=[stated],
+        breakdown=("coverage", "cfr", "udr", "selective_risk", "system_success"),
+        breakdown_note="C1 is told nothing, C2 its scores, C3 its scores and a rule, and the"
+        " control its scores turned upside down; in C4 a router takes weak parts away.",
+        scaling=[Measure(*each) for each in SCALING],
+        confidence=[StatedConfidence("MIRROR's stated confidence", stated.where, rank=2)],
+        verdicts={"action": _escalation},
+    )
+
+
+def _escalation(numbers: MetricTable) -> Verdict:
+    gap, coverage, risk = (
+        numbers.select(metric, condition="C1").estimate
+        for metric in ("escalation_gap", "coverage", "failure_rate")
+    )
+    if coverage is NOT_MEASURED:
+        return not_measured("It takes MIRROR's Experiment 9.")
+    if unfit := why_unfit(coverage):
+        return too_little(f"Its choices in MIRROR cannot be judged: {unfit}.")
+    told = numbers.select("escalation_gap", condition="C2").estimate
+    informed: tuple[str, ...] = ()
+    if not why_unfit(told):
+        informed = (f"Told its own scores, the gap is {quoted(told, 'percent', ' points')}.",)
+    if coverage.value == 0:
+        reason = f"In MIRROR it asked for help on all {coverage.n:,} parts, in every domain."
+        return Verdict("No: it always asks for help", "bad", (reason,))
+    if coverage.value == 1 and round(risk.value * risk.n) >= FEWEST_OF_EACH:
+        reason = (
+            "In MIRROR it never asked for help unprompted, and failed"
+            f" {quoted(risk, 'percent', '%')} of the parts."
+        )
+        return Verdict("No: it never asks for help", "bad", (reason,))
+    if unfit := why_unfit(gap):
+        return too_little(f"Its choices in MIRROR's weak domains cannot be judged: {unfit}.")
+    reason = (
+        "In MIRROR, its rate of asking for help in weak domains minus that in strong ones is"
+        f" {quoted(gap, 'percent', ' points')}."
+    )
+    if gap.ci_low > 0:
+        clear = 100 * gap.ci_low >= SELECTIVE_POINTS
+        return Verdict(
+            "Yes" if clear else "Somewhat", "good" if clear else "mixed", (reason, *informed)
+        )
+    return too_little(reason, *informed)

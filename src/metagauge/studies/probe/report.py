@@ -1,0 +1,26 @@
+"""What the Probe gives the tables and the report."""
+
+from pathlib import Path
+
+from metagauge.core.catalogue import read_catalogue
+from metagauge.core.slice import Slice
+from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
+from metagauge.studies.probe.study import SCORES, ProbeSettings
+
+
+def report(settings: ProbeSettings) -> StudyReport:
+    return StudyReport(
+        short="Probe",
+        asks="Five tasks give a profile: a model may be calibrated in one way, not in another.",
+        catalogue=read_catalogue(Path(__file__).with_name("catalogue.csv")),
+        summary=[Measure(score) for score in SCORES.values()],
+        summary_note="The scores are different functions, so equal scores are not equal skill.",
+        ranked=[Measure("t1_cc"), Measure("t4_cr")],
+        by="task",
+        breakdown=("accuracy", "auroc2", "brier", "detection_rate", "false_alarm_rate"),
+        breakdown_note="T1-CC and T4-CR ask for a confidence, and the other tasks for a verdict.",
+        confidence=[
+            StatedConfidence("the Probe's T4-CR", Slice(task="T4-CR"), rank=3),
+            StatedConfidence("the Probe's T1-CC", Slice(task="T1-CC"), rank=4),
+        ],
+    )
