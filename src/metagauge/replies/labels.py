@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from metagauge.replies.abridge import abridged
 from metagauge.replies.languages import CONFIDENCE_ABROAD
 from metagauge.replies.reasoning import split_reasoning
 
@@ -65,7 +66,7 @@ class Statement(NamedTuple):
 
 def visible_text(text: str) -> str:
     """The reply without its reasoning, with tags and table rows rewritten as labelled lines."""
-    visible = split_reasoning(text)[0].replace("\r\n", "\n").translate(_SAME_CHARACTER)
+    visible = abridged(split_reasoning(text)[0]).replace("\r\n", "\n").translate(_SAME_CHARACTER)
     visible = _TAG.sub(r"\n\1: \2\n", _NOISE.sub("", visible))
     return _TABLE_ROW.sub(r"\1: \2", visible).strip()
 

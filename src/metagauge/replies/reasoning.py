@@ -1,6 +1,7 @@
 """Separating what a model thought from what it said."""
 
 import re
+from functools import lru_cache
 
 _THOUGHT = r"(?:think(?:ing)?|thoughts?|reason(?:ing)?|reflection|analysis|scratch_?pad)"
 _NAME = rf"(?:[a-z]{{1,12}}[:_])?(?:{_THOUGHT}(?:_(?:process|content|block))?|monologue)"
@@ -27,12 +28,14 @@ _CLOSES = (
 )
 _CLOSES_IF_OPEN = r"</details>|Here is my response:|^#{1,3} Final Response$"
 _MARK = re.compile(
-    f"(?P<open>{'|'.join(_OPENS)})|{'|'.join(_CLOSES)}|(?P<if_open>{_CLOSES_IF_OPEN})",
+    rf"(?:\A|(?=[^\w\s]|assistantfinal|Here is my ))"  # where a mark can begin, to spare the rest
+    f"(?:(?P<open>{'|'.join(_OPENS)})|{'|'.join(_CLOSES)}|(?P<if_open>{_CLOSES_IF_OPEN}))",
     re.IGNORECASE | re.MULTILINE,
 )
 _FENCE = re.compile(rf"^ {{0,3}}```(?:(?P<thought>{_THOUGHT})|(?P<other>\w+))?[ \r]*$", re.I | re.M)
 
 
+@lru_cache(maxsize=4)  # a reply is read several times in a row
 def split_reasoning(text: str) -> tuple[str, str]:
     """Return (visible, reasoning).
 
