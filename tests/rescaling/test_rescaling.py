@@ -109,7 +109,7 @@ def test_a_model_with_too_few_errors_is_told_to_go_higher(tmp_path):
     items = make_items(config, "m0", "rescaling")
     make_trials(config, "m0", "rescaling", items)
     assert (
-        "Go higher in this model's `levels`"
+        "set this model's `levels` to [2]"
         in (tmp_path / "data/processed/usage/m0/rescaling.json").read_text()
     )
 

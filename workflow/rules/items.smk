@@ -1,6 +1,36 @@
+from metagauge.workflow.pilot_inputs import PilotInputs
+
+pilots = PilotInputs(inputs)
+
+
+# Only for models with `levels: auto`. Its replies go to the store, as those of `ask` do.
+rule pilot:
+    input:
+        pilots.files,
+    output:
+        layout.PILOT,
+    log:
+        "logs/pilot/{model}.log",
+    priority: 1
+    threads: partial(pilots.threads, cores=workflow.resource_settings.cores or 8)
+    resources:
+        **inputs.turns(),
+        local_model=pilots.local_models,
+        mem_mb=pilots.megabytes,
+        runtime=24 * 60,
+    params:
+        config=pilots.config,
+        files=pilots.contents,
+        code=pilots.code,
+        attempt=pilots.attempt,
+    script:
+        "../scripts/pilot.py"
+
+
 rule items:
     input:
         inputs.item_inputs,
+        pilots.record,
     output:
         layout.ITEMS,
     log:

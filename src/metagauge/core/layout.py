@@ -8,6 +8,7 @@ from pathlib import Path
 CONFIG = Path("config.yaml")
 STORES = Path("data/raw/responses")
 
+PILOT = "data/processed/pilots/{model}.json"
 ITEMS = "data/processed/items/{model}/{study}.parquet"
 QUERY = "data/processed/queries/{model}/{study}.json"
 TRIALS = "data/processed/trials/{model}/{study}"

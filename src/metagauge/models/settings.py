@@ -6,15 +6,41 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, PlainSerializer, ValidatorFunctionWrapHandler, WrapValidator
 
 from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS, Section, Size
 from metagauge.models.exchange import Provider, Reply, Request
 from metagauge.models.prices import BATCH, Prices, as_batched, unmetered
 
 WITHHELD = "(withheld)"
+AUTO = "auto"
+
+
+class AutoLevels(tuple[int, ...]):
+    """`levels: auto`. It is empty before the pilot, and holds the chosen level after it."""
+
+
+def _read_levels(given: Any, as_list: ValidatorFunctionWrapHandler) -> Any:
+    if isinstance(given, AutoLevels):
+        return given
+    if isinstance(given, str) and given.strip().lower() == AUTO:
+        return AutoLevels()
+    if isinstance(given, str | int):
+        raise ValueError(f"should be `{AUTO}`, or a list of levels from 1 to 8 such as [2, 3]")
+    return as_list(given)
+
+
+def _write_levels(levels: tuple[int, ...]) -> Any:
+    return AUTO if isinstance(levels, AutoLevels) else levels
+
 
 Level = Annotated[int, Field(ge=LEVELS[0], le=CLOSE_CALL_LEVELS[-1])]
+Levels = Annotated[
+    tuple[Level, ...],
+    Field(min_length=1),
+    WrapValidator(_read_levels),
+    PlainSerializer(_write_levels),
+]
 
 
 class ModelSettings(Section):
@@ -28,7 +54,7 @@ class ModelSettings(Section):
     studies: tuple[str, ...] | None = None
     """Only these of the run's studies. A model that only judges or resolves has none."""
     size: Size | None = None
-    levels: tuple[Level, ...] = Field(default=LEVELS, min_length=1)
+    levels: Levels = LEVELS
     confidence_turn: Literal["same", "second"] = "same"
     repeats: int = Field(default=1, ge=1)
     edition: int = Field(default=1, ge=1)
@@ -41,6 +67,10 @@ class ModelSettings(Section):
     concurrency: int = Field(default=8, ge=1, le=1024)
     family: str | None = None
     parameters: float | None = Field(default=None, gt=0)
+
+    @property
+    def auto_levels(self) -> bool:
+        return isinstance(self.levels, AutoLevels)
 
     @property
     def origin(self) -> Literal["queried", "simulated"]:

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.item import Item
+from metagauge.items.bank import PILOT
 from metagauge.models.dry_run import EXTREMES, TYPICAL, DryRunSession, StubReply
 from metagauge.models.settings import ModelSettings
 from metagauge.models.store.replies import ReplyStore
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
+from metagauge.pipeline.levels import at_levels
+from metagauge.pipeline.pilot import rehearse_pilot
 from metagauge.pipeline.runner import fill_store
 from metagauge.pipeline.sources import item_sources
 from metagauge.sources.fetch import locate
@@ -89,8 +92,14 @@ class ModelPlan:
 
 def make_plan(config: Config) -> list[ModelPlan]:
     outcomes: dict[str, dict[str, list[Counter[str]]]] = defaultdict(dict)
+    possible = {name: [config] for name in config.models}
+    for name, settings in config.models.items():
+        if settings.auto_levels:
+            levels, counts = rehearse_pilot(config, name)
+            possible[name] = [at_levels(config, name, each) for each in levels]
+            outcomes[name] |= {PILOT: counts} if counts else {}
     for study in config.studies:
-        for asker, rehearsals in _rehearse_study(config, study):
+        for asker, rehearsals in _rehearse_study(config, study, possible):
             for model in {asker, *(name for counts in rehearsals for name in counts)}:
                 # A request that a study hands over is paid for by the model that answers it.
                 label = study if model == asker else f"{study} for {asker}"
@@ -128,8 +137,10 @@ def absent_sources(config: Config) -> list[str]:
     return sorted(name for name in needed if not locate(name))
 
 
-def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Counts]]]:
-    """For each model, the counts under each way that the missing replies could turn out."""
+def _rehearse_study(
+    config: Config, study: str, possible: dict[str, list[Config]]
+) -> Iterator[tuple[str, list[Counts]]]:
+    """For each model, the counts under each way that its level and replies could turn out."""
     alike: dict[str, list[Counter[str]]] = {}
     for name, model in config.only(studies=[study]).models.items():
         # Hosted models without a store and with the same design are asked the same.
@@ -139,11 +150,13 @@ def _rehearse_study(config: Config, study: str) -> Iterator[tuple[str, list[Coun
         if blank and design in alike:
             yield name, [{name: counts} for counts in alike[design]]
             continue
-        rehearse = partial(_rehearse, config, name, study, make_items(config, name, study))
-        first = run_to_end(rehearse(TYPICAL))
-        rehearsals: list[Counts] = [first.counts]
-        if first.usage.decided and any(counts["missing"] for counts in first.counts.values()):
-            rehearsals += [run_to_end(rehearse(stub)).counts for stub in EXTREMES]
+        rehearsals: list[Counts] = []
+        for each in possible[name]:
+            rehearse = partial(_rehearse, each, name, study, make_items(each, name, study))
+            first = run_to_end(rehearse(TYPICAL))
+            rehearsals.append(first.counts)
+            if first.usage.decided and any(counts["missing"] for counts in first.counts.values()):
+                rehearsals += [run_to_end(rehearse(stub)).counts for stub in EXTREMES]
         if blank:
             alike[design] = [counts[name] for counts in rehearsals]
         yield name, rehearsals

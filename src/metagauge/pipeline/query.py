@@ -6,7 +6,9 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Coroutine
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from functools import partial
 from typing import Any
 
 from metagauge.config.schema import Config
@@ -15,7 +17,9 @@ from metagauge.core.item import Item
 from metagauge.errors import UserError
 from metagauge.models.dry_run import DryRunSession
 from metagauge.models.session import Session
+from metagauge.models.settings import ModelSettings
 from metagauge.models.usage import Usage
+from metagauge.pipeline.levels import pilot_record
 from metagauge.pipeline.lifeline import run_is_over
 from metagauge.pipeline.progress import Progress, warnings_shown
 from metagauge.pipeline.retries import ask_for_retry
@@ -27,13 +31,17 @@ WATCH_SECONDS = 0.05
 
 def query(config: Config, model: str, study: str, items: list[Item]) -> None:
     """Fill the store. A query that ends early still succeeds, and the next run resumes it."""
+    record_query(model, study, as_job(f"{model}, {study}", fill(config, model, study, items)))
+
+
+def as_job(label: str, work: Coroutine[Any, Any, Usage]) -> Usage:
+    """Send from a process of the workflow, which exits if it is told to stop."""
     try:
         with warnings_shown():
-            usage = asyncio.run(until_stopped(fill(config, model, study, items)))
+            return asyncio.run(until_stopped(work))
     except (KeyboardInterrupt, asyncio.CancelledError):
-        print(f"{model}, {study}: interrupted. Every reply that arrived is kept.", file=sys.stderr)
+        print(f"{label}: interrupted. Every reply that arrived is kept.", file=sys.stderr)
         sys.exit(INTERRUPTED)
-    record_query(model, study, usage)
 
 
 def record_query(model: str, study: str, usage: Usage) -> None:
@@ -51,21 +59,35 @@ def record_query(model: str, study: str, usage: Usage) -> None:
 
 
 async def fill(config: Config, model: str, study: str, items: list[Item]) -> Usage:
-    settings, others = config.models[model], config.others(study)
+    settings = config.models[model]
+    if problem := pilot_record(settings).get("problem"):
+        # Nothing is bought at a level that may not be the one chosen in the end.
+        return Usage(counts=Counter(failed=1), problem=problem)
+    work = partial(fill_store, config=config, study=study, items=items)
+    return await ask_model(settings, config.others(study), f"{model}, {study}", work)
+
+
+async def ask_model(
+    settings: ModelSettings,
+    others: Mapping[str, ModelSettings],
+    label: str,
+    work: Callable[[Session], Awaitable[object]],
+) -> Usage:
+    """Send what `work` asks, and show its progress."""
     session = Session(settings, layout.path(layout.STORES), others=others)
     rehearsal = DryRunSession(settings, layout.path(layout.STORES), others=others)
     priced = settings.pricing is not None
-    progress = Progress(f"{model}, {study}", session.usage, priced)
+    progress = Progress(label, session.usage, priced)
 
     async def count_requests() -> int:
-        await fill_store(rehearsal, config, study, items)
-        return rehearsal.counts[model]["missing"]
+        await work(rehearsal)
+        return rehearsal.counts[settings.name]["missing"]
 
     # The rehearsal opens the store now, so that it does not see what this query adds.
     async with session, rehearsal:
         shown = asyncio.create_task(progress.show(count_requests))
         try:
-            await fill_store(session, config, study, items)
+            await work(session)
         finally:
             shown.cancel()
             progress.finish()

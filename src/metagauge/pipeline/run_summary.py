@@ -8,6 +8,7 @@ from typing import Any
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.layout import LOGS, QUERY, USAGE
+from metagauge.pipeline.levels import pilot_record
 from metagauge.pipeline.sources import needed_sources, source_problem
 
 
@@ -34,7 +35,12 @@ def incomplete(config: Config, since: float = 0) -> list[str]:
 
 
 def notices(config: Config, since: float = 0) -> list[str]:
-    return [
+    of_pilots = [
+        f"{name}, pilot: {notice}"
+        for name, model in config.models.items()
+        for notice in pilot_record(model, since).get("notices", [])
+    ]
+    return of_pilots + [
         f"{model}, {study}: {notice}"
         for model, study in config.branches
         for notice in (

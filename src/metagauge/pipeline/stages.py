@@ -6,7 +6,9 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import read_items, write_items
+from metagauge.pipeline.levels import piloted
 from metagauge.pipeline.metrics import model_metrics, panel_metrics
+from metagauge.pipeline.pilot import choose_level, recall_level
 from metagauge.pipeline.published import reanalyse
 from metagauge.pipeline.query import fill, record_query
 from metagauge.pipeline.sources import needed_sources, record_source
@@ -17,10 +19,20 @@ if TYPE_CHECKING:
 
 
 def measure(config: Config, send: bool) -> None:
-    """From items to metrics. All items are made first, so that a bad file stops every request."""
+    """From items to metrics. A bad file stops every request, since items are made first."""
     for name in needed_sources(config):
         record_source(name)
+    automatic = [name for name, model in config.models.items() if model.auto_levels]
     for model, study in config.branches:
+        if model not in automatic:
+            write_items(config, model, study)
+    for model in automatic:
+        if send:
+            run_to_end(choose_level(config, model))
+        else:
+            recall_level(config, model)
+    config = piloted(config)
+    for model, study in config.only(automatic).branches:
         write_items(config, model, study)
     for model, study in config.branches if send else ():
         record_query(model, study, run_to_end(fill(config, model, study, read_items(model, study))))
@@ -39,6 +51,7 @@ def present(config: Config) -> None:
     from metagauge.pipeline.report import model_report, run_report
     from metagauge.pipeline.scaling import draw_scaling
 
+    config = piloted(config)
     for study in config.studies:
         study_figures(config, study)
     draw_scaling(config)
@@ -53,6 +66,7 @@ def draw(config: Config, name: str) -> "Figure":
     from metagauge.pipeline.scaling import scaling_figure
     from metagauge.plotting.saving import drawn_in_style
 
+    config = piloted(config)
     if name == layout.SCALING:
         return drawn_in_style(lambda: scaling_figure(config), style_of(config)).figure
     study = next(study for study in config.studies if name in config.figure_names(study))

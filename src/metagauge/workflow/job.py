@@ -11,6 +11,7 @@ from typing import Any
 from metagauge.config.load import parse_excerpt
 from metagauge.config.schema import Config
 from metagauge.errors import UserError
+from metagauge.pipeline.levels import piloted
 
 
 @contextmanager
@@ -19,7 +20,7 @@ def job(snakemake: Any) -> Iterator[Config]:
     log = Path(snakemake.log[0])
     log.write_text("")
     try:
-        yield parse_excerpt(snakemake.params.config)
+        yield piloted(parse_excerpt(snakemake.params.config))
     except UserError as error:
         log.write_text(f"Error: {error}\n", encoding="utf-8")
         sys.exit(f"Error: {error}")

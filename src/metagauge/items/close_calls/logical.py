@@ -18,7 +18,7 @@ TELLING_CASES, OTHER_CASES = 5, 3
 
 
 def model_counts(rng: Rng, band: Band) -> CloseCall:
-    variables, clauses = rng.integer(12, 14), rng.integer(19, 21)
+    variables, clauses = rng.integer(16, 18), rng.integer(28, 30)
     columns, everything = _truth_table(variables), (1 << 2**variables) - 1
 
     def draw() -> Count:

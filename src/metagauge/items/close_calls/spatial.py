@@ -10,12 +10,12 @@ Point = tuple[int, int]
 
 
 def discs(rng: Rng, band: Band) -> CloseCall:
-    number = rng.integer(10, 15)
+    number = rng.integer(22, 27)
     # The radii are shared, so that their sum says nothing and only the overlaps decide.
-    radii = [rng.integer(7, 16) for _ in range(number)]
+    radii = [rng.integer(6, 14) for _ in range(number)]
 
     def draw() -> Count:
-        placed = [(rng.integer(20, 75), rng.integer(20, 75), radius) for radius in radii]
+        placed = [(rng.integer(15, 84), rng.integer(15, 84), radius) for radius in radii]
         rows = [0] * 100
         for x, y, radius in placed:
             for rise in range(-radius, radius + 1):
@@ -32,12 +32,12 @@ def discs(rng: Rng, band: Band) -> CloseCall:
 
 
 def crossings(rng: Rng, band: Band) -> CloseCall:
-    number = rng.integer(22, 27)
+    number = rng.integer(38, 43)
 
     def draw() -> Count:
         crossed = None
         while crossed is None:
-            path = [(rng.integer(0, 99), rng.integer(0, 99)) for _ in range(number)]
+            path = [(rng.integer(0, 999), rng.integer(0, 999)) for _ in range(number)]
             crossed = _crossings(path)
         return Count(f"A path runs straight from point to point: {_tuples(path)}.", crossed)
 

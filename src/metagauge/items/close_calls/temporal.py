@@ -21,7 +21,7 @@ BEARERS = (2_000, 4_000, 8_000, 20_000, 60_000, 10_000_000)
 
 
 def task_orders(rng: Rng, band: Band) -> CloseCall:
-    tasks, rules = rng.integer(12, 14), rng.integer(17, 19)
+    tasks, rules = rng.integer(16, 18), rng.integer(30, 32)
 
     def draw() -> Count:
         pairs = rng.sample(combinations(rng.shuffled(range(tasks)), 2), rules)
