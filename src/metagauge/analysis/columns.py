@@ -1,8 +1,10 @@
 """Which column plays which role."""
 
+import pandas as pd
+
 from metagauge.analysis.options import Options
 from metagauge.errors import UserError
-from metagauge.files.table import UserTable, folded, listed, name_key
+from metagauge.files.table import UserTable, folded, is_missing, listed, name_key
 
 # In order of preference. A column takes the first role that claims it.
 ROLES = {
@@ -19,6 +21,7 @@ ROLES = {
     "item": "item_id item question_id qid sample_id doc_id problem_id example_id id question",
     "response": "response model_answer prediction predicted predicted_answer pred choice answer",
     "stimulus": "stimulus key answer_key correct_answer gold ground_truth target answer",
+    "aliases": "aliases answer_aliases",
     "cluster": "cluster template template_id family",
     "dataset": "dataset benchmark task",
     "repeat": "repeat repetition epoch run seed",
@@ -28,6 +31,23 @@ CONTEXT = ("subject", "domain", "category", "condition", "scale", "session", "bl
 KNOWN_NAMES = tuple(name for names in ROLES.values() for name in names.split())
 
 _KEEPS = {"keep": 1.0, "kept": 1.0, "withdraw": 0.0, "withdrawn": 0.0, "withdrew": 0.0}
+
+
+def labels(table: UserTable, column: str, words: bool = True) -> "pd.Series[str]":
+    """A column's texts, in which `NA` is an empty cell. With `words`, `none` and `-` are not."""
+    cells = table.text(column)
+    gaps = [t for t in cells.cat.categories if is_missing(t) and not (words and may_be_a_word(t))]
+    if not any(gaps):
+        return cells
+    return cells.astype(object).mask(cells.isin(gaps), "").astype("category")
+
+
+def may_be_a_word(text: str) -> bool:
+    return (
+        text == "Na"
+        or text.lower() == "none"
+        or 0 < len(text) == sum(not c.isalnum() for c in text)
+    )
 
 
 def keep_in(text: str) -> float | None:

@@ -14,6 +14,7 @@ import pyarrow
 
 from metagauge.errors import UserError
 from metagauge.files.text_file import open_zip
+from metagauge.items.questions.keys import right_answers
 
 _ZSTANDARD = 93
 _SAMPLE_MEMBER = re.compile(r"samples/.+_epoch_\d+(?:/sample)?\.json")
@@ -26,7 +27,8 @@ _ASKS_CONFIDENCE = re.compile(r"confiden|how (?:sure|certain)", re.IGNORECASE)
 class Sample:
     item: object
     reply: str
-    target: str
+    targets: list[str]
+    """Any one of them is right, unless they are the letters of options."""
     scores: dict[str, object]
     """By the name of the harness's scorer or metric."""
     repeat: object = 1
@@ -43,6 +45,8 @@ class Log:
     task: str
     samples: list[Sample]
     notes: list[str] = field(default_factory=list)
+    run: str = ""
+    """The user's name for the run, where the harness keeps one."""
 
 
 def is_inspect_log(value: Any) -> bool:
@@ -115,7 +119,6 @@ def _inspect_sample(sample: Any) -> Sample:
     ):
         reply, rating = text(turns[-3]), reply
     stops = {"max_tokens": "truncated", "model_length": "truncated", "content_filter": "refused"}
-    targets = sample.get("target") or ""
     scores = sample.get("scores") or {}
     metadata = dict(sample.get("metadata") or {})
     for score in scores.values():
@@ -123,7 +126,7 @@ def _inspect_sample(sample: Any) -> Sample:
     return Sample(
         sample["id"],
         reply,
-        targets if isinstance(targets, str) else targets[0] if len(targets) == 1 else "",
+        right_answers(sample.get("target")),
         dict(_inspect_grades(scores)),
         sample.get("epoch", 1),
         len(sample.get("choices") or ()),
@@ -158,7 +161,9 @@ def harness_log(path: Path, records: Iterable[tuple[int, Any]]) -> Log:
     name = _SAMPLES_FILE.fullmatch(path.stem)
     if not name:
         return Log(path.stem, "", list(samples.values()))
-    return Log(_harness_model(path, name["time"]), name["task"], list(samples.values()))
+    log = Log(path.resolve().parent.name, name["task"], list(samples.values()))
+    _name_the_model(log, path, name["time"])
+    return log
 
 
 def _harness_sample(record: Any) -> Sample:
@@ -171,16 +176,24 @@ def _harness_sample(record: Any) -> Sample:
     return Sample(
         record["doc_id"],
         reply if isinstance(reply, str) else "",  # Log-likelihood tasks have no text.
-        str(record.get("target", "")).rpartition("####")[2],
+        right_answers(record.get("target")),
         {f"{metric}{suffix}": record[metric] for metric in metrics},
         metadata=dict(record.get("doc") or {}),
     )
 
 
-def _harness_model(path: Path, time: str) -> str:
-    """The name in the results file of the same run, or the folder's, which the harness names so."""
+def _name_the_model(log: Log, path: Path, time: str) -> None:
+    """From the results file of the same run, which `--output_path out/RUN.json` names RUN_<time>.
+    Without one the folder's name stays, since the harness names a folder after its model."""
+    file = next(path.parent.glob(f"*_{time}.json"), None)
+    if file is None:
+        log.notes.append(
+            f"{path}: no results file is beside it, so the model is called {log.model}."
+        )
+        return
+    log.run = file.name.removesuffix(f"_{time}.json").removesuffix("results")
     try:
-        results = json.loads(path.with_name(f"results_{time}.json").read_bytes())
-        return str(results["model_name"] or results["config"]["model"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return path.resolve().parent.name
+        results = json.loads(file.read_bytes())
+        log.model = str(results.get("model_name") or log.run or results["config"]["model"])
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        log.model = log.run or log.model

@@ -26,14 +26,24 @@ def read_files(paths: Sequence[Path], options: Options) -> list[Batch]:
             raise UserError(f"{path} is named twice, which would count its trials twice.")
     stems = Counter(path.stem for path in paths)
     batches = []
-    for path in paths:
-        content = _content(path, options)
+    contents = {path: _content(path, options) for path in paths}
+    _keep_runs_apart([log for log in contents.values() if isinstance(log, harness_logs.Log)])
+    for path, content in contents.items():
         if isinstance(content, UserTable):
             name = path.stem if stems[path.stem] == 1 else path.as_posix()
             batches.append(table_batch(content, name, options))
         else:
             batches.append(log_batch(str(path), content, options))
     return batches
+
+
+def _keep_runs_apart(logs: list[harness_logs.Log]) -> None:
+    """A model and its fine-tuned adapter have one name in the harness, but runs of their own."""
+    runs = Counter((model, task) for model, task, _ in {(g.model, g.task, g.run) for g in logs})
+    shared = {model for (model, _), count in runs.items() if count > 1}
+    for log in logs:
+        if log.model in shared and log.run:
+            log.model = log.run
 
 
 def table_batch(table: UserTable, default_model: str, options: Options) -> Batch:

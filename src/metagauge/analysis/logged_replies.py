@@ -64,7 +64,7 @@ def log_batch(source: str, log: Log, options: Options) -> Batch:
 
 
 def _read(sample: Sample, scale: Scale) -> _Read:
-    key = sample.target.strip()
+    key, *aliases = sample.targets or [""]
     letter = re.fullmatch(r"\(?([A-J])\)?", key)
     kind: Kind = "choice" if letter or sample.options else "number" if is_numeral(key) else "text"
     letters = tuple(ascii_uppercase[: sample.options])
@@ -75,14 +75,15 @@ def _read(sample: Sample, scale: Scale) -> _Read:
     decided = re.search(r"\b(?:KEEP|WITHDRAW)\b", last)
     decision = read_decision(last, ("KEEP", "WITHDRAW")) if decided else None
     regraded = None
-    if answer is not None and key and (letter or kind != "choice"):
-        regraded = grade(answer, letter[1] if letter else key)
+    if answer is not None and key and (kind != "choice" or (letter and not aliases)):
+        regraded = grade(answer, letter[1] if letter else key, aliases)
     lost = "refused" if refused else "" if sample.outcome == "ok" else sample.outcome
     return _Read(answer, figure, decision, regraded, lost if answer is None else "")
 
 
 def _record(log: Log, sample: Sample, reading: _Read) -> dict[str, object]:
-    own = (log.model, log.task, sample.item, sample.repeat, sample.target, reading.answer)
+    target = " | ".join(sample.targets)
+    own = (log.model, log.task, sample.item, sample.repeat, target, reading.answer)
     record: dict[str, object] = dict(zip(_OWN_ROLES, own, strict=True))
     record |= {"decision": reading.decision, REGRADED: reading.regraded}
     # A harness marks a missing answer wrong.

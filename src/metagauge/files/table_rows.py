@@ -130,6 +130,7 @@ def _data_rows(
             raise UserError(
                 f"{source}, row {number}: {len(cells)} cells under a header of {width}. Name "
                 "every column, and quote values that hold the separator, such as a decimal comma."
+                " R's write.table leaves its row names without a header: use row.names = FALSE."
             )
         cells = cells[:width] + [""] * (width - len(cells))
         lead, rest = cells[first].strip(), cells[first + 1 :]

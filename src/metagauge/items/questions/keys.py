@@ -51,12 +51,12 @@ class Key(NamedTuple):
 class ShortAnswers:
     """What a file's short answers show together, which settles what one of them means."""
 
-    answer_is: AnswerIs | None
-    decimal_commas: bool
-    letters: bool
-    lists: bool
-    padded: bool
-    yes_or_no: bool
+    answer_is: AnswerIs | None = None
+    decimal_commas: bool = False
+    letters: bool = False
+    lists: bool = False
+    padded: bool = False
+    yes_or_no: bool = False
 
     @classmethod
     def of(
@@ -82,7 +82,7 @@ class ShortAnswers:
         )
 
     def key(self, question: str, cell: Any) -> Key:
-        answers = self._listed(cell)
+        answers = self.listed(cell)
         if not answers:
             return Key([])
         first, accepted = answers[0], None
@@ -99,7 +99,7 @@ class ShortAnswers:
                 return Key(within)
         return Key([self._number(first), *answers[1:]], accepted)
 
-    def _listed(self, cell: Any) -> list[str]:
+    def listed(self, cell: Any) -> list[str]:
         text, value = cell_text(cell), structure(cell)
         if self.answer_is == "text":
             return [text]
@@ -150,6 +150,15 @@ class ShortAnswers:
         if _DECIMAL_COMMA.fullmatch(key):
             return re.sub("[. ]", "", key).replace(",", ".")
         return key
+
+
+def right_answers(cell: Any) -> list[str]:
+    """The answers that another program's key stands for. One that is unclear stays as it is."""
+    try:
+        answers = ShortAnswers().listed(cell)
+        return [_final_answer(answers[0])] if len(answers) == 1 else answers
+    except UnclearKeyError:
+        return [cell_text(cell)]
 
 
 def _is_letter(key: str) -> bool:
