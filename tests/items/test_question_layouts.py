@@ -293,6 +293,10 @@ def test_prompts_of_the_first_release_hold(read):
     )
 
 
+def test_a_question_that_looks_like_a_list_stays_as_it_is(read):
+    assert read({"question": "[1, 2, 4]", "answer": "8"}, form="csv")[0].text == "[1, 2, 4]"
+
+
 def test_any_column_can_be_named(read):
     record = {"q": {"en": ASK}, "x": "wren", "y": "kiwi", "ok": "B", "t": TEXT, "area": "birds"}
     columns = {"question": "q.en", "options": ["x", "y"], "answer": "ok"}

@@ -99,7 +99,6 @@ class _Reader:
         self.short = ShortAnswers.of(
             [(self._text("question", row), self._cell("answer", row)) for row in short],
             None if choices and file.answer_is != "text" else file.answer_is,
-            letters_elsewhere=bool(choices) and list(self.ways) == ["letter"],
         )
         if not choices and not file.answer_is and not self.short.yes_or_no:
             self._check_for_lost_options(column)
@@ -140,7 +139,9 @@ class _Reader:
         value = structure(cell)
         if isinstance(value, dict) and role == "question" and "stem" in value:
             return cell_text(value["stem"])
-        if isinstance(value, str) or role not in ("question", "passage"):
+        if role not in ("question", "passage") or not isinstance(
+            value, dict if role == "question" else list | dict
+        ):
             return cell_text(cell)
         texts = texts_in(value)
         if value and not texts and not isinstance(cell, str):
@@ -241,7 +242,9 @@ class _Reader:
             for name in self.layout.unused
             if all(
                 isinstance(value, list | dict) and len(value) >= max(2, int(key))
-                for value, key in zip(map(structure, self.table.frame[name]), keys, strict=True)
+                for value, key in zip(
+                    map(structure, self.table.frame[[name]].iloc[:, 0]), keys, strict=True
+                )
             )
             and name_key(name) not in ("metadata", "tags")
         ]

@@ -59,9 +59,7 @@ class ShortAnswers:
     yes_or_no: bool = False
 
     @classmethod
-    def of(
-        cls, rows: Sequence[tuple[str, Any]], answer_is: AnswerIs | None, letters_elsewhere: bool
-    ) -> "ShortAnswers":
+    def of(cls, rows: Sequence[tuple[str, Any]], answer_is: AnswerIs | None) -> "ShortAnswers":
         """`rows` holds the question and the answer's cell of each row without options."""
         keys = [key for _, cell in rows if (key := cell_text(cell))]
         digits = not answer_is and all(re.fullmatch("[0-9]+", key) for key in keys)
@@ -73,7 +71,7 @@ class ShortAnswers:
         return cls(
             answer_is,
             decimal_commas=any(map(_DECIMAL_COMMA.fullmatch, keys)),
-            letters=letters_elsewhere or 2 * len(letters) > len(keys),
+            letters=2 * len(letters) > len(keys),
             lists=all(isinstance(structure(key), list) for key in keys),
             padded=digits
             and not (binary and width > 3)
@@ -83,8 +81,8 @@ class ShortAnswers:
 
     def key(self, question: str, cell: Any) -> Key:
         answers = self.listed(cell)
-        if not answers:
-            return Key([])
+        if not answers or not isinstance(structure(cell), str):
+            return Key(answers)
         first, accepted = answers[0], None
         if allowance := _ALLOWANCE.fullmatch(first):
             first, allowed = allowance.groups()
@@ -93,7 +91,7 @@ class ShortAnswers:
             else:
                 others = re.sub(r"(?i)^(?:also )?accept\w*(?: answers?)?:? *", "", allowed)
                 answers += [other.strip('"“” ') for other in re.split(r" or |; ", others)]
-        if self.answer_is != "text" and len(answers) == 1 and answers == [cell_text(cell)]:
+        if self.answer_is != "text" and answers == [cell_text(cell)]:
             first = _final_answer(first)
             if within := self._option_within(question, first):
                 return Key(within)
@@ -144,7 +142,7 @@ class ShortAnswers:
             return "yes" if key == "1" else "no"
         if self.padded:
             return key.lstrip("0") or "0"
-        unclear = _NO_CLEAR_KEY.fullmatch(key) and not (self.lists or self.answer_is == "text")
+        unclear = _NO_CLEAR_KEY.fullmatch(key) and self.answer_is != "text"
         if unclear or (self.decimal_commas and _THREE_DECIMALS.fullmatch(key)):
             raise UnclearKeyError(f"is no clear key. Write a number as in -1200.5. {_AS_WRITTEN}")
         if _DECIMAL_COMMA.fullmatch(key):

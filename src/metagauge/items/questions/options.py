@@ -28,7 +28,7 @@ def list_in(cell: Any) -> list[str]:
 def options_in(cells: Sequence[Any]) -> Options:
     """From one cell that lists them, or from a cell for each."""
     value = structure(cells[0]) if len(cells) == 1 else list(cells)
-    labels = field(value, "label", "key") or []
+    labels = field(value, "label", "key")
     if isinstance(value, str):
         value = value.split("\n" if "\n" in value else "|")
     elif (texts := field(value, "text", "value")) is not None:
@@ -42,6 +42,7 @@ def options_in(cells: Sequence[Any]) -> Options:
     letters = [match[1].upper() for text in texts if (match := _OWN_LETTER.match(text))]
     if len(texts) > 1 and letters == list(ascii_uppercase[: len(texts)]):
         texts = [_OWN_LETTER.sub("", text, count=1).strip() for text in texts]
+    labels = labels if isinstance(labels, list) else []
     return Options(texts, [cell_text(label).upper() for label in labels])
 
 
