@@ -137,6 +137,11 @@ SHORT = {
         },
         ["Holm", "Holme"],
     ),
+    "natural questions, as first published": (
+        {"question_text": WHERE, "document_text": "<P> Ferries leave Holm Quay </P>"}
+        | {"annotations": [{"short_answers": [{"start_token": 3, "end_token": 5}]}]},
+        ["Holm Quay"],
+    ),
     "aliases": ({"question": WHERE, "answer": "Holm", "aliases": ["a", "b"]}, ["Holm", "a", "b"]),
     "answer_aliases": (
         {"question": WHERE, "answer": "Holm", "answer_aliases": ["a"]},

@@ -39,7 +39,7 @@ def labels(table: UserTable, column: str, words: bool = True) -> "pd.Series[str]
     gaps = [t for t in cells.cat.categories if is_missing(t) and not (words and may_be_a_word(t))]
     if not any(gaps):
         return cells
-    return cells.astype(object).mask(cells.isin(gaps), "").astype("category")
+    return pd.Series(pd.Categorical(cells.astype(object).mask(cells.isin(gaps), "")), cells.index)
 
 
 def may_be_a_word(text: str) -> bool:

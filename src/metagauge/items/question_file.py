@@ -3,13 +3,12 @@
 import hashlib
 import json
 import logging
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
-from metagauge.core.item import Item
+from metagauge.core.item import Item, Kind
 from metagauge.errors import UserError
 from metagauge.files.table import cell_text, listed, name_key
 from metagauge.items.given import arranged, refers_to_others
@@ -52,7 +51,7 @@ def read_question_file(file: QuestionFile, seed: int) -> Reading:
     layout = layout_of(file)
     table, reader = layout.table, _Reader(file, layout, seed)
     items: list[Item] = []
-    left_out: dict[str, list[Hashable]] = {}
+    left_out: dict[str, list[int]] = {}
     faults: list[UserError] = []
     for row in table.frame.index:
         try:
@@ -102,10 +101,10 @@ class _Reader:
         )
         if not choices and not file.answer_is and not self.short.yes_or_no:
             self._check_for_lost_options(column)
-        self.seen: dict[str, tuple[Hashable, set[str]]] = {}
-        self.ids: dict[str, Hashable] = {}
+        self.seen: dict[str, tuple[int, set[str]]] = {}
+        self.ids: dict[str, int] = {}
 
-    def item(self, row: Hashable) -> Item:
+    def item(self, row: int) -> Item:
         question, passage = self._text("question", row), self._text("passage", row)
         for role, text in (("question", question), ("answer", self._key_text(row))):
             if not text:
@@ -131,10 +130,10 @@ class _Reader:
             domain=self._text("domain", row),
         )
 
-    def _cell(self, role: str, row: Hashable) -> Any:
+    def _cell(self, role: str, row: int) -> Any:
         return self.cells[role][0][row] if role in self.cells else ""
 
-    def _text(self, role: str, row: Hashable) -> str:
+    def _text(self, role: str, row: int) -> str:
         cell = self._cell(role, row)
         value = structure(cell)
         if isinstance(value, dict) and role == "question" and "stem" in value:
@@ -149,13 +148,13 @@ class _Reader:
             raise self.table.fault(row, self.layout.column(role), problem)
         return "\n".join(texts) if texts or not value else cell_text(cell)
 
-    def _key_text(self, row: Hashable) -> str:
+    def _key_text(self, row: int) -> str:
         cell = self._cell("answer", row)
         value, options = structure(cell), self.options[row].texts
         alone = isinstance(value, list) and len(value) == 1 and cell_text(cell) not in options
         return cell_text(value[0] if alone else cell)
 
-    def _options(self, row: Hashable) -> Options:
+    def _options(self, row: int) -> Options:
         if "options" in self.cells:
             options = options_in([column[row] for column in self.cells["options"]])
             outer, _, inner = self.layout.column("options").rpartition(".")
@@ -168,7 +167,7 @@ class _Reader:
         texts = sorted([cell_text(self._cell("answer", row)), *wrong]) if wrong else []
         return Options(sorted(texts, key=lambda text: refers_to_others([text], len(texts))), [])
 
-    def _choice(self, row: Hashable, question: str, rng: Rng) -> Item:
+    def _choice(self, row: int, question: str, rng: Rng) -> Item:
         options, key = self.options[row].texts, self._key_text(row)
         role = "options" if "options" in self.cells else "distractors"
         if not 2 <= len(options) <= len(ascii_uppercase):
@@ -185,28 +184,27 @@ class _Reader:
             return Item("", question, letter, "choice", shown)
         return Item("", question, ascii_uppercase[place], "choice", tuple(options))
 
-    def _place(self, row: Hashable, key: str) -> int:
+    def _place(self, row: int, key: str) -> int:
         found = self.named[row]
         ways = {way: found[way] for way in self.ways if way in found}
         if not ways:
             advice = "Give the option's letter, its text or its number, in one way in every row."
             raise _RowError("answer", f"{key[:60]!r} names none of the options. {advice}")
-        if len(set(ways.values())) > 1 and (settled := self._second_key(row)) in ways.values():
-            assert settled is not None
-            return settled
         if len(set(ways.values())) > 1:
+            if (second := self._second_key(row)) is not None and second in ways.values():
+                return second
             either = " or ".join(f"`answer_is: {way}`" for way in ways)
             problem = f"{key[:60]!r} could name more than one option. Say which, with {either}."
             raise self.table.fault(row, self.layout.column("answer"), problem)
         return ways.popitem()[1]
 
-    def _second_key(self, row: Hashable) -> int | None:
+    def _second_key(self, row: int) -> int | None:
         """MedQA gives the right option's letter beside its text."""
         column = self.table.find("answer_idx", "answer_letter")
         key = cell_text(self.table.frame[column][row]) if column else ""
         return readings(key, self.options[row]).get("letter")
 
-    def _short_answer(self, row: Hashable, question: str, shown: str) -> Item:
+    def _short_answer(self, row: int, question: str, shown: str) -> Item:
         try:
             answers, accepted = self.short.key(question, self._cell("answer", row))
         except UnclearKeyError as error:
@@ -215,11 +213,11 @@ class _Reader:
         if not answers:
             raise _RowError("answer", "it lists no answer as text.", "listing no answer")
         key, *aliases = dict.fromkeys(filter(None, answers + list_in(self._cell("aliases", row))))
-        kind: Any = "number" if is_numeral(key) else "text"
+        kind: Kind = "number" if is_numeral(key) else "text"
         details = dict(zip(("accepted_from", "accepted_to"), accepted or (), strict=False))
         return Item("", shown, key, kind, aliases=tuple(aliases), details=details)
 
-    def _check_is_new(self, row: Hashable, digest: str, item_id: str, answers: set[str]) -> None:
+    def _check_is_new(self, row: int, digest: str, item_id: str, answers: set[str]) -> None:
         unit = self.table.unit
         if digest in self.seen:
             first, known = self.seen[digest]

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, name_key
 from metagauge.files.table_file import read_table
-from metagauge.items.questions.nested import find_column, unnested
+from metagauge.items.questions.nested import find_column, spell_out_spans, unnested
 from metagauge.items.questions.settings import Columns, QuestionFile
 
 # In order of preference. `a.b` is the field b of the objects in column a, or a column `a_b`.
@@ -73,6 +73,7 @@ def layout_of(file: QuestionFile) -> Layout:
         if not column and role in ("question", "answer"):
             column = table.require(role, advice=f"Name it with `columns: {{{role}: NAME}}`.")
         roles[role] = (column,) if column else _column_each(table, role, taken, roles)
+    spell_out_spans(table, roles["answer"][0])
     if roles["options"] and roles["distractors"]:
         del roles["options" if file.columns.distractors else "distractors"]
     return Layout(table, {role: roles[role] for role in NAMES if roles.get(role)})

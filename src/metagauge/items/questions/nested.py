@@ -83,6 +83,24 @@ def find_column(table: UserTable, name: str) -> str | None:
     return f"{parent}.{inner}"
 
 
+def spell_out_spans(table: UserTable, column: str) -> None:
+    """Natural Questions gives its answers as places among the tokens of a page."""
+    page = table.find("document_text", "document_tokens")
+    if page is None:
+        return
+
+    def texts(spans: Any, tokens: list[str]) -> Any:
+        if isinstance(spans, list):
+            return [texts(span, tokens) for span in spans]
+        start, end = field(spans, "start_token"), field(spans, "end_token")
+        return " ".join(tokens[start:end]) if type(start) is type(end) is int else spans
+
+    pages = map(structure, table.frame[page])
+    tokens = (p.split(" ") if isinstance(p, str) else field(p, "token") or [] for p in pages)
+    cells = map(texts, map(structure, table.frame[column]), tokens)
+    table.frame[column] = pd.Series(list(cells), table.frame.index, dtype=object)
+
+
 def unnested(table: UserTable, question_names: Collection[str]) -> UserTable:
     """A row for each question, where rows hold lists of them. Each inherits its row's fields."""
     keys = set(map(name_key, question_names))
