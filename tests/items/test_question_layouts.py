@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from metagauge.errors import UserError
 from metagauge.grading.items import is_correct
+from metagauge.grading.rules import compare
 from metagauge.items.datasets import dataset_items
 from metagauge.items.question_file import read_question_file, read_questions
 from metagauge.items.questions.nested import structure
@@ -262,7 +263,8 @@ def test_options_within_the_question_leave_it_as_it_is(read):
     question = f"{ASK}\nOptions:\n(A) wren\n(B) kiwi"
     (item,) = read({"input": question, "target": "(B)"})
     assert item.text == question
-    assert all(is_correct(answer, item) for answer in ("(B)", "B", "kiwi"))
+    assert all(is_correct(answer, item) for answer in ("(B)", "B", "kiwi", "(B) kiwi"))
+    assert compare("(A) wren", (item.key, *item.aliases)) is False
     assert not any(is_correct(answer, item) for answer in ("(A)", "wren", "(A) wren"))
 
 
@@ -357,7 +359,8 @@ def test_a_stated_range_is_kept_beside_the_key(read):
     record = {"metadata": "{'topic': 'Art'}", "problem": "How tall?"}
     (item,) = read(record | {"answer": "1,200 (acceptable range: 1,190 to 1,210)"}, form="csv")
     assert (item.key, item.kind, item.domain) == ("1,200", "number", "Art")
-    assert item.details == {"accepted_from": "1190", "accepted_to": "1210"}
+    answers = ("1189", "1190", "1,205 m", "1211", "-1200")
+    assert [is_correct(answer, item) for answer in answers] == [False, True, True, False, False]
 
 
 def test_what_is_left_out_is_counted(read, caplog):

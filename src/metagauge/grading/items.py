@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 from metagauge.core.item import Item
 from metagauge.grading.rules import compare
 from metagauge.replies.choices import Choices
 from metagauge.replies.confidence import Scale
+from metagauge.replies.numbers import sole_number
 from metagauge.replies.parse import Reading, labelled_value, read_reply
 from metagauge.replies.wording import HEDGE
 
@@ -38,7 +40,17 @@ def is_correct(answer: str, item: Item) -> bool:
     """Whether the whole answer says the key or an alias, however it is written."""
     if item.kind == "choice":
         return item.key in (answer, Choices(item.letters, item.options).named_by(answer))
-    return compare(answer, (item.key, *item.aliases), _is_ours(item)) is True
+    return compare(answer, (item.key, *item.aliases), _is_ours(item)) is True or _is_in_range(
+        answer, item
+    )
+
+
+def _is_in_range(answer: str, item: Item) -> bool:
+    """A question file may state the range in which any number is right."""
+    value = sole_number(answer) if "accepted_from" in item.details else None
+    if value is None:
+        return False
+    return Fraction(item.details["accepted_from"]) <= value <= Fraction(item.details["accepted_to"])
 
 
 def _is_ours(item: Item) -> bool:

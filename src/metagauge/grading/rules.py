@@ -40,7 +40,10 @@ def compare(answer: str, keys: tuple[str, ...], literal: bool = False) -> bool |
         return None
     forms = answer_forms(answer)
     outcomes = {_against(forms, key.strip(), literal) for key in keys if len(key) <= LONGEST_ANSWER}
-    return True if True in outcomes else False if outcomes == {False} else None
+    if True in outcomes:
+        return True
+    # An option's text may be an alias of its letter, and another letter is still plainly wrong.
+    return False if outcomes == {False} or option.compare(answer, keys[0]) is False else None
 
 
 def _against(forms: list[str], key: str, literal: bool) -> bool | None:

@@ -87,7 +87,8 @@ class ShortAnswers:
         if allowance := _ALLOWANCE.fullmatch(first):
             first, allowed = allowance.groups()
             if re.search("range|between", allowed) and (bounds := _RANGE.search(allowed)):
-                accepted = bounds[1].replace(",", ""), bounds[2].replace(",", "")
+                if re.fullmatch(f"{_BOUND}%?", first):  # A unit would need converting.
+                    accepted = bounds[1].replace(",", ""), bounds[2].replace(",", "")
             else:
                 others = re.sub(r"(?i)^(?:also )?accept\w*(?: answers?)?:? *", "", allowed)
                 answers += [other.strip('"“” ') for other in re.split(r" or |; ", others)]
