@@ -25,6 +25,7 @@ from metagauge.studies.rescaling.study import Settings
 
 SENSITIVITY = ("auroc2", "meta_i", "m_ratio")
 TESTED = ("accuracy", *SENSITIVITY, "ece")
+MOST_DOMAINS = 100  # A user's `topic` may differ for every question.
 IN_BRIEF = ("accuracy", "mean_confidence", "auroc2", "ece")
 ALL_PAIRS_UP_TO = 6
 """With more models than this, each is compared with the first alone."""
@@ -108,9 +109,9 @@ def _control_rows(baseline: pd.DataFrame, resampling: Resampling) -> list[Row]:
 
 
 def _breakdown(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> Iterator[Row]:
-    generated = trials[trials["dataset"] == "generated"]
-    for column, whole in (("domain", generated), ("level", generated), ("form", trials)):
-        for value, part in whole.groupby(column):
+    for column in ("domain", "level", "form"):
+        largest = trials[column].value_counts().drop("", errors="ignore").index[:MOST_DOMAINS]
+        for value, part in trials[trials[column].isin(largest)].groupby(column):
             found = confidence_metrics(part, scale, resampling, IN_BRIEF)
             found["overconfidence"] = overconfidence(part, scale, resampling)
             yield from rows_of(found, Slice({column: value}))

@@ -1,17 +1,16 @@
 """The study's settings, and what it makes."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Size
-from metagauge.core.study import FigureSpec, Study, StudySettings
+from metagauge.core.study import FigureSpec, Study
+from metagauge.items.settings import ItemSettings
 from metagauge.sources.catalog import ATLAS
 from metagauge.studies.rescaling.scales import PAPER_SCALES, Scale
-
-Dataset = Literal["generated", "mmlu", "gsm8k", "truthfulqa"]
 
 
 def _bounds(given: Any) -> Scale:
@@ -22,34 +21,19 @@ def _bounds(given: Any) -> Scale:
     return int(found[1]), int(found[2])
 
 
-def _listed(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
 GivenScale = Annotated[Scale, BeforeValidator(_bounds)]
 
 
-class Settings(StudySettings):
-    items: int | None = Field(default=None, ge=1)
+class Settings(ItemSettings):
     scales: tuple[GivenScale, ...] = Field(default=PAPER_SCALES, min_length=1)
     extra_scales: tuple[GivenScale, ...] = ()
-    datasets: tuple[Dataset, ...] | None = Field(default=None, min_length=1)
-    questions: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
 
     @property
     def asked_scales(self) -> tuple[Scale, ...]:
         return tuple(dict.fromkeys((*self.scales, *self.extra_scales)))
 
-    def asked_datasets(self, size: Size) -> tuple[Dataset, ...]:
-        if self.datasets is not None or self.questions:
-            return tuple(dict.fromkeys(self.datasets or ()))
+    def default_datasets(self, size: Size) -> tuple[str, ...]:
         return ("generated", "mmlu", "gsm8k", "truthfulqa") if size == "paper" else ("generated",)
-
-    def item_files(self) -> tuple[str, ...]:
-        return self.questions
-
-    def item_sources(self, size: Size) -> tuple[str, ...]:
-        return tuple(name for name in self.asked_datasets(size) if name != "generated")
 
 
 lazy = lazy_in(__package__)
