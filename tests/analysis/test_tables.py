@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import pytest
@@ -224,3 +225,28 @@ def test_a_published_battery_file(run, sources):
     keep = (raw["keep_withdraw"] == "KEEP").groupby(raw["correct"]).mean()
     delta = run(path)[0]["value"][path.stem, "all", "withdraw_delta"]
     assert delta == pytest.approx(100 * (keep[True] - keep[False]))
+
+
+def test_the_function_has_all_that_the_command_has(run, trials):
+    frame = trials.set_axis(["who", "nr", "topic", "ok", "sure"], axis=1).astype({"sure": object})
+    frame.loc[0, "sure"] = "high"
+    named = {"model": "who", "item": "nr", "correct": "ok", "confidence": "sure"}
+    named |= {"baseline": "sharp", "scale": "0:100"}
+    flags = [part for name, value in named.items() for part in (f"--{name}", value)]
+    run(frame, *flags, "--drop-invalid", "--out", "command")
+    style = dict(mpl.rcParams)
+    with pytest.warns(UserWarning, match="dropped 1 of 160"):
+        table = analyze("trials.csv", **named, drop_invalid=True, resamples=100, out="function")
+    assert dict(mpl.rcParams) == style
+    written = [path.relative_to("command") for path in Path("command").rglob("*.*")]
+    assert Path("figures/reliability_diagrams.png") in written
+    for name in written:
+        assert ("function" / name).read_bytes() == ("command" / name).read_bytes(), name
+    with pytest.warns(UserWarning, match="dropped 1 of 160"):
+        pd.testing.assert_frame_equal(
+            analyze(frame, **named, drop_invalid=True, resamples=100), table
+        )
+    with pytest.raises(ValueError, match="drop_invalid=True"):
+        analyze(frame, **named)
+    with pytest.raises(ValueError, match="not this dict"):
+        analyze({"correct": [1]})

@@ -2,44 +2,92 @@
 
 import warnings
 from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
-from metagauge.analysis.inputs import table_batch
+from metagauge.analysis.inputs import read_files, table_batch
 from metagauge.analysis.metrics import analysis_of
-from metagauge.analysis.options import Options, scale_of
+from metagauge.analysis.options import Options
+from metagauge.analysis.output import check_folder, write_analysis
 from metagauge.analysis.pooling import pooled
 from metagauge.analysis.trials import count_unusable
+from metagauge.core.section import one_or_many
 from metagauge.errors import UserError
 from metagauge.files.table_file import frame_table
 
+Place = str | PathLike[str]
+
 
 def analyze(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Place | Sequence[Place],
     scale: Sequence[float] | str | None = None,
     by: str | Sequence[str] | None = None,
+    *,
+    correct: str | None = None,
+    confidence: str | None = None,
+    decision: str | None = None,
+    model: str | None = None,
+    item: str | None = None,
+    stimulus: str | None = None,
+    response: str | None = None,
+    cluster: str | None = None,
+    baseline: str | None = None,
+    drop_invalid: bool = False,
+    resamples: int = 10_000,
+    out: Place | None = None,
 ) -> pd.DataFrame:
-    """The metrics table, with 95% intervals, for a DataFrame with one trial a row.
+    """The metrics table, with 95% intervals, for a DataFrame with one trial a row, or for one or
+    more files or harness logs. The arguments are the flags of `metagauge analyze`.
 
-    It needs a column `correct`, and `confidence` or KEEP/WITHDRAW in `decision`. `model`, `item`,
-    `stimulus` and `response` are optional, and other usual names work too. `scale` is (low, high),
-    and is inferred only where it is plain. `by` names one or more columns to slice by.
+    It needs a column `correct`, and `confidence` or KEEP/WITHDRAW in `decision`. Other usual names
+    work too, and the arguments from `correct` to `cluster` name any other column. `scale` is
+    (low, high), and is inferred only where it is plain. `by` names one or more columns to slice by.
+    `out` is a folder for the table, the notes and the figures.
 
-    The result's `attrs["notes"]` says how the frame was read. Dropped rows also raise a warning,
+    The result's `attrs["notes"]` says how the input was read. Dropped rows also raise a warning,
     and what cannot be read raises a ValueError.
     """
-    if not isinstance(frame, pd.DataFrame):
-        raise UserError(f"analyze takes a pandas DataFrame, not a {type(frame).__name__}.")
-    names = () if by is None else by if isinstance(by, (list, tuple)) else (by,)
-    options = Options(
-        scale=None if scale is None else scale_of(scale),
-        by=tuple(dict.fromkeys(map(str, names))),
+    options = Options.of(
+        scale,
+        () if by is None else one_or_many(by),
+        baseline,
+        drop_invalid,
+        resamples,
         from_python=True,
+        correct=correct,
+        confidence=confidence,
+        decision=decision,
+        model=model,
+        item=item,
+        stimulus=stimulus,
+        response=response,
+        cluster=cluster,
     )
-    batch = table_batch(frame_table(frame, "The frame"), "unnamed", options)
-    analysis = analysis_of(pooled([batch]), options)
-    for note in count_unusable(batch):
+    paths = [] if isinstance(frame, pd.DataFrame) else _paths(frame)
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        check_folder(folder, paths)
+    if isinstance(frame, pd.DataFrame):
+        batches = [table_batch(frame_table(frame, "The frame"), "unnamed", options)]
+    else:
+        batches = read_files(paths, options)
+    pool = pooled(batches)
+    analysis = analysis_of(pool, options)
+    for note in (note for batch in batches for note in count_unusable(batch)):
         warnings.warn(note, stacklevel=2)
+    left_out = write_analysis(analysis, pool.scales, folder) if folder else []
     metrics = analysis.metrics.frame()
-    metrics.attrs["notes"] = analysis.notes
+    metrics.attrs["notes"] = [*analysis.notes, *left_out]
     return metrics
+
+
+def _paths(given: object) -> list[Path]:
+    places = one_or_many(given)
+    if not places or not all(isinstance(place, str | PathLike) for place in places):
+        raise UserError(
+            "analyze takes a pandas DataFrame, a path or a list of paths, "
+            f"not this {type(given).__name__}."
+        )
+    return [Path(place).expanduser() for place in places]

@@ -80,7 +80,7 @@ def roles_in(table: UserTable, options: Options) -> dict[str, str]:
         raise UserError(
             f"{table.source} has no column of confidence or of KEEP/WITHDRAW. {columns} "
             + options.to_name("confidence")
-            + ("" if options.from_python else " For KEEP/WITHDRAW, use --decision.")
+            + f" For KEEP/WITHDRAW, use {options.flag('decision', 'COLUMN')}."
         )
     return roles
 

@@ -43,7 +43,7 @@ def log_batch(source: str, log: Log, options: Options) -> Batch:
     roles = {role: role for role in _OWN_ROLES}
     roles |= {role: table.require(name) for role, name in options.columns.items()}
     if "correct" not in roles:
-        roles["correct"] = _grade_column(table, log)
+        roles["correct"] = _grade_column(table, log, options)
     if any(reading.decision for reading in readings):
         roles.setdefault("decision", "decision")
     batch = batch_of(table, roles, log.model, options)
@@ -95,7 +95,7 @@ def _record(log: Log, sample: Sample, reading: _Read) -> dict[str, object]:
     return record
 
 
-def _grade_column(table: UserTable, log: Log) -> str:
+def _grade_column(table: UserTable, log: Log, options: Options) -> str:
     """The harness's first score, unless it fails most of the answers that match their target."""
     scorers = list(dict.fromkeys(name for sample in log.samples for name in sample.scores))
     if not scorers:
@@ -113,16 +113,17 @@ def _grade_column(table: UserTable, log: Log) -> str:
         table.notes.append(
             f"{table.source}: the scorer {first} fails {failed:,} of the {matching:,} answers that "
             "match their target, as happens when it takes the confidence for part of the answer. "
-            f"Answers were graded here instead. For its grades, use --correct {first}."
+            f"Answers were graded here instead. For its grades, use "
+            f"{options.flag('correct', first)}."
         )
         return REGRADED
     note = f"{table.source}: correctness is from the scorer {first}."
     if scorers[1:]:
-        note += f" With --correct, choose among {listed(scorers, 10)}."
+        note += f" With {options.flag('correct', 'NAME')}, choose among {listed(scorers, 10)}."
     if differing := sum(ours != theirs for ours, theirs in grades):
         note += (
             f" Grading the parsed answers here differs on {differing:,} of {len(grades):,}; "
-            f"for that, use --correct {REGRADED}."
+            f"for that, use {options.flag('correct', REGRADED)}."
         )
     table.notes.append(note)
     return first

@@ -107,7 +107,7 @@ def _pairs(
     pool: Pool, models: list[str], options: Options, notes: list[str]
 ) -> list[tuple[str, str]]:
     if options.baseline is not None and options.baseline not in models:
-        raise UserError(f"--baseline {options.baseline} is not among {listed(models, 20)}.")
+        raise UserError(f"The baseline {options.baseline} is not among {listed(models, 20)}.")
     if len(models) < 2:
         return []
     if "pair" not in pool.trials:
@@ -125,7 +125,7 @@ def _pairs(
         return list(itertools.combinations(models, 2))
     baseline = options.baseline or models[0]
     if options.baseline is None:
-        choose = "" if options.from_python else " Choose another with --baseline."
+        choose = f" Choose another with {options.flag('baseline', 'MODEL')}."
         notes.append(f"With this many models, each is compared with {baseline} only.{choose}")
     return [(model, baseline) for model in models if model != baseline and baseline in models]
 

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 
 from metagauge.errors import UserError
 
@@ -25,19 +26,43 @@ class Options:
     from_python: bool = False
     """Advice then speaks of arguments and the frame, not of flags."""
 
+    @classmethod
+    def of(
+        cls,
+        scale: str | Sequence[float] | None,
+        by: Iterable[object],
+        baseline: object,
+        drop_invalid: bool,
+        resamples: int,
+        from_python: bool = False,
+        **columns: object,
+    ) -> "Options":
+        """From the command's flags or the function's arguments."""
+        if not isinstance(resamples, Integral) or not 100 <= resamples <= 1_000_000:
+            raise UserError(f"resamples must be from 100 to 1,000,000, not {resamples!r}.")
+        return cls(
+            None if scale is None else scale_of(scale),
+            tuple(dict.fromkeys(map(str, by))),
+            {role: str(name) for role, name in columns.items() if name not in (None, "")},
+            drop_invalid,
+            None if baseline is None else str(baseline),
+            int(resamples),
+            from_python,
+        )
+
+    def flag(self, name: str, value: object) -> str:
+        return f'{name}="{value}"' if self.from_python else f"--{name} {value}"
+
     def to_name(self, role: str) -> str:
-        if self.from_python:
-            return f"Rename the right column to {role!r}."
-        return f"Name the right column with --{role} COLUMN."
+        return f"Name the right column with {self.flag(role, 'COLUMN')}."
 
     def to_set_scale(self, low: object = "LOW", high: object = "HIGH") -> str:
         return f"scale=({low}, {high})" if self.from_python else f"--scale {low}:{high}"
 
     @property
     def to_drop(self) -> str:
-        if self.from_python:
-            return "To leave such values out, set them to NaN."
-        return "To leave such values out, add --drop-invalid."
+        how = "drop_invalid=True" if self.from_python else "--drop-invalid"
+        return f"To leave such values out, add {how}."
 
 
 def scale_of(given: str | Sequence[float]) -> Scale:

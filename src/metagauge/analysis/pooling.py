@@ -73,7 +73,7 @@ def _scales(batches: Sequence[Batch]) -> dict[str, Scale]:
                 raise UserError(
                     f"{batch.source} has {model} on the scale {scale_text(batch.scale)}, but an "
                     f"earlier file has it on {scale_text(scales[model])}. Analyse them apart, or "
-                    "give one scale for all with --scale."
+                    "give one scale for all."
                 )
     return scales
 

@@ -7,8 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-from metagauge.errors import UserError
-
 
 class Format(StrEnum):
     TEXT = "text"
@@ -63,7 +61,8 @@ def analyze(
     """Metrics for trials that were collected elsewhere."""
     from metagauge.analysis.inputs import read_files
     from metagauge.analysis.metrics import analysis_of
-    from metagauge.analysis.options import Options, scale_of
+    from metagauge.analysis.options import Options
+    from metagauge.analysis.output import check_folder, write_analysis
     from metagauge.analysis.pooling import pooled
     from metagauge.analysis.summary import printable, summary
     from metagauge.files.spreadsheet import csv_text
@@ -72,26 +71,23 @@ def analyze(
         for note in notes:
             print(printable(note), file=sys.stderr)
 
-    named = {
-        "correct": correct,
-        "confidence": confidence,
-        "decision": decision,
-        "model": model,
-        "item": item,
-        "stimulus": stimulus,
-        "response": response,
-        "cluster": cluster,
-    }
-    options = Options(
-        scale=None if scale is None else scale_of(scale),
-        by=tuple(dict.fromkeys(by or ())),
-        columns={role: name for role, name in named.items() if name},
-        drop_invalid=drop_invalid,
-        baseline=baseline,
-        resamples=resamples,
+    options = Options.of(
+        scale,
+        by or (),
+        baseline,
+        drop_invalid,
+        resamples,
+        correct=correct,
+        confidence=confidence,
+        decision=decision,
+        model=model,
+        item=item,
+        stimulus=stimulus,
+        response=response,
+        cluster=cluster,
     )
     if out:
-        _check_folder(out, files)
+        check_folder(out, files)
     pool = pooled(read_files(files, options))
     tell(pool.notes)
     analysis = analysis_of(pool, options)
@@ -102,22 +98,5 @@ def analyze(
         nl=False,
     )
     if out:
-        from metagauge.analysis.figures import save_figures
-
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-            (out / "metrics.csv").write_text(table, encoding="utf-8", newline="")
-            (out / "notes.txt").write_text("\n".join(analysis.notes) + "\n", encoding="utf-8")
-            left_out = save_figures(analysis, pool.scales, out / "figures")
-        except OSError as error:
-            raise UserError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        left_out = write_analysis(analysis, pool.scales, out)
         tell([*left_out, f"Wrote the table, the notes and the figures to {out}."])
-
-
-def _check_folder(out: Path, files: list[Path]) -> None:
-    if out.exists() and not out.is_dir():
-        raise UserError(f"--out {out} is a file. Name a folder.")
-    written = {(out / name).resolve() for name in ("metrics.csv", "notes.txt")}
-    for path in files:
-        if path.resolve() in written:
-            raise UserError(f"--out {out} would overwrite the input {path}. Name another folder.")

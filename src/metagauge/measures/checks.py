@@ -24,6 +24,7 @@ _NEARLY_ALL = 0.95
 _NEAR = 0.2  # of the scale's width
 _TOWERS = 3  # times the values near it, all together
 _BORNE_OUT = 0.15
+_LONGEST_RATING_SCALE = 6  # steps, as from 1 to 7
 _UNUSUAL_OUTCOMES = 10
 
 
@@ -70,6 +71,8 @@ def suspicious_values(trials: pd.DataFrame, scale: Scale) -> list[float]:
     """Models heap their confidence at the top. A lone heap lower down looks like a default."""
     confidence, (low, high) = on_scale(trials, scale), scale
     values, counts = np.unique(confidence[~np.isnan(confidence)], return_counts=True)
+    if high - low <= _LONGEST_RATING_SCALE and not (values % 1).any():
+        return []  # A few whole ratings are all heaps.
     large = counts >= max(_ENOUGH, _PILE_SHARE * counts.sum())
     # On a short scale of whole numbers, the next number is near, however far that is.
     reach = max(_NEAR * (high - low), 1 if high - low > 1 else 0) + 1e-9
