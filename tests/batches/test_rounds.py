@@ -232,6 +232,19 @@ def test_jobs_that_want_the_same_replies_buy_them_once(server, tmp_path, vendor)
     assert (server.bought.total(), server.bought_twice) == (18, [])
 
 
+def test_a_job_sees_a_cancellation_that_another_job_collected(server, tmp_path):
+    async def together():
+        server.held, server.fates = True, [Fate("cancelled", share=0.5)]
+        jobs = [asyncio.create_task(asking(model(server, "openai"), tmp_path)) for _ in range(2)]
+        while server.steps.count("poll") < 10:
+            await asyncio.sleep(0.01)
+        server.held = False
+        return await asyncio.gather(*jobs)
+
+    assert all("cancelled" in usage.problem for _, usage in asyncio.run(together()))
+    assert sizes(server) == [6]
+
+
 def test_the_ledger_holds_no_key_or_address(server, tmp_path):
     seen = []
     server.before = lambda step: seen.extend(

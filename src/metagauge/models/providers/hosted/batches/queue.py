@@ -41,8 +41,8 @@ class HostedBatches:
         self._stopped = False
         self._rejected = KeySet()
         self._given_up: set[str] = set()
-        self._witnessed: set[str] = set()
-        """The batches that were seen running. How an older one ended stops nothing."""
+        self._witnessed: dict[str, int] = {}
+        """The requests done in each batch seen running. How an older one ended stops nothing."""
         self._window = math.inf
         """The most requests that the vendor's quota seems to take at a time."""
         self._round = self._fruitless = 0
@@ -73,11 +73,11 @@ class HostedBatches:
         return True
 
     async def sweep(self) -> None:
-        for batch in self._account.pending():
-            if batch.label not in self._awaited | self._given_up:
+        for batch in self._others():
+            if batch.label not in self._awaited:
                 # Whoever needs its replies will meet the same trouble, and report it.
                 with contextlib.suppress(CallError, ModelStoppedError, StoreWriteError, OSError):
-                    await self._look_at(batch)
+                    await self._is_over(batch)
 
     async def submit(self) -> None:
         self._round += 1
@@ -96,15 +96,17 @@ class HostedBatches:
                     self._ledger.tidy()
 
     async def wait(self) -> AsyncIterator[str]:
-        pause, done = FIRST_POLL_SECONDS, dict[str, int]()
+        """A batch is followed to its end even if another job collects it, to learn how it ended."""
+        pause = FIRST_POLL_SECONDS
         errors: Counter[str] = Counter()
-        while batches := [b for b in self._account.pending() if b.label in self._awaited]:
-            yield self._progress(batches, done)
+        while self._awaited:
+            yield self._progress()
             await asyncio.sleep(pause)
             pause = min(LONGEST_POLL_SECONDS, POLL_GROWTH * pause)
-            for batch in batches:
+            for batch in list(self._awaited.values()):
                 try:
-                    done[batch.label] = await self._look_at(batch)
+                    if await self._is_over(batch):
+                        del self._awaited[batch.label]
                     del errors[batch.label]
                 except CallError as error:
                     errors[batch.label] += 1
@@ -124,21 +126,21 @@ class HostedBatches:
 
     def _begin_round(self) -> None:
         self._spooled: KeySet = KeySet()
-        self._awaited: set[str] = set()
+        self._awaited: dict[str, PendingBatch] = {}
         self._outcome = Outcome()
         self._read_pending()
 
     def _read_pending(self) -> None:
-        self._pending: dict[str, KeySet] = {
-            batch.label: self._ledger.keys(batch) for batch in self._account.pending()
-        }
+        self._pending: list[tuple[PendingBatch, KeySet]] = [
+            (batch, self._ledger.keys(batch)) for batch in self._account.pending()
+        ]
 
     def _awaits(self, key: str) -> bool:
         """Whether the request is in a pending batch, which this round then waits for."""
-        for label, keys in self._pending.items():
+        for batch, keys in self._pending:
             if key in keys:
-                if label not in self._given_up:
-                    self._awaited.add(label)
+                if batch.label not in self._given_up:
+                    self._awaited[batch.label] = batch
                 return True
         return False
 
@@ -160,8 +162,7 @@ class HostedBatches:
             with tempfile.TemporaryFile(dir=self._account.store) as upload:
                 with self._ledger.new_requests(batch.label) as entries:
                     packer.fill(batch, self._account.api, entries, upload, has_room)
-                self._awaited.add(batch.label)
-                self._witnessed.add(batch.label)
+                self._awaited[batch.label], self._witnessed[batch.label] = batch, 0
                 try:
                     await buy(self._account, batch, upload)
                 except CallError as error:
@@ -172,7 +173,9 @@ class HostedBatches:
     def _not_bought(self, batch: PendingBatch, error: CallError) -> None:
         if self._ledger.read(batch.label) is not None:
             self._outcome.failure = str(error)  # it is in doubt, and will be looked for
-        elif error.trouble == "too much":
+            return
+        del self._awaited[batch.label]
+        if error.trouble == "too much":
             self._ask_for_less(batch, str(error))
         elif error.trouble == "missing":
             self._stop(
@@ -182,20 +185,22 @@ class HostedBatches:
         else:
             self._stop(f"A batch could not be ordered. {error}")
 
-    async def _look_at(self, batch: PendingBatch) -> int:
-        """Collect the batch if it has ended. Returns how many of its requests are done."""
-        found = batch if batch.id else await trace(self._account, batch.label)
-        if found is None or found.id is None:
-            return 0
-        status = await self._account.api.status(found.id)
+    async def _is_over(self, batch: PendingBatch) -> bool:
+        """If it is, its replies are now in the store."""
+        if batch.id is None:
+            found = await trace(self._account, batch.label)
+            if found is None or found.id is None:
+                return found is None
+            batch.id = found.id
+        status = await self._account.api.status(batch.id)
         if status.state == "running":
-            self._witnessed.add(batch.label)
-            return status.done
-        collector = Collector(self._account, found, self._tally, self._rejected)
+            self._witnessed[batch.label] = status.done
+            return False
+        collector = Collector(self._account, batch, self._tally, self._rejected)
         await collector.collect(status)
         if batch.label in self._awaited:
-            self._note(found, status, collector.outcome)
-        return batch.requests
+            self._note(batch, status, collector.outcome)
+        return True
 
     def _note(self, batch: PendingBatch, status: Status, outcome: Outcome) -> None:
         self._outcome.stored += outcome.stored
@@ -239,13 +244,13 @@ class HostedBatches:
 
     def _await_others(self) -> bool:
         """They hold money and quota, which their end sets free."""
-        labels = {batch.label for batch in self._others()}
-        self._awaited |= labels
-        return bool(labels)
+        others = {batch.label: batch for batch in self._others()}
+        self._awaited |= others
+        return bool(others)
 
     def _give_up(self, batch: PendingBatch, error: Exception) -> None:
         """For this run only. The batch stays in the ledger, so its requests are not bought anew."""
-        self._awaited.discard(batch.label)
+        del self._awaited[batch.label]
         self._given_up.add(batch.label)
         cause = str(error).rstrip(".")
         if isinstance(error, CallError) and error.trouble == "missing":
@@ -286,9 +291,10 @@ class HostedBatches:
                 " For fewer rounds, raise `budget`."
             )
 
-    def _progress(self, batches: list[PendingBatch], done: dict[str, int]) -> str:
+    def _progress(self) -> str:
+        batches = self._awaited.values()
         total = sum(batch.requests for batch in batches)
-        finished = sum(done.get(batch.label, 0) for batch in batches)
+        finished = sum(self._witnessed.get(batch.label, 0) for batch in batches)
         count = f"{len(batches)} batch{'es' * (len(batches) > 1)}"
         if any(batch.id is None for batch in batches):
             return f"round {self._round}, looking for an unconfirmed order among {count}"
