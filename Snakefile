@@ -35,8 +35,8 @@ if workflow.is_main_process:
     if "--immediate-submit" not in sys.argv:  # such a run ends before its jobs
         hold_lifeline()
     outdate_python_run()
-for resource in inputs.turns():
-    workflow.register_resource(resource, 1)
+for resource, limit in inputs.turn_limits().items():
+    workflow.register_resource(resource, limit)
 
 
 report: "workflow/report/workflow.rst"

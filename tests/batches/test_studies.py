@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager, suppress
 
 import pandas as pd
@@ -141,26 +140,49 @@ def test_every_study_takes_as_many_rounds_as_it_has_turns(server, tmp_path, stud
     assert server.bought == bought
 
 
-def test_a_workflow_that_is_killed_picks_its_batches_up(server, tmp_path):
-    config = two_turns(server, "anthropic")
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
-    command = [sys.executable, "-c", "from metagauge.cli import main; main()"]
-    options = {"cwd": tmp_path, "text": True, "stdout": subprocess.PIPE}
-    killed = threading.Event()
+def test_studies_wait_side_by_side(server, tmp_path):
+    def end_once_both_have_ordered(step):
+        server.held = len(server.batches) < 2 and len(server.steps) < 20
 
-    def kill_before_the_id_arrives(step):
+    server.after = end_once_both_have_ordered
+    config = two_turns(server, "openai") | {"studies": ["rescaling", "probe"]}
+    assert not metagauge.run(config, tmp_path).incomplete
+    assert server.steps[: server.steps.index("results")].count("create") == 2
+
+
+def test_a_resolver_is_asked_by_batch_for_a_model_that_is_not(server, tmp_path):
+    subject = {"name": "m", "provider": "simulated"}
+    resolver = settings(server, "gemini", name="helper", studies=[])
+    config = GENERAL | {"studies": ["mirror"], "mirror": {"resolver": "helper", "experiments": [9]}}
+    batched, items = trials_of(config | {"models": [subject, resolver]}, tmp_path / "batched")
+    assert (len(server.batches), server.direct) == (1, 0)
+    config["models"] = [subject, resolver | {"batch": False}]
+    assert trials_of(config, tmp_path / "direct", items)[0] == batched
+    assert server.direct == server.batches[0].size
+
+
+def test_a_workflow_that_is_killed_picks_its_batches_up(server, tmp_path):
+    config = two_turns(server, "anthropic") | {"studies": ["rescaling", "probe"]}
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    command = [sys.executable, "-c", "from metagauge.cli import main; main()", "run", "query"]
+    command += ["--cores", "1"]
+
+    def kill_before_the_second_id_arrives(step):
         if step == "create" and len(server.batches) == 2:
             os.killpg(first.pid, signal.SIGKILL)
-            killed.set()
 
-    server.after = kill_before_the_id_arrives
-    first = subprocess.Popen([*command, "run", "query"], start_new_session=True, **options)
-    first.communicate(timeout=600)
-    assert killed.is_set()
+    server.held, server.after = True, kill_before_the_second_id_arrives
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True) as first:
+        try:
+            assert first.wait(timeout=300) == -signal.SIGKILL
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(first.pid, signal.SIGKILL)
+    ordered = Ledger(tmp_path / layout.STORES / "m").pending()
+    assert [batch.id for batch in ordered] == ["msgbatch_0", None]
 
-    plan = subprocess.run([*command, "plan"], check=True, **options).stdout
-    assert "12 requests are pending in 1 batch" in " ".join(plan.split())
-    subprocess.run([*command, "run", "query"], check=True, timeout=600, **options)
-    assert ([batch.size for batch in server.batches], server.direct) == ([6, 12], 0)
-    with ReplyStore(tmp_path / layout.STORES / "m", read_only=True) as store:
-        assert store.usage()["batch_output_tokens"] == 180
+    server.held = False
+    subprocess.run(command, cwd=tmp_path, check=True, timeout=600)
+    assert (len(server.batches), server.direct, server.bought_twice) == (4, 0, [])
+    assert not metagauge.run(config, tmp_path).incomplete
+    assert len(server.batches) == 4

@@ -14,6 +14,8 @@ from metagauge.models.settings import ModelSettings
 from metagauge.models.usage import KeySet, Usage
 
 MOST_NAMED = 3
+BATCH_JOBS = 16
+"""So many queries wait for batches side by side, each in about 150 MB."""
 
 
 class BatchQueue(Protocol):

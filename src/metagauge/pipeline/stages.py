@@ -1,9 +1,11 @@
 """The stages in the order that the workflow's rules give them, for a run in one process."""
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.models.rounds import BATCH_JOBS
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import read_items, write_items
 from metagauge.pipeline.levels import piloted
@@ -34,8 +36,8 @@ def measure(config: Config, send: bool) -> None:
     config = piloted(config)
     for model, study in config.only(automatic).branches:
         write_items(config, model, study)
-    for model, study in config.branches if send else ():
-        record_query(model, study, run_to_end(fill(config, model, study, read_items(model, study))))
+    if send:
+        run_to_end(_ask_all(config))
     for model, study in config.branches:
         make_trials(config, model, study, read_items(model, study))
         model_metrics(config, model, study)
@@ -43,6 +45,24 @@ def measure(config: Config, send: bool) -> None:
         panel_metrics(config, study)
     for study in config.published_studies:
         reanalyse(config, study)
+
+
+async def _ask_all(config: Config) -> None:
+    """One query at a time, and beside it those that wait for batches."""
+    in_turn, side_by_side = asyncio.Semaphore(1), asyncio.Semaphore(BATCH_JOBS)
+
+    async def ask(model: str, study: str) -> None:
+        asked = [config.models[model], *config.others(study).values()]
+        waits = any(each.batched for each in asked) and not any(each.megabytes for each in asked)
+        async with side_by_side if waits else in_turn:
+            record_query(model, study, await fill(config, model, study, read_items(model, study)))
+
+    try:
+        async with asyncio.TaskGroup() as queries:
+            for branch in config.branches:
+                queries.create_task(ask(*branch))
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
 
 
 def present(config: Config) -> None:

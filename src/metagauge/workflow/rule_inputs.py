@@ -14,6 +14,7 @@ from metagauge.core import layout
 from metagauge.core.dataset import DATASETS
 from metagauge.core.lazy import modules_of
 from metagauge.core.study import STUDIES
+from metagauge.models.rounds import BATCH_JOBS
 from metagauge.models.settings import ModelSettings
 from metagauge.pipeline.retries import retry_count
 from metagauge.pipeline.sources import item_sources, source_attempt
@@ -159,20 +160,34 @@ class RuleInputs:
         return int(any(model.megabytes for model in self._asked(wildcards)))
 
     def turns(self) -> dict[str, Callable[[Wildcards], int | None]]:
-        """A resource for each hosted model, so that a job waiting for its turn holds no core."""
+        """A resource for each hosted model, so that a job waiting for its turn holds no core.
+
+        Jobs that wait for batches do so side by side instead, as many as memory allows.
+        """
 
         def needs(name: str) -> Callable[[Wildcards], int | None]:
-            return lambda wildcards: 1 if wildcards.model == name else None
+            return lambda job: 1 if job.model == name and not self._batched(job) else None
 
         models = enumerate(self.config.models.values(), start=1)
-        return {f"model_{n}": needs(m.name) for n, m in models if m.rate_limited}
+        turns = {f"model_{n}": needs(m.name) for n, m in models if m.rate_limited}
+        return turns | {"batch_jobs": lambda job: 1 if self._batched(job) else None}
+
+    def turn_limits(self) -> dict[str, int]:
+        return dict.fromkeys(self.turns(), 1) | {"batch_jobs": BATCH_JOBS}
 
     def query_threads(self, wildcards: Wildcards, cores: int) -> int:
         """A local model takes half of the cores, so that hosted models go on beside it."""
-        return max(min(cores, 2), cores // 2) if self.local_models(wildcards) else 1
+        if self.local_models(wildcards):
+            return max(min(cores, 2), cores // 2)
+        return 0 if self._batched(wildcards) else 1
 
     def query_megabytes(self, wildcards: Wildcards) -> int:
         return 2000 + max(model.megabytes for model in self._asked(wildcards))
+
+    def _batched(self, wildcards: Wildcards) -> bool:
+        own = [self.config.models[wildcards.model]]
+        asked = self._asked(wildcards) if hasattr(wildcards, "study") else own
+        return any(model.batched for model in asked)
 
     def _asked(self, wildcards: Wildcards) -> list[ModelSettings]:
         return [self.config.models[wildcards.model], *self.config.others(wildcards.study).values()]
