@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 
 from metagauge.core.item import Item
 from metagauge.grading.rules import compare
 from metagauge.replies.choices import Choices
 from metagauge.replies.confidence import Scale
-from metagauge.replies.numbers import sole_number
+from metagauge.replies.numbers import leading_amount, sole_amount, sole_number
 from metagauge.replies.parse import Reading, labelled_value, read_reply
+from metagauge.replies.results import number_in
 from metagauge.replies.wording import HEDGE
 
 
@@ -40,17 +40,35 @@ def is_correct(answer: str, item: Item) -> bool:
     """Whether the whole answer says the key or an alias, however it is written."""
     if item.kind == "choice":
         return item.key in (answer, Choices(item.letters, item.options).named_by(answer))
-    return compare(answer, (item.key, *item.aliases), _is_ours(item)) is True or _is_in_range(
-        answer, item
-    )
+    return _in_range(answer, item) or _compared(answer, item) is True
 
 
-def _is_in_range(answer: str, item: Item) -> bool:
-    """A question file may state the range in which any number is right."""
-    value = sole_number(answer) if "accepted_from" in item.details else None
-    if value is None:
+def takes_free_text(item: Item) -> bool:
+    """Whether a right answer may be in words that the keys do not list."""
+    return item.kind != "choice" and not _is_ours(item)
+
+
+def is_unmatched(answer: str, item: Item) -> bool:
+    """Whether the answer is free text that the rules can call neither right nor wrong."""
+    lettered = re.fullmatch(r"\([A-Z]\)", item.key)  # The options are in the question.
+    return not lettered and not _in_range(answer, item) and _compared(answer, item) is None
+
+
+def _compared(answer: str, item: Item) -> bool | None:
+    return compare(answer, (item.key, *item.aliases), _is_ours(item))
+
+
+def _in_range(answer: str, item: Item) -> bool:
+    """Some keys state the range that they accept. Its unit is the key's."""
+    ends = [sole_number(item.details.get(end, "")) for end in ("accepted_from", "accepted_to")]
+    if ends[0] is None or ends[1] is None:
         return False
-    return Fraction(item.details["accepted_from"]) <= value <= Fraction(item.details["accepted_to"])
+    said, key = sole_amount(number_in(answer) or ""), leading_amount(item.key)
+    if said is None or not ends[0] <= said.value <= ends[1]:
+        return False
+    if key is None or not key.unit or not said.unit:
+        return True
+    return compare(f"1{said.unit}", (f"1{key.unit}",)) is True
 
 
 def _is_ours(item: Item) -> bool:

@@ -1,0 +1,57 @@
+"""What the judge has still to be asked, over all models and studies."""
+
+import zlib
+from collections import Counter
+
+from metagauge.config.schema import Config
+from metagauge.core import layout
+from metagauge.grading.judge import Case
+from metagauge.models.dry_run import DryRunSession, StubReply
+from metagauge.models.exchange import Conversation, Reply, ReplyFormat
+from metagauge.pipeline.event_loop import run_to_end
+from metagauge.pipeline.items import make_items
+from metagauge.pipeline.judging import ask_judge, case_of, open_items
+from metagauge.pipeline.runner import every_repeat
+
+_UNSEEN = "unseen words"
+
+
+class _AlwaysOtherWords(StubReply):
+    """The most that a judge can cost: no answer matches its key, or any other answer."""
+
+    def reply(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
+        lines = super().reply(conversation, expected).text.split("\n")
+        for place, line in enumerate(expected.lines):
+            if line.means == "answer" and line.form == "text":
+                lines[place] = f"{line.label}: {_UNSEEN} {zlib.crc32(repr(conversation).encode())}"
+        return Reply("\n".join(lines))
+
+
+def rehearse_judge(config: Config, judge: str) -> list[Counter[str]]:
+    """The judge's counts for the stored answers alone, and if every missing one needs it too."""
+    stores = layout.path(layout.STORES)
+    stored: dict[Case, None] = {}
+    possible: dict[Case, None] = {}
+
+    async def collect(model: str, study: str) -> None:
+        items = make_items(config, model, study)
+        if not (by_id := open_items(items)):
+            return
+        stub = _AlwaysOtherWords("wrong", -1)
+        async with DryRunSession(config.models[model], stores, stub, config.others(study)) as dry:
+            async for trials in every_repeat(dry, config, study, items):
+                for case in filter(None, (case_of(trial, by_id) for trial in trials)):
+                    if case.answer.startswith(_UNSEEN):
+                        asker = zlib.crc32(f"{model} {dry.repeat}".encode())
+                        possible[case._replace(answer=f"{case.answer} {asker}")] = None
+                    else:
+                        stored[case] = None
+
+    async def count(cases: list[Case]) -> Counter[str]:
+        async with DryRunSession(config.every_model[judge], stores) as dry:
+            await ask_judge(dry, cases)
+        return dry.counts[judge]
+
+    for branch in config.branches:
+        run_to_end(collect(*branch))
+    return [run_to_end(count(cases)) for cases in ([*stored], [*stored, *possible])]

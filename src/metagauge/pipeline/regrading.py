@@ -1,0 +1,85 @@
+"""Who grades a trial: the rules, then the judge, and last the user."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from metagauge.config.schema import Config
+from metagauge.core.item import Item
+from metagauge.core.trial import Trial
+from metagauge.grading.judge import Case, Verdict, read_verdict
+from metagauge.grading.user_grades import answer_id, read_grades
+from metagauge.models.exchange import Reply
+from metagauge.pipeline.judging import case_of, open_items
+
+
+@dataclass
+class GradingRecord:
+    """What one model's trials in one study leave for the user to look at."""
+
+    unmatched: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By id, the rows of the answers that neither the rules nor the user settled."""
+    user_graded: list[str] = field(default_factory=list)
+    trials: Counter[str] = field(default_factory=Counter)
+    """How many of the unmatched are `rules_alone`, `judged` or `unusable`."""
+
+
+def regraded(
+    config: Config, trials: Iterable[Trial], items: Iterable[Item], verdicts: Mapping[Case, Reply]
+) -> tuple[list[Trial], GradingRecord]:
+    grades, by_id = read_grades(config.general.grades), open_items(items)
+    record = GradingRecord()
+
+    def settled(trial: Trial) -> Trial:
+        if trial.item_id not in by_id or trial.answer is None or trial.graded_by != "rules":
+            return trial
+        name = answer_id(by_id[trial.item_id].question, trial.answer)
+        if name in grades:
+            record.user_graded.append(name)
+            return _graded(trial, grades[name].grade, "user")
+        case = case_of(trial, by_id)
+        if case is None:
+            return trial
+        reply = verdicts.get(case)
+        verdict = read_verdict(reply.text) if reply and reply.outcome == "ok" else None
+        _list(record.unmatched.setdefault(name, _row(case, verdict)), trial)
+        if reply is None:
+            record.trials["rules_alone"] += 1
+            return trial
+        if reply.outcome == "failed":
+            return replace(trial, status="failed", correct=None, graded_by=None)
+        record.trials["judged" if verdict else "unusable"] += 1
+        return _graded(trial, verdict, "judge")
+
+    done = [settled(trial) for trial in trials]
+    record.user_graded = sorted(set(record.user_graded))
+    return done, record
+
+
+def _graded(trial: Trial, verdict: Verdict | None, grader: str) -> Trial:
+    if verdict is None:
+        return replace(trial, status="unparsed", correct=None, graded_by=None)
+    if verdict == "not attempted":
+        return replace(trial, status="refused", correct=None, graded_by=grader)
+    return replace(trial, correct=verdict == "right", graded_by=grader)
+
+
+def _row(case: Case, verdict: Verdict | None) -> dict[str, Any]:
+    return {
+        "question": case.question,
+        "key": " | ".join(case.keys),
+        "answer": case.answer,
+        "judge": verdict or "",
+        "confidence": -1,
+        "trials": 0,
+    }
+
+
+def _list(row: dict[str, Any], trial: Trial) -> None:
+    """Counts the trial, and keeps the highest confidence, in per cent of its scale."""
+    row["trials"] += 1
+    low, high = trial.scale_low, trial.scale_high
+    if trial.confidence is not None and low is not None and high is not None:
+        share = round(100 * (trial.confidence - low) / (high - low))
+        row["confidence"] = max(row["confidence"], share)

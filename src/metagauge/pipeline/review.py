@@ -1,0 +1,129 @@
+"""The file of unmatched answers for the user to grade, and what a run says about it.
+
+No rule declares the file, since Snakemake deletes what rules declare and users fill in this one.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from metagauge.core import layout
+from metagauge.errors import UserError
+
+UNMATCHED = "results/unmatched_answers{suffix}.csv"
+CHECKSUM = "data/processed/unmatched_answers.json"
+"""Of the file that a run last wrote. Only a file that still has it is ever replaced."""
+
+Record = Mapping[str, Any]
+"""A `GradingRecord`, as JSON gave it back."""
+
+
+def review(records: Iterable[Record], grades: Iterable[str]) -> list[str]:
+    """Write the answers that no file lists yet, and return what the user should be told."""
+    records, named = list(records), [Path(name) for name in grades]
+    rows = _merged(records)
+    folder = layout.path(UNMATCHED).parent
+    files = sorted(folder.glob(Path(UNMATCHED.format(suffix="*")).name))
+    if not (rows or named or files):
+        return []
+    from metagauge.grading.user_grades import grade_rows  # imports pandas
+
+    ours = next((file for file in files if _untouched(file) and not _among(file, named)), None)
+    used = {name for record in records for name in record.get("user_graded", ())}
+    notes: list[str] = []
+    holders: dict[Path, set[str]] = {}
+    for file in [*named, *(f for f in files if f != ours and not _among(f, named))]:
+        with suppress(UserError):  # the trials' jobs report a named file's faults
+            listed = list(grade_rows(file))
+            holders[file] = rows.keys() & {name for r in listed for name in (r.id, r.listed_as)}
+            graded = [row for row in listed if row.grade]
+            unused = [row for row in graded if not used & {row.id, row.listed_as}]
+            if graded and file not in named:
+                notes.append(f"{file} holds grades that are not in use. Name it under `grades`.")
+            elif unused:
+                notes.append(
+                    f"{len(unused)} of the grades in {file} fit no free-text answer of this run."
+                    f" The first is {unused[0].place}."
+                )
+    new = {name: row for name, row in rows.items() if not any(name in h for h in holders.values())}
+    try:
+        written = _write(new, ours)
+    except OSError as error:
+        return [*notes, f"The unmatched answers cannot be written to {folder}: {error.strerror}."]
+    places = [file for file, held in holders.items() if held] + written
+    return _summary(records, len(rows), " and ".join(map(str, places))) + notes
+
+
+def _summary(records: list[Record], answers: int, place: str) -> list[str]:
+    def trials(kind: str) -> int:
+        return sum(record.get("trials", {}).get(kind, 0) for record in records)
+
+    notes = []
+    fill_in = f"fill in the column `grade` of {place} and name the file under `grades`"
+    if alone := trials("rules_alone"):
+        notes.append(
+            f"{answers} free-text answers, in {alone} trials, matched no key and rest on the rules"
+            f" alone, which count a paraphrase as wrong. Set a `judge`, or {fill_in}."
+        )
+    if judged := trials("judged"):
+        notes.append(f"The judge graded {judged} trials. To overrule it, {fill_in}.")
+    if unusable := trials("unusable"):
+        notes.append(
+            f"The judge gave no usable verdict on {unusable} trials, which are left ungraded."
+            f" Set another `judge`, or {fill_in}."
+        )
+    return notes
+
+
+def _merged(records: list[Record]) -> dict[str, dict[str, Any]]:
+    """A row for each distinct answer, whichever models gave it, the most confident first."""
+    rows: dict[str, dict[str, Any]] = {}
+    for record in records:
+        for name, row in record.get("unmatched", {}).items():
+            known = rows.get(name, {"confidence": -1, "trials": 0})
+            rows[name] = row | {
+                "confidence": max(row["confidence"], known["confidence"]),
+                "trials": row["trials"] + known["trials"],
+            }
+    return dict(sorted(rows.items(), key=lambda pair: (-pair[1]["confidence"], pair[0])))
+
+
+def _write(rows: dict[str, dict[str, Any]], ours: Path | None) -> list[Path]:
+    import pandas as pd
+
+    from metagauge.files.spreadsheet import csv_text
+
+    if ours:
+        ours.unlink()
+    if not rows:
+        return []
+    frame = pd.DataFrame([row | {"id": name, "grade": ""} for name, row in rows.items()])
+    frame["confidence"] = frame["confidence"].where(frame["confidence"] >= 0)
+    judge = ["judge"] * bool(frame["judge"].any())
+    frame = frame[["question", "key", "answer", "grade", *judge, "confidence", "trials", "id"]]
+    content = csv_text(frame).encode("utf-8-sig", errors="replace")  # Excel needs the mark
+    names = (layout.output(UNMATCHED, suffix=f"_{n}" if n > 1 else "") for n in count(1))
+    file = next(name for name in names if not name.exists())
+    layout.output(CHECKSUM).write_text(json.dumps({file.name: _digest(content)}))
+    file.write_bytes(content)
+    return [file]
+
+
+def _untouched(file: Path) -> bool:
+    try:
+        written = json.loads(layout.path(CHECKSUM).read_text())
+        return bool(written.get(file.name) == _digest(file.read_bytes()))
+    except (OSError, ValueError):
+        return False
+
+
+def _among(file: Path, files: list[Path]) -> bool:
+    return file.resolve() in [other.resolve() for other in files]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
