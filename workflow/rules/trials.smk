@@ -2,6 +2,7 @@ rule trials:
     input:
         items_file=layout.ITEMS,
         query=layout.QUERY,
+        grades=inputs.config.general.grades,
     output:
         folder=directory(layout.TRIALS),
         usage=layout.USAGE,
@@ -12,7 +13,8 @@ rule trials:
         mem_mb=2000,
         runtime=30,
     params:
-        config=inputs.branch_config,
+        config=inputs.trials_config,
+        grades=contents(inputs.config.general.grades),
         code=inputs.trials_code,
     script:
         "../scripts/trials.py"

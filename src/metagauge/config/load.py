@@ -163,4 +163,19 @@ def _dangling(config: Config) -> list[str]:
         for name in settings.other_models():
             if name not in config.every_model:
                 mistakes.append(f"{study}: no model is `{name}`. {suggestion(name, config.models)}")
+    return mistakes + _graders(config)
+
+
+def _graders(config: Config) -> list[str]:
+    general, models = config.general, config.every_model
+    absent = [file for file in general.grades if not Path(file).exists()]
+    mistakes = [f"grades: the file {file} does not exist." for file in absent]
+    if general.judge is None:
+        return mistakes
+    if general.judge not in models:
+        mistakes.append(f"judge: no model is `{general.judge}`. {suggestion(general.judge, models)}")
+    elif models[general.judge].origin == "simulated" and any(
+        model.origin != "simulated" for model in config.models.values()
+    ):
+        mistakes.append("judge: a simulated model reads nothing, so it cannot grade a real one.")
     return mistakes

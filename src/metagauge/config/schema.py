@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from metagauge.core import layout
-from metagauge.core.section import Section, Size
+from metagauge.core.section import Section, Size, UserFiles
 from metagauge.core.study import STUDIES, AnalysisSettings, Run, StudySettings
 from metagauge.models.settings import ModelSettings
 
@@ -35,6 +35,8 @@ class General(Section):
     published: bool = True
     resamples: int = Field(default=10_000, ge=20, le=1_000_000)
     figures: FigureSettings = FigureSettings()
+    judge: str | None = None
+    grades: UserFiles = ()
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,9 @@ class Config:
         return AnalysisSettings(self.studies[study], self.general.seed, self.general.resamples)
 
     def others(self, study: str) -> dict[str, ModelSettings]:
-        """The models that the study's protocol may hand over to."""
-        return {name: self.every_model[name] for name in self.studies[study].other_models()}
+        """The models that the study's protocol may hand over to, and the judge."""
+        names = (*self.studies[study].other_models(), self.general.judge)
+        return {name: self.every_model[name] for name in names if name is not None}
 
     def excerpt(self, keys: Iterable[str], models: Iterable[str], studies: Iterable[str]) -> str:
         """A smaller config, as canonical JSON.
@@ -117,6 +120,8 @@ class Config:
         asked = {name: model for study in studies for name, model in self.others(study).items()}
         excerpt = self.general.model_dump(mode="json", include=set(keys))
         excerpt["studies"] = studies or None
+        if studies and self.general.judge:
+            excerpt["judge"] = self.general.judge
         excerpt["models"] = [_given(self.models[name]) for name in models] + [
             _given(model) | {"studies": []} for name, model in asked.items() if name not in models
         ]

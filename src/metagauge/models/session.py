@@ -163,6 +163,8 @@ class Session:
         same = model.name == self.model.name
         if same:
             other.usage, other._seen = self.usage, self._seen
+        else:
+            other.usage.own_bills = self.usage.bills.setdefault(model.name, {})
         async with other:
             other._sender.stopped = same and self._sender.stopped
             yield other

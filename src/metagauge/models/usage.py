@@ -4,9 +4,11 @@ from array import array
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from metagauge.models.exchange import Conversation, Reply
 from metagauge.models.prices import bill
+from metagauge.models.settings import store_key
 
 
 class KeySet:
@@ -34,6 +36,12 @@ class Usage:
     """`requests`, each outcome, `sent`, and the sum of the replies' bills."""
     others: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """The same of each model that was asked on this one's behalf, as a judge or a resolver."""
+    bills: dict[str, dict[str, Counter[str]]] = field(default_factory=dict)
+    """Those models' counts for each request, so that one which several jobs share counts once."""
+    own_bills: dict[str, Counter[str]] | None = None
+    """Where this session's go, if it works for another."""
+    grading: dict[str, Any] = field(default_factory=dict)
+    """What the judge and the user graded, and what is left for them."""
     problem: str = ""
     """Why some requests have no reply."""
     changed_decisions: list[str] = field(default_factory=list)
@@ -58,7 +66,10 @@ class Usage:
         counts["requests"] += 1
         counts[reply.outcome] += 1
         if reply.outcome != "failed":
-            counts.update(bill(reply, description))
+            billed = bill(reply, description)
+            counts.update(billed)
+            if self.own_bills is not None:
+                self.own_bills[store_key(description)[:16]] = Counter(billed, requests=1)
 
 
 def characters(conversation: Conversation) -> int:

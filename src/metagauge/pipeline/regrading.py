@@ -5,13 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from metagauge.config.schema import Config
 from metagauge.core.item import Item
 from metagauge.core.trial import Trial
 from metagauge.grading.judge import Case, Verdict, read_verdict
-from metagauge.grading.user_grades import answer_id, read_grades
 from metagauge.models.exchange import Reply
-from metagauge.pipeline.judging import case_of, open_items
+from metagauge.pipeline.judging import case_of
 
 
 @dataclass
@@ -26,10 +24,12 @@ class GradingRecord:
 
 
 def regraded(
-    config: Config, trials: Iterable[Trial], items: Iterable[Item], verdicts: Mapping[Case, Reply]
+    trials: list[Trial], by_id: Mapping[str, Item], verdicts: Mapping[Case, Reply], files: Iterable[str]
 ) -> tuple[list[Trial], GradingRecord]:
-    grades, by_id = read_grades(config.general.grades), open_items(items)
-    record = GradingRecord()
+    """`by_id` holds the items that take free text, and `files` the user's grades."""
+    from metagauge.grading.user_grades import answer_id, read_grades  # imports pandas
+
+    grades, record = read_grades(files), GradingRecord()
 
     def settled(trial: Trial) -> Trial:
         if trial.item_id not in by_id or trial.answer is None or trial.graded_by != "rules":

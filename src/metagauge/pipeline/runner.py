@@ -9,9 +9,13 @@ from metagauge.core import layout
 from metagauge.core.item import Item
 from metagauge.core.study import STUDIES
 from metagauge.core.trial import Trial
+from metagauge.grading.judge import Case
+from metagauge.models.dry_run import DryRunSession
 from metagauge.models.session import Session
 from metagauge.models.usage import Usage
 from metagauge.pipeline.event_loop import run_to_end
+from metagauge.pipeline.judging import case_of, open_items, verdict_replies
+from metagauge.pipeline.regrading import regraded
 
 
 async def every_repeat(
@@ -25,11 +29,19 @@ async def every_repeat(
 
 
 async def fill_store(session: Session, config: Config, study: str, items: Sequence[Item]) -> None:
-    """Run the protocol for its requests alone."""
+    """Run the protocol for its requests alone, and then ask the judge.
+
+    A dry run leaves the judge out: its requests are shared between models, and counted apart.
+    """
+    judge = None if isinstance(session, DryRunSession) else config.general.judge
+    by_id = open_items(items) if judge else {}
 
     async def ask_all() -> None:
+        cases: dict[Case | None, None] = {}
         async for trials in every_repeat(session, config, study, items):
+            cases |= dict.fromkeys(case_of(trial, by_id) for trial in trials)
             trials.clear()
+        await verdict_replies(session, judge, cases)
 
     await session.in_rounds(ask_all)
 
@@ -42,11 +54,17 @@ def run_protocol(
     send: bool,
     stores: Path | None = None,
 ) -> tuple[list[Trial], Usage]:
-    """Every repeat's trials. With `send` off, replies come from the store alone."""
+    """Every repeat's trials, graded. With `send` off, replies come from the store alone."""
 
     async def all_trials(session: Session) -> list[Trial]:
         repeats = every_repeat(session, config, study, items)
-        return [trial async for trials in repeats for trial in trials]
+        trials = [trial async for trials in repeats for trial in trials]
+        by_id = open_items(items)
+        cases = (case_of(trial, by_id) for trial in trials)
+        verdicts = await verdict_replies(session, config.general.judge, cases)
+        trials, record = regraded(trials, by_id, verdicts, config.general.grades)
+        session.usage.grading = vars(record)
+        return trials
 
     async def collect() -> tuple[list[Trial], Usage]:
         folder = stores or layout.path(layout.STORES)
