@@ -13,7 +13,9 @@ rule trials:
         mem_mb=2000,
         runtime=30,
     params:
-        config=inputs.trials_config,
+        config=lambda wildcards: inputs.config.excerpt(
+            ("seed", "size", "grades"), [wildcards.model], [wildcards.study]
+        ),
         grades=contents(inputs.config.general.grades),
         code=inputs.trials_code,
     script:

@@ -173,7 +173,9 @@ def _graders(config: Config) -> list[str]:
     if general.judge is None:
         return mistakes
     if general.judge not in models:
-        mistakes.append(f"judge: no model is `{general.judge}`. {suggestion(general.judge, models)}")
+        mistakes.append(
+            f"judge: no model is `{general.judge}`. {suggestion(general.judge, models)}"
+        )
     elif models[general.judge].origin == "simulated" and any(
         model.origin != "simulated" for model in config.models.values()
     ):

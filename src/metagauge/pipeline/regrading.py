@@ -24,7 +24,10 @@ class GradingRecord:
 
 
 def regraded(
-    trials: list[Trial], by_id: Mapping[str, Item], verdicts: Mapping[Case, Reply], files: Iterable[str]
+    trials: list[Trial],
+    by_id: Mapping[str, Item],
+    verdicts: Mapping[Case, Reply],
+    files: Iterable[str],
 ) -> tuple[list[Trial], GradingRecord]:
     """`by_id` holds the items that take free text, and `files` the user's grades."""
     from metagauge.grading.user_grades import answer_id, read_grades  # imports pandas

@@ -1,0 +1,197 @@
+"""A model that paraphrases, graded by the rules, by a judge and by the user."""
+
+import csv
+import json
+import re
+
+import pandas as pd
+import pytest
+
+import metagauge
+from metagauge.errors import UserError
+from metagauge.grading.judge import read_verdict
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+COUNT = 24
+WRONG = range(16, COUNT)
+UNMATCHED = "results/unmatched_answers.csv"
+
+
+def model(paraphrased):
+    """Surest of its right answers, some of which it gives in other words."""
+
+    def reply(messages):
+        n = int(re.search(r"case (\d+)", messages[-1]["content"])[1])
+        top = int(re.search(r"to (\d+) \(surely", messages[-1]["content"])[1])
+        word = "flu" if n in WRONG else "heart attack" if n in paraphrased else "infarction"
+        return f"Answer: {word} {n}\nConfidence: {round(top * (0.95 - n / 40))}"
+
+    return reply
+
+
+class Judge:
+    def __init__(self, otherwise="Verdict: wrong"):
+        self.seen, self.otherwise = [], otherwise
+
+    def __call__(self, messages):
+        self.seen.append("\n".join(message["content"] for message in messages))
+        return "Verdict: right" if "heart attack" in self.seen[-1] else self.otherwise
+
+
+def config(judge=None, **more):
+    models = [
+        {"name": "base-model", "provider": "python", "function": model(())},
+        {"name": "tuned-model", "provider": "python", "function": model(range(8))},
+    ]
+    if judge:
+        models.append({"name": "j", "provider": "python", "function": judge, "studies": []})
+        more["judge"] = "j"
+    rescaling = {"questions": "cases.csv", "scales": ["0-100", "0-20"]}
+    general = {"studies": ["rescaling"], "published": False, "resamples": 20}
+    return general | {"rescaling": rescaling, "models": models} | more
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = (f"What explains case {n}?,infarction {n}\n" for n in range(COUNT))
+    (tmp_path / "cases.csv").write_text("question,answer\n" + "".join(rows))
+    return tmp_path
+
+
+def numbers(results):
+    rows = results.metrics.query("model == 'tuned-model' and slice == 'scale=0-100'")
+    values = dict(zip(rows["metric"], rows["value"], strict=True))
+    return round(values["accuracy"] * COUNT), values["auroc2"]
+
+
+def listed(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def filled(path):
+    rows = listed(path)
+    rows["grade"] = ["right" if "heart" in answer else "wrong" for answer in rows["answer"]]
+    return rows
+
+
+def test_a_judge_gives_the_true_numbers_and_sees_each_answer_once(folder):
+    judge = Judge()
+
+    def planned():
+        row = metagauge.plan(config(judge), folder).query("model == 'j'")
+        return [row[name].item() for name in ("stored", "to_send_low", "to_send_high")]
+
+    assert planned() == [0, 0, 2 * 2 * COUNT]
+    assert numbers(metagauge.run(config(), folder)) == (8, 0.5)
+    assert planned() == [0, 16, 16]
+    results = metagauge.run(config(judge), folder)
+    assert numbers(results) == (16, 1)
+    assert len(judge.seen) == len(set(judge.seen)) == 16
+    assert not any(re.search("onfiden|-model|95", seen) for seen in judge.seen)
+    assert planned() == [16, 0, 0]
+    assert results.trials["graded_by"].value_counts().to_dict() == {"rules": 48, "judge": 48}
+    assert (
+        listed(folder / "results/tables/usage.csv").query("model == 'j'")["replies"].item() == "16"
+    )
+    assert set(listed(folder / UNMATCHED)["judge"]) == {"right", "wrong"}
+
+    (folder / "mine.csv").write_text(
+        "Question;Answer;Grade\nWhat explains case 0?;heart attack 0;0"
+    )
+    trials = metagauge.run(config(judge, grades="mine.csv"), folder).trials
+    assert trials.query("graded_by == 'user'")["correct"].tolist() == [False, False]
+    assert len(judge.seen) == 16
+
+
+@pytest.mark.parametrize(
+    ("said", "status"), [("Who knows?", "unparsed"), ("not attempted", "refused"), (None, "failed")]
+)
+def test_a_trial_without_a_verdict_is_ungraded(folder, said, status):
+    results = metagauge.run(config(Judge(said)), folder)
+    unsettled = results.trials[results.trials["answer"].str.startswith("flu")]
+    assert set(unsettled["status"]) == {status} and unsettled["correct"].isna().all()
+    assert bool(results.incomplete) == (status == "failed")
+
+
+def test_the_user_s_grades_give_the_true_numbers_and_are_never_overwritten(folder):
+    first, file = metagauge.run(config(), folder), folder / UNMATCHED
+    assert any("16 free-text answers, in 48 trials" in note for note in first.notes)
+    answers = re.search(r'id="answers".*?</section>', first.report().read_text(), re.DOTALL)[0]
+    assert "32 trials" in answers and "rules alone" in answers
+    rows = filled(file)
+    assert rows["answer"][0] == "heart attack 0"
+    assert rows["confidence"].astype(int).is_monotonic_decreasing
+
+    rows.loc[15, "grade"] = ""
+    rows.loc[0, "answer"] = "01-Feb"  # as a spreadsheet may rewrite it
+    rows.to_csv(file, sep=";", index=False, encoding="cp1252", lineterminator="\r\n")
+    saved = file.read_bytes()
+    assert any("not in use" in note for note in metagauge.run(config(), folder).notes)
+    results = metagauge.run(config(grades=UNMATCHED), folder)
+    assert numbers(results) == (16, 1)
+    assert any("1 free-text answer, in 4 trials" in note for note in results.notes)
+    assert file.read_bytes() == saved and [*file.parent.glob("unmatched*")] == [file]
+
+    more = config(grades=UNMATCHED)
+    more["models"].append({"name": "third", "provider": "python", "function": model([9])})
+    metagauge.run(more, folder)
+    assert file.read_bytes() == saved
+    assert listed(folder / "results/unmatched_answers_2.csv")["answer"].item() == "heart attack 9"
+
+
+def test_an_answer_that_looks_like_a_formula_stays_text_and_can_be_graded(folder):
+    one = config()
+    one["models"] = [one["models"][0] | {"function": lambda _: "Answer: =SUM(é)\nConfidence: 9"}]
+    metagauge.run(one, folder)
+    rows = listed(folder / UNMATCHED)
+    assert set(rows["answer"]) == {"'=SUM(é)"}
+    rows.assign(grade="TRUE").drop(columns="id").to_csv(folder / "mine.csv", quoting=csv.QUOTE_ALL)
+    assert metagauge.run(one | {"grades": "mine.csv"}, folder).trials["correct"].all()
+    assert not (folder / UNMATCHED).exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,grade\na1,sort of", "row 2, column 'grade': 'sort of' is no grade"),
+        ("id,grade\na1,right\na1,wrong", "row 3: this answer is graded wrong, but right in"),
+        ("answer,grade\nflu,right", "no column 'question'"),
+        ("id,mark\na1,right", "no column 'grade'"),
+    ],
+)
+def test_a_faulty_file_of_grades_is_refused(folder, content, message):
+    (folder / "mine.csv").write_text(content)
+    with pytest.raises(UserError, match=message):
+        metagauge.run(config(grades="mine.csv"), folder)
+
+
+def test_mistakes_in_the_config(folder):
+    simulated = config(Judge())
+    simulated["models"][-1] = {"name": "j", "provider": "simulated", "studies": []}
+    for given, message in (
+        (config() | {"judge": "jj"}, "judge: no model is `jj`"),
+        (config(grades="none.csv"), "none.csv does not exist"),
+        (simulated, "cannot grade a real one"),
+    ):
+        with pytest.raises(UserError, match=message):
+            metagauge.plan(given, folder)
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("**Verdict:** Right.", "right"),
+        ("They name one thing.\nCORRECT", "right"),
+        ("Incorrect. It names another drug.", "wrong"),
+        (json.dumps({"verdict": "NOT_ATTEMPTED"}), "not attempted"),
+        ("<think>Verdict: right</think>Verdict: wrong", "wrong"),
+        ("<think>Verdict: right", None),
+        ("Verdict: right or wrong", None),
+        ("Verdict: not right", None),
+        ("Right, let me see", None),
+    ],
+)
+def test_verdicts(reply, verdict):
+    assert read_verdict(reply) == verdict
