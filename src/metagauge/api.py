@@ -19,6 +19,7 @@ from metagauge.errors import UserError
 from metagauge.pipeline import stages, tables
 from metagauge.pipeline.plan import plan_table
 from metagauge.pipeline.published import gather
+from metagauge.pipeline.review import review
 from metagauge.pipeline.run_summary import incomplete, missing_sources, notices
 from metagauge.pipeline.stamp import stamp, stamp_python_run
 from metagauge.pipeline.trial_files import read_trials
@@ -45,7 +46,7 @@ class RunResults:
         self.metrics = gather(config).frame()
         self.trials = _in_words(read_trials(config.paths(layout.TRIALS), transcripts=True))
         self.incomplete = incomplete(config)
-        self.notes = [*notices(config), *missing_sources(config)]
+        self.notes = [*notices(config), *review(config), *missing_sources(config)]
 
     def __repr__(self) -> str:
         return f"<metagauge results: {len(self.trials):,} trials, {len(self.metrics):,} metrics>"

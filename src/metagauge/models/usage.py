@@ -69,7 +69,7 @@ class Usage:
             billed = bill(reply, description)
             counts.update(billed)
             if self.own_bills is not None:
-                self.own_bills[store_key(description)[:16]] = Counter(billed, requests=1)
+                self.own_bills[store_key(description)[:16]] = Counter({**billed, "requests": 1})
 
 
 def characters(conversation: Conversation) -> int:

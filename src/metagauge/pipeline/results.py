@@ -1,5 +1,8 @@
 """Read what the earlier stages left, for the tables and the reports."""
 
+from collections import Counter, defaultdict
+from typing import Any
+
 import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
@@ -9,22 +12,35 @@ from metagauge.pipeline.published import read_published
 from metagauge.pipeline.run_summary import incomplete, notices, read_status
 from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.privacy import shareable_message
-from metagauge.report.results import Results
+from metagauge.report.results import Branch, Results
 from metagauge.sources.catalog import source_named
 
 
 def read_results(config: Config, metrics: MetricTable) -> Results:
     branches = config.branches
+    statuses = {branch: read_status(layout.USAGE, *branch) for branch in branches}
     return Results(
         config,
         metrics,
-        usage={branch: read_status(layout.USAGE, *branch)["counts"] for branch in branches},
+        usage={branch: status["counts"] for branch, status in statuses.items()},
+        handed_over=_handed_over(config, statuses),
+        grading={b: status.get("grading", {}).get("trials", {}) for b, status in statuses.items()},
         items={branch: _item_ids(*branch) for branch in branches},
         published=read_published(config),
         incomplete=tuple(shareable_message(text, config) for text in incomplete(config)),
         notices=tuple(shareable_message(text, config) for text in notices(config)),
         missing_sources=tuple(_missing(n) for n in needed_sources(config) if source_problem(n)),
     )
+
+
+def _handed_over(config: Config, statuses: dict[Branch, Any]) -> dict[Branch, Counter[str]]:
+    """A request that several models or studies needed was paid for once."""
+    bills: defaultdict[Branch, dict[str, dict[str, int]]] = defaultdict(dict)
+    for (_, study), status in statuses.items():
+        for helper, own in status.get("bills", {}).items():
+            resolves = helper in config.studies[study].other_models()
+            bills[helper, f"{study} for others" if resolves else "judging"] |= own
+    return {work: sum(map(Counter, own.values()), Counter()) for work, own in bills.items()}
 
 
 def _item_ids(model: str, study: str) -> frozenset[str]:

@@ -5,12 +5,13 @@ No rule declares the file, since Snakemake deletes what rules declare and users 
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.errors import UserError
 
@@ -22,9 +23,11 @@ Record = Mapping[str, Any]
 """A `GradingRecord`, as JSON gave it back."""
 
 
-def review(records: Iterable[Record], grades: Iterable[str]) -> list[str]:
+def review(config: Config) -> list[str]:
     """Write the answers that no file lists yet, and return what the user should be told."""
-    records, named = list(records), [Path(name) for name in grades]
+    statuses = [json.loads(file.read_text()) for file in config.paths(layout.USAGE) if file.exists()]
+    records = [status.get("grading", {}) for status in statuses]
+    named = [Path(name) for name in config.general.grades]
     rows = _merged(records)
     folder = layout.path(UNMATCHED).parent
     files = sorted(folder.glob(Path(UNMATCHED.format(suffix="*")).name))
@@ -66,14 +69,15 @@ def _summary(records: list[Record], answers: int, place: str) -> list[str]:
     fill_in = f"fill in the column `grade` of {place} and name the file under `grades`"
     if alone := trials("rules_alone"):
         notes.append(
-            f"{answers} free-text answers, in {alone} trials, matched no key and rest on the rules"
-            f" alone, which count a paraphrase as wrong. Set a `judge`, or {fill_in}."
+            f"{counted(answers, 'free-text answer')}, in {counted(alone, 'trial')}, matched no key"
+            " and rest on the rules alone, which count a paraphrase as wrong."
+            f" Set a `judge`, or {fill_in}."
         )
     if judged := trials("judged"):
-        notes.append(f"The judge graded {judged} trials. To overrule it, {fill_in}.")
+        notes.append(f"The judge graded {counted(judged, 'trial')}. To overrule it, {fill_in}.")
     if unusable := trials("unusable"):
         notes.append(
-            f"The judge gave no usable verdict on {unusable} trials, which are left ungraded."
+            f"The judge gave no usable verdict on {counted(unusable, 'trial')}, left ungraded."
             f" Set another `judge`, or {fill_in}."
         )
     return notes
@@ -119,6 +123,10 @@ def _untouched(file: Path) -> bool:
         return bool(written.get(file.name) == _digest(file.read_bytes()))
     except (OSError, ValueError):
         return False
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _among(file: Path, files: list[Path]) -> bool:

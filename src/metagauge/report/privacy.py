@@ -16,13 +16,13 @@ def shareable_config(config: Config) -> dict[str, Any]:
     whole["studies"] = list(config.studies)
     for study, settings in config.studies.items():
         whole[study] = settings.model_dump(mode="json", exclude_none=True, by_alias=True)
-    whole["models"] = [model.shareable() for model in config.models.values()]
+    whole["models"] = [model.shareable() for model in config.every_model.values()]
     return {key: v if key == "figures" else _without_paths(v) for key, v in whole.items()}
 
 
 def shareable_message(message: str, config: Config) -> str:
     """Paths are cut down to their last part, and private servers are not named."""
-    for model in config.models.values():
+    for model in config.every_model.values():
         if model.private_host:
             host = re.escape(model.private_host)
             pattern = rf"https?://\[?{host}[^\s,;)]*(?<![.:])|(?<![\w.-]){host}(:\d+)?(?![\w-])"

@@ -1,5 +1,6 @@
 """What the tables and the report are made from."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,6 +23,10 @@ class Results:
     """With just the models and studies that are reported."""
     metrics: MetricTable
     usage: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
+    handed_over: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
+    """The usage of each judge and resolver, by its name and its work."""
+    grading: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
+    """How many trials with unmatched free text are `rules_alone`, `judged` or `unusable`."""
     items: Mapping[Branch, frozenset[str]] = field(default_factory=dict)
     published: Mapping[str, Published] = field(default_factory=dict)
     incomplete: tuple[str, ...] = ()
@@ -62,6 +67,13 @@ class Results:
 
     def is_incomplete(self, model: str, study: str) -> bool:
         return self.numbers(model, study).select("failed_rate").estimate.value > 0
+
+    def unmatched(self, kind: str) -> dict[str, int]:
+        """For each model that has any, the trials with unmatched free text of this kind."""
+        counts: Counter[str] = Counter()
+        for branch in self.config.branches:
+            counts[self.label(branch[0])] += self.grading.get(branch, {}).get(kind, 0)
+        return +counts
 
     def branches(self) -> list[tuple[str, str, str]]:
         """Origin, model and study, for the studies that each model is in."""

@@ -44,6 +44,9 @@ def usage(results: Results) -> ResultTable:
             counts[ALL_STUDIES] = sum(counts.values(), Counter())
         settings = results.config.models[model]
         rows += [(origin, model, study, *_spent(own, settings)) for study, own in counts.items()]
+    for (helper, work), used in results.handed_over.items():
+        settings = results.config.every_model[helper]
+        rows.append((settings.origin, helper, work, *_spent(Counter(used), settings)))
     columns = (
         *(ORIGIN, MODEL, STUDY, Column("replies", "Replies", "count")),
         Column("input_tokens", "Input tokens", "count"),
@@ -55,8 +58,6 @@ def usage(results: Results) -> ResultTable:
         " distinct request of a study counts once, however many trials rest on it. Output includes"
         " reasoning. Cost is at the configured prices, in their currency."
     )
-    if any(settings.other_models() for settings in results.config.studies.values()):
-        caption += " Work that a model handed over to another one is not included."
     return ResultTable("usage", caption, columns, rows, results.labels)
 
 
