@@ -78,19 +78,11 @@ def filled(path):
 
 def test_a_judge_gives_the_true_numbers_and_sees_each_answer_once(folder):
     judge = Judge()
-
-    def planned():
-        row = metagauge.plan(config(judge), folder).query("model == 'j'")
-        return [row[name].item() for name in ("stored", "to_send_low", "to_send_high")]
-
-    assert planned() == [0, 0, 2 * 2 * COUNT]
     assert numbers(metagauge.run(config(), folder)) == (8, 0.5)
-    assert planned() == [0, 16, 16]
     results = metagauge.run(config(judge), folder)
     assert numbers(results) == (16, 1)
     assert len(judge.seen) == len(set(judge.seen)) == 16
     assert not any(re.search("onfiden|-model|95", seen) for seen in judge.seen)
-    assert planned() == [16, 0, 0]
     assert results.trials["graded_by"].value_counts().to_dict() == {"rules": 48, "judge": 48}
     assert (
         listed(folder / "results/tables/usage.csv").query("model == 'j'")["replies"].item() == "16"

@@ -25,7 +25,9 @@ Record = Mapping[str, Any]
 
 def review(config: Config) -> list[str]:
     """Write the answers that no file lists yet, and return what the user should be told."""
-    statuses = [json.loads(file.read_text()) for file in config.paths(layout.USAGE) if file.exists()]
+    statuses = [
+        json.loads(file.read_text()) for file in config.paths(layout.USAGE) if file.exists()
+    ]
     records = [status.get("grading", {}) for status in statuses]
     named = [Path(name) for name in config.general.grades]
     rows = _merged(records)

@@ -9,6 +9,7 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.layout import LOGS, QUERY, USAGE
 from metagauge.pipeline.levels import pilot_record
+from metagauge.pipeline.review import review
 from metagauge.pipeline.sources import needed_sources, source_problem
 
 
@@ -65,6 +66,7 @@ class RunSummary:
         """The lines, and whether every request has its reply."""
         unfinished = incomplete(self.config, self.started)
         lines = [f"Note: {notice}" for notice in notices(self.config, self.started)]
+        lines += [f"Note: {note}" for note in review(self.config)]
         lines += [f"Left out: {problem}" for problem in missing_sources(self.config)]
         lines += [f"Error: {sentence}" for sentence in unfinished]
         if unfinished:

@@ -27,7 +27,8 @@ def make_trials(config: Config, model: str, study: str, items: list[Item]) -> No
         *_changed_decisions(used.changed_decisions),
     ]
     usage = layout.output(layout.USAGE, model=model, study=study)
-    usage.write_text(json.dumps({"counts": used.counts, "notices": notices}, sort_keys=True))
+    status = {"counts": used.counts, "bills": used.bills, "grading": used.grading}
+    usage.write_text(json.dumps(status | {"notices": notices}, sort_keys=True))
 
 
 def _changed_decisions(changes: list[str]) -> list[str]:
