@@ -8,6 +8,7 @@ from snakemake.utils import min_version
 
 from metagauge.errors import user_errors_shown
 from metagauge.core import layout
+from metagauge.items.questions.description import check_files
 from metagauge.pipeline.run_summary import RunSummary
 from metagauge.pipeline.stamp import outdate_python_run
 from metagauge.workflow.fingerprint import contents
@@ -67,6 +68,11 @@ include: "workflow/rules/metrics.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/validation.smk"
+
+
+onstart:
+    with user_errors_shown():
+        check_files(inputs.config.studies.values())
 
 
 onsuccess:

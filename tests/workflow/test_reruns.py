@@ -137,6 +137,14 @@ def test_a_mistake_in_the_config_stops_all_before_any_job(project):
     assert "Traceback" not in done.stdout
 
 
+def test_an_unresolved_key_stops_all_before_any_job(project):
+    (project.folder / "bad.csv").write_text("question,answer\nWhich of these is wet?,B")
+    done = project.run("--config", "studies=[rescaling,probe]", "rescaling={questions: bad.csv}")
+    assert done.returncode == 2
+    assert "bad.csv, row 2, column 'answer'" in done.stdout
+    assert not re.search(r"Traceback|rule \w+:", done.stdout)
+
+
 def test_the_linter_asks_only_for_environments(project):
     complaints = set(re.findall(r"^ +\* (.*)", project.run("--lint").stdout, re.M))
     assert complaints == {"Specify a conda environment or container for each rule.:"}

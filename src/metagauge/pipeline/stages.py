@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.items.questions.description import check_files
 from metagauge.models.rounds import BATCH_JOBS
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import read_items, write_items
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 
 def measure(config: Config, send: bool) -> None:
-    """From items to metrics. A bad file stops every request, since items are made first."""
+    """From items to metrics."""
+    check_files(config.studies.values())
     for name in needed_sources(config):
         record_source(name)
     automatic = [name for name, model in config.models.items() if model.auto_levels]
