@@ -33,7 +33,7 @@ for study in inputs.config.published_studies:
         name:
             f"published_{study}"
         input:
-            expand(layout.SOURCE, source=STUDIES[study].sources),
+            expand(layout.SOURCE, source=[each.name for each in STUDIES[study].sources]),
         output:
             directory(inputs.published(study)[0]),
         log:
