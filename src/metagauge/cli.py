@@ -8,6 +8,8 @@ from metagauge.commands.plan import plan
 from metagauge.commands.run import run
 from metagauge.errors import user_errors_shown
 
+PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
+
 app = typer.Typer(
     help="Measure whether a language model knows when it is wrong, and whether it acts on that.",
     no_args_is_help=True,
@@ -16,8 +18,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(init)
-app.command()(plan)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
+app.command(context_settings=PASSED_ON)(plan)
+app.command(context_settings=PASSED_ON)(run)
 app.command()(analyze)
 
 

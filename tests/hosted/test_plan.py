@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from metagauge.commands.plan import plan
+from metagauge.commands.plan import show_plan
 from metagauge.config.load import load_config, parse_config
 from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.pipeline import progress
@@ -28,7 +28,7 @@ def fill(config, study="rescaling"):
 
 def test_the_plan_counts_later_turns_and_sends_and_writes_nothing(server, tmp_path, capsys):
     configure(tmp_path, m=(server, {"confidence_turn": "second", "repeats": 3}))
-    plan()
+    show_plan([])
     assert re.search(r"m +rescaling +0 +60 .* no prices", capsys.readouterr().out)
     assert server.count == 0
     assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
@@ -38,12 +38,12 @@ def test_stored_replies_are_left_out_and_calibrate_the_cost(server, tmp_path, ca
     fill(configure(tmp_path, items=20, m=(server, {})))
     (model,) = make_plan(configure(tmp_path, items=60, m=(server, {"prices": PRICES})))
     (entry,) = model.entries
-    assert (entry.stored, entry.to_send, entry.output_tokens) == (20, (40, 40), (400, 400))
+    assert (entry.stored, entry.to_send, entry.output_tokens) == (20, (40,) * 3, (400,) * 3)
     assert model.cost(entry).low == pytest.approx(40 * (100 * 2 + 10 * 30) / 1e6, rel=0.2)
-    assert model.spent() == pytest.approx(0.01)
+    assert model.model.cost(model.spent()) == pytest.approx(0.01)
     fill(load_config())
     assert server.count == 60
-    plan()
+    show_plan([])
     assert "Nothing to send" in capsys.readouterr().out
 
 
@@ -59,7 +59,7 @@ def test_a_run_sends_what_the_plan_bounds(study):
     fill(config, study)
     (after,) = make_plan(config)[0].entries
     assert before.to_send.low <= after.stored <= before.to_send.high
-    assert (before.stored, after.to_send) == (0, (0, 0))
+    assert (before.stored, after.to_send) == (0, (0, 0, 0))
 
 
 def test_a_long_query_writes_plain_lines_of_progress(server, tmp_path, monkeypatch, capsys):
@@ -102,4 +102,4 @@ def test_every_study_resumes_after_failures_and_buys_nothing_twice(server, tmp_p
     fill(config, study)
     assert retry_count("m", study) == 1
     assert not set(bought) & {call.content for call in server.calls}
-    assert make_plan(config)[0].total.to_send == (0, 0)
+    assert make_plan(config)[0].total.to_send == (0, 0, 0)

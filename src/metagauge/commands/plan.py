@@ -1,104 +1,67 @@
 """`metagauge plan`."""
 
-import textwrap
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Annotated
 
-if TYPE_CHECKING:
-    from metagauge.pipeline.plan import Entry, ModelPlan, Span
+import typer
 
-HEADINGS = ("model", "study", "stored", "to send", "input tokens", "output tokens", "cost")
-TEXT_COLUMNS = 2
+from metagauge.errors import UserError
 
 
-def plan() -> None:
-    """Show the requests, tokens and cost still to be paid, by model and study. Sends nothing."""
-    from metagauge.config.load import load_config
+def plan(
+    context: typer.Context,
+    sample: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="First send N real requests for each paid model. The run reuses the replies.",
+        ),
+    ] = 0,
+    width: Annotated[
+        float,
+        typer.Option(min=0.001, max=0.9, help="The width of AUROC2's 95% interval to price."),
+    ] = 0.1,
+) -> None:
+    """Show the requests, tokens and cost still to be paid, by model and study.
+
+    Sends nothing unless you give --sample. As with `run`, `--configfile FILE...` and
+    `--config KEY=VALUE...` change the config.
+    """
+    show_plan(context.args, sample, width)
+
+
+def show_plan(arguments: list[str], sample: int = 0, width: float = 0.1) -> None:
+    from metagauge.commands.plan_text import plan_text
+    from metagauge.config.overrides import overridden_config
     from metagauge.items.questions.description import describe_files
-    from metagauge.pipeline.plan import absent_sources, make_plan
+    from metagauge.pipeline.event_loop import run_to_end
+    from metagauge.pipeline.progress import warnings_shown
+    from metagauge.pipeline.sampling import sample_works, send_sample
 
-    config = load_config()
+    files, values = _overrides(arguments)
+    config = overridden_config(list(map(Path, files)), values)
     for description in describe_files(config.studies.values(), config.general.seed):
         print(description, end="\n\n")
-    plans = make_plan(config)
-    rows: list[tuple[str, ...]] = [HEADINGS]
-    for each in plans:
-        entries = each.entries + [each.total] * (len(each.entries) > 1)
-        rows += [_row(each, entry) for entry in entries]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        aligns = "<" * TEXT_COLUMNS + ">" * (len(row) - TEXT_COLUMNS)
-        print("  ".join(f"{c:{a}{w}}" for c, a, w in zip(row, aligns, widths, strict=True)))
-    print()
-    notes = list(_notes(plans))
-    if absent := absent_sources(config):
-        notes.append(
-            f"The items of {', '.join(absent)} are NOT counted, since they are not downloaded yet."
-            " Use `metagauge run sources`, then plan again."
-        )
-    for note in notes:
-        print(textwrap.fill(note, 100, subsequent_indent="  ", break_on_hyphens=False))
+    paid = [model for model in config.models.values() if model.billed and sample]
+    problems = []
+    for model, works in [(model, sample_works(config, model.name)) for model in paid]:
+        with warnings_shown():
+            usage = run_to_end(send_sample(model, works, sample))
+        cost = f", for {usage.spent:.4f}" * (model.pricing is not None)
+        print(f"{model.name}: {usage.counts['sent']} requests sent and stored{cost}.")
+        problems += [f"{model.name}: {usage.problem}"] * bool(usage.counts["failed"])
+    print("\n" * bool(paid) + plan_text(config, width))
+    if problems:
+        raise UserError("\n".join(problems))
 
 
-def _row(plan: "ModelPlan", entry: "Entry") -> tuple[str, ...]:
-    cost = plan.cost(entry)
-    counts = (entry.to_send, entry.input_tokens, entry.output_tokens)
-    return (
-        plan.model.name,
-        entry.study,
-        _whole(entry.stored),
-        *(_span(span, _whole) for span in counts),
-        "no prices" if cost is None else _span(cost, _money),
-    )
+def _overrides(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Each of these options takes any number of values, which typer cannot express."""
+    import argparse
 
-
-def _notes(plans: list["ModelPlan"]) -> Iterator[str]:
-    from metagauge.pipeline.plan import Span
-
-    waiting = [each for each in plans if each.total.to_send.high]
-    requests, cost, unpriced = Span(), Span(), []
-    for each in waiting:
-        requests = requests.plus(each.total.to_send)
-        cost = cost.plus(each.cost(each.total) or Span())
-        unpriced += [each.model.name] * (each.cost(each.total) is None)
-    if not waiting:
-        yield "Nothing to send: every reply is stored."
-    else:
-        price = f", at a cost of {_span(cost, _money)}" * bool(cost.high)
-        yield f"To send: {_span(requests, _whole)} requests{price}. Tokens and cost are estimates."
-    if unpriced:
-        yield f"Not in the cost, for lack of `prices`: {', '.join(unpriced)}."
-    if requests.low != requests.high:
-        yield "Requests are a range where a turn is asked only after certain replies."
-    if any(each.unmeasured for each in waiting):
-        yield (
-            "Until a model has stored replies, its output runs from bare answers to reasoning up"
-            " to `max_tokens` every time. A run at `size: smoke` narrows that."
-        )
-    for each in plans:
-        yield from _spending(each)
-
-
-def _spending(plan: "ModelPlan") -> Iterator[str]:
-    spent, cost = plan.spent(), plan.cost(plan.total)
-    budget = plan.model.spending_limit
-    if spent is None or cost is None or not (spent or budget is not None):
-        return
-    note = f"{plan.model.name}: {_money(spent)} spent so far"
-    if budget is not None:
-        note += f" of a budget of {_money(budget)}"
-        if cost.high and spent + cost.high > budget:
-            note += f", which {'will' if spent + cost.low > budget else 'may'} stop the run"
-    yield note + "."
-
-
-def _span(span: "Span", show: Callable[[float], str]) -> str:
-    return " to ".join(dict.fromkeys(map(show, span)))
-
-
-def _whole(number: float) -> str:
-    return f"{round(number):,}"
-
-
-def _money(amount: float) -> str:
-    return f"{amount:.4f}" if 0 < amount < 0.1 else f"{amount:,.2f}"
+    parser = argparse.ArgumentParser("metagauge plan", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", default=[], metavar="FILE")
+    parser.add_argument("--config", "-C", nargs="*", default=[], metavar="KEY=VALUE")
+    given = parser.parse_args(arguments)
+    return given.configfile, given.config

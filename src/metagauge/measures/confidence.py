@@ -26,8 +26,6 @@ _MODEL_FREE = ("mean_confidence", "auroc2", "meta_i", "brier", "ece")
 _FITTED = ("d_prime", "meta_d", "m_ratio")
 METRICS = ("accuracy", *_MODEL_FREE, *_FITTED, "confidence_bins", *SCALE_USE, *CONCENTRATION)
 
-_BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no score interval as well
-
 
 def confidence_metrics(
     trials: pd.DataFrame,
@@ -112,7 +110,7 @@ def _auroc2(rated: Rated, value: float, draws: Floats) -> Estimate:
         # Every pair ties. The doubt is in how often another confidence might yet turn up.
         reach = wilson(0, scarcer).ci_high / 2
         return Estimate(value, value - reach, value + reach, rated.n, rated.trials.note)
-    if scarcer >= _BOOTSTRAP_ALONE:
+    if scarcer >= discrimination.BOOTSTRAP_ALONE:
         return interval(value, draws, rated.trials)
     return interval(value, draws, rated.trials, discrimination.auroc2_score_bounds(table))
 

@@ -55,7 +55,8 @@ class DryRunSession(Session):
         super().__init__(model, stores, send=False, others=others)
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """By model: `stored`, `pending` and `missing` requests, each also with `_characters`,
-        `_messages`, `_input_tokens`, `_output_tokens` and `_reply_characters`."""
+        `_messages` and `_reply_characters`. The stored ones with token counts are also `measured`,
+        with `_input_tokens`, `_output_tokens` and `_output_squares`."""
         self._stub = stub
         self._pending = pending_keys(model, stores)
 
@@ -69,12 +70,16 @@ class DryRunSession(Session):
             counts, kind = self.counts[self.model.name], "stored" if stored else "missing"
             if not stored and key in self._pending:
                 kind = "pending"
-            counts[kind] += 1
-            counts[f"{kind}_characters"] += characters(conversation)
-            counts[f"{kind}_messages"] += len(conversation)
-            counts[f"{kind}_input_tokens"] += reply.input_tokens
-            counts[f"{kind}_output_tokens"] += reply.output_tokens
-            counts[f"{kind}_reply_characters"] += len(reply.text)
+            measured = bool(stored and stored.input_tokens and stored.output_tokens)
+            for each in [kind] + ["measured"] * measured:
+                counts[each] += 1
+                counts[f"{each}_characters"] += characters(conversation)
+                counts[f"{each}_messages"] += len(conversation)
+                counts[f"{each}_reply_characters"] += len(reply.text)
+            if measured:
+                counts["measured_input_tokens"] += reply.input_tokens
+                counts["measured_output_tokens"] += reply.output_tokens
+                counts["measured_output_squares"] += reply.output_tokens**2
         return reply
 
     def _companion(self, model: ModelSettings) -> Session:

@@ -137,6 +137,11 @@ class ModelSettings(Section):
         return None
 
     @property
+    def usual_reasoning(self) -> int:
+        """The tokens beyond the bare answer that a plan assumes until replies are stored."""
+        return 0
+
+    @property
     def private_host(self) -> str | None:
         """A server that a report must not name."""
         return None

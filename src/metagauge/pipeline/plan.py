@@ -2,130 +2,87 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.item import Item
 from metagauge.items.bank import PILOT
 from metagauge.models.dry_run import EXTREMES, TYPICAL, DryRunSession, StubReply
-from metagauge.models.settings import ModelSettings
-from metagauge.models.store.replies import ReplyStore
+from metagauge.pipeline.estimates import ModelPlan, Span, model_plan
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
+from metagauge.pipeline.judge_plan import rehearse_judge
 from metagauge.pipeline.levels import at_levels
 from metagauge.pipeline.pilot import rehearse_pilot
-from metagauge.pipeline.runner import fill_store
+from metagauge.pipeline.precision import USUAL_WIDTH, most_rated, precisions
+from metagauge.pipeline.runner import every_repeat
 from metagauge.pipeline.sources import item_sources
 from metagauge.sources.fetch import locate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-CHARACTERS_PER_TOKEN = 4
-TOKENS_PER_MESSAGE = 4
-ENOUGH_REPLIES = 10
-"""With this many stored, their token counts replace the rules of thumb."""
-
-DESIGN = {"size", "levels", "confidence_turn", "repeats", "temperature"}
+BESIDE_THE_DESIGN = {
+    *("name", "provider", "model", "base_url", "api_key_env", "family", "parameters"),
+    *("prices", "budget", "concurrency", "requests_per_minute", "max_tokens", "system_role"),
+}
+"""Settings that change no prompt."""
+JUDGING = "judging"
+ONE_JUDGED_IN = 3
+"""Of the free-text answers to come, for the likely cost."""
 
 Counts = dict[str, Counter[str]]
 
 
-class Span(NamedTuple):
-    low: float = 0
-    high: float = 0
-
-    def plus(self, other: "Span") -> "Span":
-        return Span(self.low + other.low, self.high + other.high)
-
-
-@dataclass(frozen=True)
-class Entry:
-    study: str
-    stored: int
-    to_send: Span
-    input_tokens: Span
-    output_tokens: Span
-
-
-@dataclass(frozen=True)
-class ModelPlan:
-    model: ModelSettings
-    entries: list[Entry]
-    unmeasured: bool
-    """Whether it is a hosted model with too few stored replies to show how much it writes."""
-
-    @property
-    def total(self) -> Entry:
-        def summed(name: str) -> Span:
-            total = Span()
-            for entry in self.entries:
-                total = total.plus(getattr(entry, name))
-            return total
-
-        stored = sum(entry.stored for entry in self.entries)
-        return Entry("all", stored, *map(summed, ("to_send", "input_tokens", "output_tokens")))
-
-    def cost(self, entry: Entry) -> Span | None:
-        if not self.model.billed:
-            return Span()
-        if self.model.pricing is None:
-            return None if entry.to_send.high else Span()
-        ends = zip(entry.input_tokens, entry.output_tokens, strict=True)
-        return Span(
-            *(
-                self.model.cost({"input_tokens": read, "output_tokens": written})
-                for read, written in ends
-            )
-        )
-
-    def spent(self) -> float | None:
-        """On everything in the store, at the configured prices."""
-        if self.model.pricing is None:
-            return None
-        with ReplyStore(layout.path(layout.STORES) / self.model.name, read_only=True) as store:
-            return self.model.cost(store.usage())
-
-
 def make_plan(config: Config) -> list[ModelPlan]:
     outcomes: dict[str, dict[str, list[Counter[str]]]] = defaultdict(dict)
-    possible = {name: [config] for name in config.models}
-    for name, settings in config.models.items():
-        if settings.auto_levels:
-            levels, counts = rehearse_pilot(config, name)
-            possible[name] = [at_levels(config, name, each) for each in levels]
-            outcomes[name] |= {PILOT: counts} if counts else {}
+    possible = {}
+    for name in config.models:
+        possible[name], pilot = possible_configs(config, name)
+        outcomes[name] |= {PILOT: pilot} if pilot else {}
     for study in config.studies:
         for asker, rehearsals in _rehearse_study(config, study, possible):
             for model in {asker, *(name for counts in rehearsals for name in counts)}:
                 # A request that a study hands over is paid for by the model that answers it.
                 label = study if model == asker else f"{study} for {asker}"
                 outcomes[model][label] = [each.get(model, Counter()) for each in rehearsals]
-    return [_model_plan(settings, outcomes[name]) for name, settings in config.every_model.items()]
+    known = replace(config, models={name: each[0].models[name] for name, each in possible.items()})
+    if judge := config.general.judge:
+        fewest, most = rehearse_judge(known, judge)
+        likely = {
+            name: fewest[name] + (most[name] - fewest[name]) // ONE_JUDGED_IN for name in most
+        }
+        outcomes[judge][JUDGING] = [Counter(likely), fewest, most]
+    return [model_plan(known, name, outcomes[name]) for name in config.every_model]
 
 
-def plan_table(config: Config) -> "pd.DataFrame":
+def possible_configs(config: Config, model: str) -> tuple[list[Config], list[Counter[str]]]:
+    """One for each level that the model's pilot may yet choose, and that pilot's counts."""
+    if not config.models[model].auto_levels:
+        return [config], []
+    levels, counts = rehearse_pilot(config, model)
+    return [at_levels(config, model, each) for each in levels], counts
+
+
+def plan_table(config: Config, width: float = USUAL_WIDTH) -> "pd.DataFrame":
     """A row for each model and study."""
     import pandas as pd
 
-    rows = [
-        {"model": plan.model.name, "study": entry.study, "stored": entry.stored}
-        | {
-            f"{name}_{end}": getattr(span, end, None)
-            for name, span in (
-                ("to_send", entry.to_send),
-                ("input_tokens", entry.input_tokens),
-                ("output_tokens", entry.output_tokens),
-                ("cost", plan.cost(entry)),
-            )
-            for end in Span._fields
-        }
-        for plan in make_plan(config)
-        for entry in plan.entries
-    ]
+    rows = []
+    for plan in make_plan(config):
+        precise = {each.study: each for each in precisions(plan, width)}
+        for entry in plan.entries:
+            row: dict[str, object] = {"model": plan.model.name, "study": entry.study}
+            row |= {"stored": entry.stored, "pending": entry.pending}
+            for name in ("to_send", "input_tokens", "output_tokens", "cost"):
+                span = plan.cost(entry) if name == "cost" else getattr(entry, name)
+                row |= {f"{name}_{end}": getattr(span, end, None) for end in Span._fields}
+            for name in ("items", "auroc2_width", "items_for_width", "cost_for_width"):
+                row[name] = getattr(precise.get(entry.study), name, None)
+            rows.append(row)
     return pd.DataFrame(rows)
 
 
@@ -146,7 +103,7 @@ def _rehearse_study(
         # Hosted models without a store and with the same design are asked the same.
         blank = model.billed and not (layout.path(layout.STORES) / name).exists()
         blank = blank and not config.others(study)
-        design = model.model_dump_json(include=DESIGN)
+        design = model.model_dump_json(exclude=BESIDE_THE_DESIGN)
         if blank and design in alike:
             yield name, [{name: counts} for counts in alike[design]]
             continue
@@ -168,49 +125,7 @@ async def _rehearse(
     async with DryRunSession(
         config.models[model], layout.path(layout.STORES), stub, config.others(study)
     ) as rehearsal:
-        await fill_store(rehearsal, config, study, items)
+        async for trials in every_repeat(rehearsal, config, study, items):
+            rehearsal.counts[model]["rated"] = len(most_rated(trials))
+    rehearsal.counts[model]["items"] = len(items)
     return rehearsal
-
-
-def _model_plan(model: ModelSettings, outcomes: dict[str, list[Counter[str]]]) -> ModelPlan:
-    overall: Counter[str] = sum((rehearsals[0] for rehearsals in outcomes.values()), Counter())
-    entries = []
-    for study, rehearsals in outcomes.items():
-        sample = rehearsals[0] if _is_sample(rehearsals[0]) else overall
-        scale = 1.0
-        if _is_sample(sample):
-            scale = sample["stored_input_tokens"] / _prompt_tokens(sample, "stored")
-        missing = [counts["missing"] for counts in rehearsals]
-        read = [scale * _prompt_tokens(counts, "missing") for counts in rehearsals]
-        written = [_written(model, counts, sample) for counts in rehearsals]
-        entries.append(
-            Entry(
-                study,
-                stored=rehearsals[0]["stored"],
-                to_send=Span(min(missing), max(missing)),
-                input_tokens=Span(min(read), max(read)),
-                output_tokens=Span(min(w.low for w in written), max(w.high for w in written)),
-            )
-        )
-    return ModelPlan(model, entries, model.billed and not _is_sample(overall))
-
-
-def _is_sample(counts: Counter[str]) -> bool:
-    return counts["stored"] >= ENOUGH_REPLIES and counts["stored_input_tokens"] > 0
-
-
-def _prompt_tokens(counts: Counter[str], kind: str) -> float:
-    characters, messages = counts[f"{kind}_characters"], counts[f"{kind}_messages"]
-    return characters / CHARACTERS_PER_TOKEN + messages * TOKENS_PER_MESSAGE
-
-
-def _written(model: ModelSettings, counts: Counter[str], sample: Counter[str]) -> Span:
-    """Without a sample: from bare answers to every reply reasoning up to the cap."""
-    if _is_sample(sample):
-        expected = counts["missing"] * sample["stored_output_tokens"] / sample["stored"]
-        return Span(expected, expected)
-    bare = counts["missing_reply_characters"] / CHARACTERS_PER_TOKEN
-    if model.output_cap is None:
-        return Span(bare, bare)
-    capped = counts["missing"] * model.output_cap
-    return Span(min(bare, capped), capped)

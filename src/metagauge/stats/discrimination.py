@@ -10,6 +10,8 @@ from scipy.special import gammaln, ndtri
 
 from metagauge.core.estimate import TAIL, Floats
 
+BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no score interval as well
+
 
 def auroc2(table: Floats) -> Floats:
     """The chance that a right answer has more confidence than a wrong one, ties counting half."""

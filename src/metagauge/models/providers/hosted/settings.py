@@ -35,6 +35,8 @@ CAP_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOu
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}", re.ASCII)
 _SECRET_NAME = re.compile(r"key|token|auth|secret|password|cookie|credential|^sig|^code$", re.I)
 LEAST_CLAUDE_THINKING = 1024
+USUAL_REASONING = {"none": 50, "minimal": 100, None: 300, "low": 500, "medium": 1500, "high": 3000}
+"""Round guesses by `reasoning_effort`, which a plan states and `--sample` replaces."""
 
 
 class HostedSettings(ModelSettings):
@@ -97,6 +99,14 @@ class HostedSettings(ModelSettings):
         fields = extra if isinstance(extra, dict) else self.extra_body
         overrides = [cap for name in CAP_FIELDS if isinstance(cap := fields.get(name), int)]
         return max([self.sent_cap, *overrides])
+
+    @property
+    def usual_reasoning(self) -> int:
+        effort = self.reasoning_effort and self.reasoning_effort.lower()
+        if (budget := self.thinking_budget) is not None:
+            effort = "medium" if budget else "none"
+        usual = USUAL_REASONING.get(effort, USUAL_REASONING["high"])
+        return min(usual, self.output_cap, budget if budget and budget > 0 else usual)
 
     @property
     def sent_cap(self) -> int:
