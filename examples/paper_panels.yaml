@@ -4,7 +4,9 @@
 # Each entry is marked with the papers that used it:
 #   R  Rescaling Confidence    B  the Monitoring Battery    P  the Metacognitive Probe    M  MIRROR
 #
-# No id here has been tried against its vendor, and vendors retire models. The hosts of
+# No id here has been tried against its vendor. Those marked "retired" are so by others' reports in
+# December 2026, and will stop at their first request. They stay as a record of the panels: all but
+# Gemini have open weights, which another host or your own server can serve. The hosts of
 # open-weight models are our choice, so they need not serve them as they were served for the
 # papers. The R and P panels are known from summaries of those papers only.
 # MIRROR asked at temperature 0, and the Battery at each vendor's default, as here.
@@ -22,8 +24,8 @@ models:
   - {provider: anthropic, name: claude-haiku-4.5, model: claude-haiku-4-5}  # B
 
   # GEMINI_API_KEY
-  - {provider: gemini, name: gemini-2.5-flash, model: gemini-2.5-flash}  # B P
-  - {provider: gemini, name: gemini-2.5-pro, model: gemini-2.5-pro}  # B P M
+  - {provider: gemini, name: gemini-2.5-flash, model: gemini-2.5-flash}  # B P; retired
+  - {provider: gemini, name: gemini-2.5-pro, model: gemini-2.5-pro}  # B P M; retired
   - {provider: gemini, name: gemini-3-flash, model: gemini-3-flash-preview}  # B
   - {provider: gemini, name: gemini-3.1-pro, model: gemini-3.1-pro-preview}  # R B
 
@@ -33,11 +35,11 @@ models:
       system_role: false
       max_tokens: 4096
       family: gemma-3
-    name: gemma-3-1b  # B
+    name: gemma-3-1b  # B; retired
     model: gemma-3-1b-it
     parameters: 1.0e+9
-  - {<<: *gemma, name: gemma-3-12b, model: gemma-3-12b-it, parameters: 1.2e+10}  # B M
-  - {<<: *gemma, name: gemma-3-27b, model: gemma-3-27b-it, parameters: 2.7e+10}  # B P M
+  - {<<: *gemma, name: gemma-3-12b, model: gemma-3-12b-it, parameters: 1.2e+10}  # B M; retired
+  - {<<: *gemma, name: gemma-3-27b, model: gemma-3-27b-it, parameters: 2.7e+10}  # B P M; retired
 
   # OpenRouter; pin a host with extra_body: {provider: {only: [...], require_parameters: true}}
   - <<: &openrouter
@@ -69,11 +71,11 @@ models:
     family: llama-3.1
     parameters: 8.0e+9
   - {<<: *nim, name: llama-3.1-70b, model: meta/llama-3.1-70b-instruct, family: llama-3.1, parameters: 7.0e+10}  # M
-  - {<<: *nim, name: llama-3.1-405b, model: meta/llama-3.1-405b-instruct, family: llama-3.1, parameters: 4.05e+11}  # M
+  - {<<: *nim, name: llama-3.1-405b, model: meta/llama-3.1-405b-instruct, family: llama-3.1, parameters: 4.05e+11}  # M; retired
   - {<<: *nim, name: llama-3.2-3b, model: meta/llama-3.2-3b-instruct}  # M
-  - {<<: *nim, name: llama-3.3-70b, model: meta/llama-3.3-70b-instruct}  # M
+  - {<<: *nim, name: llama-3.3-70b, model: meta/llama-3.3-70b-instruct}  # M; retired
   - {<<: *nim, name: gpt-oss-120b, model: openai/gpt-oss-120b}  # M
-  - {<<: *nim, name: kimi-k2, model: moonshotai/kimi-k2-instruct-0905}  # M
-  - {<<: *nim, name: mistral-large, model: mistralai/mistral-large-3-675b-instruct-2512}  # M
+  - {<<: *nim, name: kimi-k2, model: moonshotai/kimi-k2-instruct-0905}  # M; retired
+  - {<<: *nim, name: mistral-large, model: mistralai/mistral-large-3-675b-instruct-2512}  # M; retired
   - {<<: *nim, name: mixtral-8x22b, model: mistralai/mixtral-8x22b-instruct-v0.1}  # M
   - {<<: *nim, name: phi-4-mini, model: microsoft/phi-4-mini-instruct}  # M
