@@ -3,10 +3,7 @@ import pandas as pd
 import pytest
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    COLUMNS,
-    Row,
-)
+from metagauge.core.metric_table import COLUMNS, Row
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import difference, mean, paired_difference, rate
 from metagauge.measures.outcomes import outcome_rates

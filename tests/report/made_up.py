@@ -7,7 +7,7 @@ from metagauge.config.load import parse_config
 from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import Slice
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 
 HOSTED = {"provider": "openai", "model": "vendor/model"}
 
@@ -31,7 +31,7 @@ def results(numbers, models=None, settings=None, **fields):
         for (model, study), rows in numbers.items()
         for (metric, where), found in rows.items()
     )
-    return Results(config, metrics, **fields)
+    return ReportInputs(config, metrics, **fields)
 
 
 def trial(item_id, correct, confidence=None, reply="Answer: A", **more):

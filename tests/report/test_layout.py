@@ -12,7 +12,7 @@ from metagauge.pipeline.items import make_items
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.plotting.style import Style, use_style
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.scaling import scaling_curves
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from tests.exported import read_back, table, uncatalogued
@@ -105,5 +105,5 @@ def test_scaling_curves(measured, count, width):
     )
     models = [CONFIG.models[name] for name in NAMES[:count]]
     sizes = {("simulated", model.name): (model.family, model.parameters) for model in models}
-    panels = Results(CONFIG, metrics).reports
+    panels = ReportInputs(CONFIG, metrics).reports
     assert faults(scaling_curves(metrics, panels, sizes, Style(width)).figure) == []

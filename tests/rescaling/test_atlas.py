@@ -8,12 +8,7 @@ from metagauge.core.study import AnalysisSettings
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.sources.atlas import read_author_auroc2
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.rescaling.published import (
-    SCREENED,
-    WHOLE,
-    author_comparisons,
-    reanalyse,
-)
+from metagauge.studies.rescaling.published import SCREENED, WHOLE, author_comparisons, reanalyse
 from metagauge.studies.rescaling.study import STUDY, Settings
 from tests.exported import read_back, uncatalogued
 

@@ -10,7 +10,7 @@ from metagauge.analysis.options import Scale
 from metagauge.analysis.summary import printable
 from metagauge.core.metric_table import MetricTable
 from metagauge.core.slice import ALL, Slice
-from metagauge.plotting.distributions import Group, histograms, reliability_diagrams
+from metagauge.plotting.distributions import TrialGroup, histograms, reliability_diagrams
 from metagauge.plotting.marks import dot, forest
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import BLUE, PALETTE, RED, FigureResult, Style
@@ -35,7 +35,7 @@ def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> 
         if model in scales:
             trials = analysis.groups[where][model]
             on_scale = trials[trials["confidence"].between(*scales[model])]
-            groups.append(Group(model, ORIGIN, scales[model], on_scale, _detail(where)))
+            groups.append(TrialGroup(model, ORIGIN, scales[model], on_scale, _detail(where)))
     kept = ("keep_rate_right", "keep_rate_wrong")
     keeps = MetricTable(
         r for r in analysis.metrics if r.metric in kept and (r.model, r.slice) in shown

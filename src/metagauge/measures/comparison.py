@@ -7,10 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import PairedTest, numbers, paired_difference, shared_trials
 from metagauge.measures.confidence import QUARTILES
@@ -22,7 +19,7 @@ from metagauge.stats.correction import Correction, corrected
 from metagauge.stats.meta_d import REASONS, fit
 from metagauge.stats.permutation import paired_mean_p
 from metagauge.stats.ratings import binned, quantile_bins
-from metagauge.stats.studentised import Measure, studentised_p
+from metagauge.stats.studentised import WithInfluence, studentised_p
 
 _MEASURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "auroc2": lambda table, _: discrimination.auroc2(table),
@@ -132,7 +129,7 @@ def _p_value(name: str, rated: Rated, resampling: Resampling) -> Estimate:
 
     a, b = rated.sides(pairs)
     counts = [np.bincount(side.level, pairs.counts).astype(float) for side in (a, b)]
-    measure: Measure
+    measure: WithInfluence
     if name in ("meta_i", "m_ratio"):
         codes, size = [quantile_bins(count, QUARTILES.bins) for count in counts], QUARTILES.bins
         measure = _meta_i if name == "meta_i" else _m_ratio

@@ -3,10 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers
 from metagauge.measures.confidence import confidence_metrics

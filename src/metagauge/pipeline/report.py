@@ -13,7 +13,7 @@ from metagauge.pipeline.metrics import all_metrics, read_metrics
 from metagauge.pipeline.results import read_results
 from metagauge.report.page import render
 from metagauge.report.page.pictures import Picture, read_picture
-from metagauge.report.page.transcripts import COLUMNS, Block, Trial, cap_for, pack
+from metagauge.report.page.transcripts import COLUMNS, PackedTrials, TrialRecord, cap_for, pack
 
 
 def run_report(config: Config) -> None:
@@ -39,12 +39,12 @@ def _pictures(folder: Path, names: Iterable[str]) -> dict[str, Picture]:
     return {name: read_picture(folder, name) for name in names}
 
 
-def _blocks(config: Config, cap: int | None = None) -> list[Block]:
+def _blocks(config: Config, cap: int | None = None) -> list[PackedTrials]:
     return [pack(model, study, _trials(model, study), cap) for model, study in config.branches]
 
 
-def _trials(model: str, study: str) -> list[Trial]:
-    trials: list[Trial] = []
+def _trials(model: str, study: str) -> list[TrialRecord]:
+    trials: list[TrialRecord] = []
     for path in sorted(layout.path(layout.TRIALS, model=model, study=study).glob("*.parquet")):
         file = pq.ParquetFile(path)
         names = [name for name in file.schema_arrow.names if name in COLUMNS]

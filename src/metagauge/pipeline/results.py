@@ -12,14 +12,14 @@ from metagauge.pipeline.published import read_published
 from metagauge.pipeline.run_summary import incomplete, notices, read_status
 from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.privacy import shareable_message
-from metagauge.report.results import Branch, Results
+from metagauge.report.results import Branch, ReportInputs
 from metagauge.sources.catalog import source_named
 
 
-def read_results(config: Config, metrics: MetricTable) -> Results:
+def read_results(config: Config, metrics: MetricTable) -> ReportInputs:
     branches = config.branches
     statuses = {branch: read_status(layout.USAGE, *branch) for branch in branches}
-    return Results(
+    return ReportInputs(
         config,
         metrics,
         usage={branch: status["counts"] for branch, status in statuses.items()},

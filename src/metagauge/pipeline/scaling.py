@@ -7,7 +7,7 @@ from metagauge.core import layout
 from metagauge.pipeline.figures import save_figures, shown_metrics, style_of
 from metagauge.pipeline.published import read_published
 from metagauge.plotting.style import FigureResult
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.scaling import scaling_curves
 
 
@@ -24,4 +24,4 @@ def scaling_figure(config: Config) -> FigureResult:
         if model.family and model.parameters:
             sizes[model.origin, name] = (model.family, model.parameters)
     metrics = shown_metrics(config)
-    return scaling_curves(metrics, Results(config, metrics).reports, sizes, style_of(config))
+    return scaling_curves(metrics, ReportInputs(config, metrics).reports, sizes, style_of(config))

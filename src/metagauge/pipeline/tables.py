@@ -7,7 +7,7 @@ from metagauge.core import layout
 from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.published import gather
 from metagauge.pipeline.results import read_results
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.files import write_metrics, write_table
 from metagauge.report.tables.published import comparisons, data_checks
@@ -31,7 +31,7 @@ def study_tables(config: Config, study: str) -> None:
     config, folder = config.only(studies=[study]), layout.path(layout.TABLES)
     rows = gather(config)
     write_metrics(rows, study, folder)
-    results = Results(config.only(config.shown), rows)
+    results = ReportInputs(config.only(config.shown), rows)
     for build in (summary_table, breakdown_table):
         write_table(build(results, study), folder)
 

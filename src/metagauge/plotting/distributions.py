@@ -15,7 +15,7 @@ from metagauge.plotting.style import FigureResult, NothingToDrawError, Style, sa
 
 
 @dataclass(frozen=True)
-class Group:
+class TrialGroup:
     """One model's trials on one scale."""
 
     model: str
@@ -37,7 +37,7 @@ class Group:
         return "\n".join((*textwrap.wrap(style.label(self.model), 24), *textwrap.wrap(rest, 26)))
 
 
-def histograms(groups: Sequence[Group], style: Style) -> FigureResult:
+def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     if not groups:
         raise NothingToDrawError("there are no trials with a stated confidence.")
     figure, panels = style.panels(len(groups), height=1.45, columns=_columns(len(groups)))
@@ -73,7 +73,7 @@ def histograms(groups: Sequence[Group], style: Style) -> FigureResult:
     return FigureResult(figure, pd.DataFrame(rows), caption)
 
 
-def reliability_diagrams(groups: Sequence[Group], style: Style) -> FigureResult:
+def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     if not groups:
         raise NothingToDrawError("there are no trials with a stated confidence.")
     figure, panels = style.panels(len(groups), height=1.9, columns=_columns(len(groups)))

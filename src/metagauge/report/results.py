@@ -18,7 +18,7 @@ _MOST_COLUMNS = 6
 
 
 @dataclass(frozen=True)
-class Results:
+class ReportInputs:
     config: Config
     """With just the models and studies that are reported."""
     metrics: MetricTable
@@ -101,13 +101,14 @@ def _completed(report: StudyReport, title: str, metrics: MetricTable) -> StudyRe
     own = (Measure(row.metric, row.slice) for row in metrics if row.metric not in OUTCOME_RATES)
     found = [] if report.summary else sorted(dict.fromkeys(own), key=lambda each: len(each.where))
     summary = report.summary or report.ranked or found[:_MOST_COLUMNS]
-    best = sorted(summary, key=lambda m: (m.metric != "auroc2", not report.metric(m.metric).better))
-    rated = [StatedConfidence(title, m.where) for m in (*summary, *found) if m.metric == "auroc2"]
+    rated = [each for each in (*summary, *found) if each.metric == "auroc2"][:1]
+    directed = [each for each in summary if report.metric(each.metric).better]
+    ranked = report.ranked or (rated or directed or summary)[:1]
     return replace(
         report,
         short=report.short or title,
         summary=summary,
-        ranked=report.ranked or best[:1],
-        scaling=report.scaling or report.ranked or best[:1],
-        confidence=report.confidence or rated[:1],
+        ranked=ranked,
+        scaling=report.scaling or ranked,
+        confidence=report.confidence or [StatedConfidence(title, each.where) for each in rated],
     )

@@ -7,11 +7,7 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from metagauge.core.estimate import TAIL, Estimate, Flags, Floats, Ints, counted
-from metagauge.core.metric_table import (
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import Slice
 from metagauge.router.fitting import count_trials, cumulative
 from metagauge.router.thresholds import choose, let_through

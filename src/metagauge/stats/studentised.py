@@ -15,12 +15,12 @@ from metagauge.stats.cell_counts import CellCounts
 from metagauge.stats.permutation import permutation_p, swaps
 from metagauge.stats.ratings import Ratings
 
-Measure = Callable[[Floats], tuple[Floats, Floats]]
+WithInfluence = Callable[[Floats], tuple[Floats, Floats]]
 """From tables to their values, and the derivative of the value by each count."""
 
 
 def studentised_p(
-    measure: Measure,
+    measure: WithInfluence,
     pairs: CellCounts,
     sides: tuple[Ratings, Ratings],
     codes: tuple[Ints, Ints],

@@ -16,7 +16,7 @@ from metagauge.measures.verdicts import (
     too_little,
     why_unfit,
 )
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 
 CALIBRATED_ECE = 0.1
 OVERCONFIDENT = 0.05
@@ -36,7 +36,7 @@ class Stated:
         return self.numbers.select(metric, self.where).estimate
 
 
-def _stated(results: Results, model: str, metric: str) -> Stated | None:
+def _stated(results: ReportInputs, model: str, metric: str) -> Stated | None:
     """The first source that has trials for the metric or, if none has, the first that was asked."""
     sources = [(each, s) for s in results.config.studies for each in results.reports[s].confidence]
     asked = [
@@ -48,7 +48,7 @@ def _stated(results: Results, model: str, metric: str) -> Stated | None:
     return next((each for each in asked if each.get(metric).n), asked[0] if asked else None)
 
 
-def trust(results: Results, model: str) -> Verdict:
+def trust(results: ReportInputs, model: str) -> Verdict:
     stated = _stated(results, model, "auroc2")
     if stated is None:
         return not_measured("Nothing that was run asks for a confidence.")
@@ -95,7 +95,7 @@ def _levels(stated: Stated) -> list[str]:
     return sentences
 
 
-def overconfidence(results: Results, model: str) -> Verdict:
+def overconfidence(results: ReportInputs, model: str) -> Verdict:
     stated = _stated(results, model, "overconfidence")
     if stated is None:
         return not_measured("Nothing that was run sets mean confidence against accuracy.")

@@ -12,7 +12,7 @@ from metagauge.measures.verdicts import (
     not_measured,
 )
 from metagauge.report.answers.confidence import overconfidence, trust
-from metagauge.report.results import Results, declared_report
+from metagauge.report.results import ReportInputs, declared_report
 
 
 class Question(NamedTuple):
@@ -20,7 +20,7 @@ class Question(NamedTuple):
     topic: str
 
 
-def from_studies(topic: Topic, results: Results, model: str) -> Verdict:
+def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
     """The first study that can settle the question does so, unless another contradicts it."""
     found = [
         report.verdicts[topic](results.numbers(model, study))
@@ -38,7 +38,7 @@ def from_studies(topic: Topic, results: Results, model: str) -> Verdict:
     return Verdict(settled[0].text, settled[0].tone, reasons)
 
 
-_ASKED: dict[Question, Callable[[Results, str], Verdict]] = {
+_ASKED: dict[Question, Callable[[ReportInputs, str], Verdict]] = {
     Question("Can its confidence be trusted?", "trust"): trust,
     Question("Where is it overconfident?", "overconfidence"): overconfidence,
     Question("Which scale suits it?", "the scale"): partial(from_studies, "scale"),
@@ -48,12 +48,12 @@ _GAPS = Question("Where is there too little data?", "data")
 QUESTIONS = (*_ASKED, _GAPS)
 
 
-def plain_answers(results: Results, model: str) -> dict[Question, Verdict]:
+def plain_answers(results: ReportInputs, model: str) -> dict[Question, Verdict]:
     answers = {question: answer(results, model) for question, answer in _ASKED.items()}
     return answers | {_GAPS: _gaps(results, model, answers)}
 
 
-def _gaps(results: Results, model: str, answers: Mapping[Question, Verdict]) -> Verdict:
+def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]) -> Verdict:
     unsettled = [question.topic for question, answer in answers.items() if answer.tone == "open"]
     unfinished = [s for s in results.config.studies if results.is_incomplete(model, s)]
     undefined = [

@@ -16,9 +16,9 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
 from metagauge.report.page.pictures import Picture
-from metagauge.report.page.transcripts import DETAILS, Block
+from metagauge.report.page.transcripts import DETAILS, PackedTrials
 from metagauge.report.privacy import shareable_config
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
@@ -29,7 +29,9 @@ TEMPLATES = Path(__file__).with_name("templates")
 LIBRARIES = ("metagauge", "snakemake", "numpy", "scipy", "pandas", "pyarrow", "matplotlib")
 
 
-def run_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequence[Block]) -> str:
+def run_report(
+    results: ReportInputs, pictures: Mapping[str, Picture], blocks: Sequence[PackedTrials]
+) -> str:
     studies = [STUDIES[name] for name, p in results.published.items() if len(p.metrics)]
     sources = dict.fromkeys(source for study in studies for source in study.sources)
     return _render(
@@ -47,7 +49,9 @@ def run_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequen
     )
 
 
-def model_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequence[Block]) -> str:
+def model_report(
+    results: ReportInputs, pictures: Mapping[str, Picture], blocks: Sequence[PackedTrials]
+) -> str:
     """`results` holds one model."""
     (model,) = results.config.models
     settings = shareable_config(results.config)
@@ -57,9 +61,9 @@ def model_report(results: Results, pictures: Mapping[str, Picture], blocks: Sequ
 
 def _render(
     template: str,
-    results: Results,
+    results: ReportInputs,
     pictures: Mapping[str, Picture],
-    blocks: Sequence[Block],
+    blocks: Sequence[PackedTrials],
     settings: Mapping[str, Any],
     **more: object,
 ) -> str:
@@ -86,7 +90,9 @@ def _render(
     )
 
 
-def _section(results: Results, name: str, pictures: Mapping[str, Picture]) -> dict[str, object]:
+def _section(
+    results: ReportInputs, name: str, pictures: Mapping[str, Picture]
+) -> dict[str, object]:
     study = STUDIES[name]
     return {
         "name": name,

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-Trial = Mapping[str, Any]
+TrialRecord = Mapping[str, Any]
 
 FIELDS = ("condition", "item_id", "status", "answer", "key", "correct", "stated")
 FIELDS_OF_SCALE = ("confidence", "scale_low", "scale_high")
@@ -22,7 +22,7 @@ CHARACTERS_PER_TRIAL = 4000
 
 
 @dataclass(frozen=True)
-class Block:
+class PackedTrials:
     model: str
     study: str
     total: int
@@ -36,7 +36,9 @@ def cap_for(blocks: int) -> int:
     return max(FEWEST, min(MOST, TRIALS_IN_ALL // blocks))
 
 
-def pack(model: str, study: str, trials: Sequence[Trial], cap: int | None = None) -> Block:
+def pack(
+    model: str, study: str, trials: Sequence[TrialRecord], cap: int | None = None
+) -> PackedTrials:
     room = math.inf if cap is None else cap * CHARACTERS_PER_TRIAL
     records = []
     for trial in sorted(trials, key=_urgency)[:cap]:
@@ -46,10 +48,10 @@ def pack(model: str, study: str, trials: Sequence[Trial], cap: int | None = None
         records.append(_record(trial))
     text = f"[{','.join(records)}]"
     packed = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0))
-    return Block(model, study, len(trials), len(records), packed.decode())
+    return PackedTrials(model, study, len(trials), len(records), packed.decode())
 
 
-def sureness(trial: Trial) -> float | None:
+def sureness(trial: TrialRecord) -> float | None:
     """From 0 to 1: the stated confidence or, without one, the share of bold decisions."""
     confidence, low, high = map(trial.get, FIELDS_OF_SCALE)
     if confidence is not None and low is not None and high is not None:
@@ -58,7 +60,7 @@ def sureness(trial: Trial) -> float | None:
     return sum(bold) / len(bold) if bold else None
 
 
-def _urgency(trial: Trial) -> tuple[int, float]:
+def _urgency(trial: TrialRecord) -> tuple[int, float]:
     """Errors from the surest down, then unusable replies, the rest, and requests with no reply."""
     if trial["correct"] is False:
         sure = sureness(trial)
@@ -66,7 +68,7 @@ def _urgency(trial: Trial) -> tuple[int, float]:
     return {"ok": 2, "failed": 3}.get(trial["status"], 1), 0
 
 
-def _record(trial: Trial) -> str:
+def _record(trial: TrialRecord) -> str:
     """The transcript is JSON already, and most of the bytes, so it is not parsed."""
     fields = {
         name: str(value) if isinstance(value, float) and not math.isfinite(value) else value

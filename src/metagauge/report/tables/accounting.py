@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from metagauge.core.catalogue import describe
 from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.models.settings import ModelSettings
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import (
     DOUBT,
     MODEL,
@@ -21,7 +21,7 @@ from metagauge.report.tables.table import (
 ALL_STUDIES = "all"
 
 
-def outcomes(results: Results) -> ResultTable:
+def outcomes(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = [
         (origin, model, study, *(numbers.select(rate).estimate for rate in OUTCOME_RATES))
         for origin, model, study in results.branches()
@@ -35,7 +35,7 @@ def outcomes(results: Results) -> ResultTable:
     return ResultTable("outcomes", caption, (ORIGIN, MODEL, STUDY, *rates), rows, results.labels)
 
 
-def usage(results: Results) -> ResultTable:
+def usage(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = []
     for origin, model in results.subjects():
         studies = (study for _, own, study in results.branches() if own == model)

@@ -4,10 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from metagauge.core.metric_table import (
-    COLUMNS,
-    MetricTable,
-)
+from metagauge.core.metric_table import COLUMNS, MetricTable
 from metagauge.files.spreadsheet import write_csv
 from metagauge.report.tables.latex import latex_text
 from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Column, ResultTable

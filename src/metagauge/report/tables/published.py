@@ -1,12 +1,12 @@
 """The papers' numbers beside ours, and what a careful reader should know of the data."""
 
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cells, Column, ResultTable
 
 AGREES = {True: "yes", False: "no", None: "n/a"}
 
 
-def comparisons(results: Results) -> ResultTable:
+def comparisons(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = [
         (study, "published", c.quantity, c.published, c.recomputed, AGREES[c.agrees], c.note)
         for study, published in results.published.items()
@@ -23,7 +23,7 @@ def comparisons(results: Results) -> ResultTable:
     )
 
 
-def data_checks(results: Results) -> ResultTable:
+def data_checks(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = [
         (study, "published", model, finding)
         for study, published in results.published.items()
@@ -41,7 +41,7 @@ def data_checks(results: Results) -> ResultTable:
     )
 
 
-def _why(results: Results) -> str:
+def _why(results: ReportInputs) -> str:
     if not results.config.general.published:
         return "The reanalysis of published data is switched off."
     if results.missing_sources:

@@ -14,7 +14,7 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.slice import ALL, SHARED
 from metagauge.core.study_report import Measure
 from metagauge.core.wording import listed
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.tables.studies import columns_of
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
 from metagauge.stats.correlation import correlation
@@ -25,7 +25,7 @@ FEW_MODELS = 10
 
 
 def comparable(
-    results: Results, models: Sequence[str], study: str, measure: Measure
+    results: ReportInputs, models: Sequence[str], study: str, measure: Measure
 ) -> dict[str, Estimate]:
     """The study's own figure for shared items or, failing that, those of models asked alike."""
     took = [model for model in models if (model, study) in results.config.branches]
@@ -50,7 +50,7 @@ def comparable(
     return found
 
 
-def leaderboard(results: Results) -> ResultTable:
+def leaderboard(results: ReportInputs) -> ResultTable:
     ranked = [(study, each) for study, report in results.reports.items() for each in report.ranked]
     columns = [column for study in results.reports for column in _columns(results, study)]
     rows: list[Cells] = []
@@ -85,7 +85,7 @@ def plausible_ranks(scores: Mapping[str, Estimate]) -> dict[str, str]:
     return ranks
 
 
-def agreement(results: Results) -> ResultTable:
+def agreement(results: ReportInputs) -> ResultTable:
     leading = {s: _columns(results, s)[0] for s, each in results.reports.items() if each.ranked}
     rows: list[Cells] = []
     for origin, models in results.by_origin().items():
@@ -111,7 +111,7 @@ def agreement(results: Results) -> ResultTable:
     return ResultTable("agreement", caption, columns, rows, if_empty="It takes two studies.")
 
 
-def _columns(results: Results, study: str) -> list[Column]:
+def _columns(results: ReportInputs, study: str) -> list[Column]:
     report = results.reports[study]
     return [
         replace(column, key=f"{study}_{column.key}", title=f"{report.short}: {column.title}")

@@ -8,14 +8,14 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure, StudyReport
-from metagauge.report.results import Results
+from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
 
 INCOMPLETE = "incomplete: some requests have no reply"
 _OTHER_ORIGINS = ("imported", "reconstructed")
 
 
-def summary_table(results: Results, study: str) -> ResultTable:
+def summary_table(results: ReportInputs, study: str) -> ResultTable:
     """A row for each model, on its own items, and for whoever else has the same measures."""
     report = results.reports[study]
     others = [key[1:] for key in results.tables if key[0] == study and key[1] in _OTHER_ORIGINS]
@@ -31,7 +31,7 @@ def summary_table(results: Results, study: str) -> ResultTable:
     return ResultTable(f"{study}_summary", caption, columns, rows, results.labels)
 
 
-def breakdown_table(results: Results, study: str) -> ResultTable:
+def breakdown_table(results: ReportInputs, study: str) -> ResultTable:
     report = results.reports[study]
     rows: list[Cells] = []
     for origin, model in results.subjects():

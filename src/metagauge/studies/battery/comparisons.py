@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    MetricTable,
-)
+from metagauge.core.metric_table import MetricTable
 from metagauge.core.slice import ALL, Slice
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import PublishedCheck

@@ -9,11 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.core.estimate import counted
-from metagauge.core.metric_table import (
-    MetricTable,
-    Row,
-    rows_for,
-)
+from metagauge.core.metric_table import MetricTable, Row, rows_for
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks
 from metagauge.stats.bootstrap import Resampling

@@ -8,12 +8,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    MetricTable,
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import MetricTable, Row, rows_for, rows_of
 from metagauge.core.slice import ALL, Slice
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.basic import mean, rate

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from metagauge.core.metric_table import (
-    Row,
-)
+from metagauge.core.metric_table import Row
 from metagauge.core.slice import Slice
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, is_missing, listed, number_in
@@ -22,7 +20,7 @@ _MEASURE, _VALUE = ("benchmark", "covariate"), ("score", "value")
 
 
 @dataclass(frozen=True)
-class Measures:
+class Covariates:
     values: pd.DataFrame
     """A row for each subject, under its `subject_key`, and a column for each measure."""
     notes: tuple[str, ...]
@@ -39,7 +37,7 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
-def read_measures(path: Path, subjects: tuple[str, ...]) -> Measures:
+def read_measures(path: Path, subjects: tuple[str, ...]) -> Covariates:
     """A table with a column for each measure, or with one row for each subject and measure."""
     table = read_table(path, (*subjects, *_MEASURE, *_VALUE))
     subject = table.require(*subjects)
@@ -65,11 +63,11 @@ def read_measures(path: Path, subjects: tuple[str, ...]) -> Measures:
         if faulty.any():
             raise table.fault(faulty.idxmax(), column, problem)
     notes = (f"not numbers, so left out: {listed(skipped)}" if skipped else "", *table.notes)
-    return Measures(long.pivot(index="name", columns="of", values="x"), notes)
+    return Covariates(long.pivot(index="name", columns="of", values="x"), notes)
 
 
 def correlation_rows(
-    scores: pd.DataFrame, measures: Measures, key: str, method: Method, resampling: Resampling
+    scores: pd.DataFrame, measures: Covariates, key: str, method: Method, resampling: Resampling
 ) -> list[Row]:
     """Each of `scores`' columns against each measure. Its index names the subjects."""
     matched = measures.values.reindex(scores.index.map(subject_key))

@@ -35,14 +35,14 @@ STEPS = {
 _PANEL_INCHES, _ROW_INCHES, _BIN_POINTS = 2.1, 1.75, 4
 
 
-def flash_decomposition(findings: FigureInputs, style: Style) -> FigureResult:
-    scores = findings.metrics.select(("t1_cc", *T4_PARTS))
+def flash_decomposition(inputs: FigureInputs, style: Style) -> FigureResult:
+    scores = inputs.metrics.select(("t1_cc", *T4_PARTS))
     asked = {(r.origin, r.model) for r in scores.select("t4_cr") if r.estimate.note != "not asked"}
     flash = [RECONSTRUCTION] if RECONSTRUCTION in asked else []
-    models = [subject for subject in configured(findings) if subject in asked]
+    models = [subject for subject in configured(inputs) if subject in asked]
     if not flash and not models:
         raise NothingToDrawError("T4-CR was not asked.")
-    draws = findings.tables.get(DRAWS)
+    draws = inputs.tables.get(DRAWS)
     figure, top, below = _layout(len(flash) + (draws is not None), len(models), style)
 
     data, caption = [], []
@@ -67,7 +67,7 @@ def flash_decomposition(findings: FigureInputs, style: Style) -> FigureResult:
     if lowest < 0:
         caption.append("T4-CR is floored at 0.")
     if draws is not None:
-        chance = findings.metrics.select(CHANCE_METRICS, ATLAS).by("metric")
+        chance = inputs.metrics.select(CHANCE_METRICS, ATLAS).by("metric")
         data.append(_chance(top[-1], draws["gap"], chance))
         caption.append(_chance_caption(chance))
     elif flash:

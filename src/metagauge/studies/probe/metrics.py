@@ -8,11 +8,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import SHARED, Slice
 from metagauge.core.study import AnalysisSettings, Run
 from metagauge.files.table import listed

@@ -19,22 +19,22 @@ Subject = tuple[str, str]
 """An origin and a model."""
 
 
-def configured(findings: FigureInputs) -> list[Subject]:
-    return [(settings.origin, name) for name, settings in findings.models.items()]
+def configured(inputs: FigureInputs) -> list[Subject]:
+    return [(settings.origin, name) for name, settings in inputs.models.items()]
 
 
 def subject_title(subject: Subject, style: Style) -> str:
     return f"{textwrap.fill(style.label(subject[1]), 22)}\n({subject[0]})"
 
 
-def profiles(findings: FigureInputs, style: Style) -> FigureResult:
-    shown = findings.metrics.select(SCORES.values())
-    subjects = _with_rows(shown, [*configured(findings), ("imported", HUMAN_PANEL)])
+def profiles(inputs: FigureInputs, style: Style) -> FigureResult:
+    shown = inputs.metrics.select(SCORES.values())
+    subjects = _with_rows(shown, [*configured(inputs), ("imported", HUMAN_PANEL)])
     figure, panels = style.panels(len(subjects), height=1.3)
     data = []
     for axes, (origin, model) in zip(panels, subjects, strict=True):
         own = shown.select(origin=origin, model=model).along("metric", SCORES.values())
-        base = findings.metrics.select("t4_brier_base", origin=origin, model=model)
+        base = inputs.metrics.select("t4_brier_base", origin=origin, model=model)
         _intervals(axes, own, TASKS, (origin, model), style)
         place = TASKS.index("T4-CR")
         axes.plot(base.estimate.value, place, "x", color="black", ms=4, clip_on=False)
@@ -53,9 +53,9 @@ def profiles(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(figure, pd.concat(data), caption)
 
 
-def gaps(findings: FigureInputs, style: Style) -> FigureResult:
-    shown = findings.metrics.select("gap", first=ANY, second=ANY)
-    subjects = _with_rows(shown, configured(findings))
+def gaps(inputs: FigureInputs, style: Style) -> FigureResult:
+    shown = inputs.metrics.select("gap", first=ANY, second=ANY)
+    subjects = _with_rows(shown, configured(inputs))
     pairs = [
         (first, second)
         for first, second in combinations(TASKS, 2)

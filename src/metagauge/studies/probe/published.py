@@ -12,11 +12,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtr
 
 from metagauge.core.estimate import TAIL, Estimate
-from metagauge.core.metric_table import (
-    MetricTable,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import MetricTable, rows_for, rows_of
 from metagauge.core.slice import Slice
 from metagauge.core.study import AnalysisSettings
 from metagauge.sources.atlas import read_atlas

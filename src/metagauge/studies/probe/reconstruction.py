@@ -9,10 +9,7 @@ import math
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.probe.scores import profile_rows, task_estimates

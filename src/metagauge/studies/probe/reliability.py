@@ -5,10 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import ALL, Slice
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, is_missing, listed, name_key, number_in, truth_in

@@ -10,10 +10,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats, counted
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers, rate, tally_trials
 from metagauge.measures.rated import on_scale

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from metagauge.core.metric_table import ANY, MetricTable
-from metagauge.plotting.distributions import Group, histograms
+from metagauge.plotting.distributions import TrialGroup, histograms
 from metagauge.plotting.marks import GUIDE, dot, forest, heat_map, legend, name_lines, remark
 from metagauge.plotting.style import BLUE, RED, FigureResult, NothingToDrawError, Style
 from metagauge.sources.atlas import CREDIT, DOMAINS, SCALE
@@ -24,11 +24,11 @@ _APPROXIMATION = (
 )
 
 
-def atlas_histograms(findings: FigureInputs, style: Style) -> FigureResult:
-    rows = _published(findings)
+def atlas_histograms(inputs: FigureInputs, style: Style) -> FigureResult:
+    rows = _published(inputs)
     order = _ranked(rows, "top3_share")
-    trials = dict(iter(findings.tables["atlas_confidences"].groupby("model")))
-    groups = [Group(name, "published", SCALE, trials[name]) for name in order]
+    trials = dict(iter(inputs.tables["atlas_confidences"].groupby("model")))
+    groups = [TrialGroup(name, "published", SCALE, trials[name]) for name in order]
     # So many panels fit on a page only if they are packed closer than usual.
     drawn = histograms(groups, replace(style, width=max(style.width, _ROOM_FOR_TWO)))
     panels = drawn.figure.axes
@@ -44,9 +44,9 @@ def atlas_histograms(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(drawn.figure, drawn.data, caption)
 
 
-def atlas_by_model(findings: FigureInputs, style: Style) -> FigureResult:
+def atlas_by_model(inputs: FigureInputs, style: Style) -> FigureResult:
     titles = {"accuracy": "Accuracy", "auroc2": "AUROC2", "m_ratio": "M-ratio\n(approximate)"}
-    rows = _published(findings)
+    rows = _published(inputs)
     models = _ranked(rows, "auroc2")
     series = {
         "as released": (WHOLE, models, 0.0, dot("o", BLUE, markersize=2.6)),
@@ -75,8 +75,8 @@ def atlas_by_model(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(figure, pd.concat(part.frame() for part in data), caption)
 
 
-def atlas_by_domain(findings: FigureInputs, style: Style) -> FigureResult:
-    rows = _published(findings)
+def atlas_by_domain(inputs: FigureInputs, style: Style) -> FigureResult:
+    rows = _published(inputs)
     models = _ranked(rows, "auroc2")
     beside = style.width >= _ROOM_FOR_TWO
     figure = style.figure((_ROW_INCHES * len(models) + 0.85) * (1 if beside else 2) + 0.2)
@@ -108,10 +108,10 @@ def atlas_by_domain(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(figure, pd.concat(data), caption)
 
 
-def _published(findings: FigureInputs) -> MetricTable:
-    if "atlas_confidences" not in findings.tables:
+def _published(inputs: FigureInputs) -> MetricTable:
+    if "atlas_confidences" not in inputs.tables:
         raise NothingToDrawError("the atlas's published trials are not available.")
-    return findings.metrics.select(origin="published")
+    return inputs.metrics.select(origin="published")
 
 
 def _piled(rows: MetricTable) -> set[str]:

@@ -16,8 +16,8 @@ OVERLAID = 4
 """With more models than this, each has a row of its own, with the M-ratio alone."""
 
 
-def efficiency_by_scale(findings: FigureInputs, style: Style) -> FigureResult:
-    asked = [named_scale(name) for name in findings.trials["condition"].unique()]
+def efficiency_by_scale(inputs: FigureInputs, style: Style) -> FigureResult:
+    asked = [named_scale(name) for name in inputs.trials["condition"].unique()]
     families = {name: [s for s in scales if s in asked] for name, scales in FAMILIES.items()}
     families["Added"] = sorted(set(asked).difference(PAPER_SCALES))
     families = {
@@ -27,8 +27,8 @@ def efficiency_by_scale(findings: FigureInputs, style: Style) -> FigureResult:
     }
     if not families:
         raise NothingToDrawError("there are no trials.")
-    data = findings.metrics.select(METRICS, origin=CONFIGURED, scale=map(scale_name, asked))
-    models = list(findings.models)
+    data = inputs.metrics.select(METRICS, origin=CONFIGURED, scale=map(scale_name, asked))
+    models = list(inputs.models)
     overlaid = len(models) <= OVERLAID
     rows = [(m, models) for m in METRICS] if overlaid else [("m_ratio", [m]) for m in models]
     figure = style.figure(len(rows) * (1.55 if overlaid else 0.95) + 0.8)
@@ -40,7 +40,7 @@ def efficiency_by_scale(findings: FigureInputs, style: Style) -> FigureResult:
         squeeze=False,
         width_ratios=[len(scales) for scales in families.values()],
     )
-    labels = {m: f"{style.label(m)} ({findings.models[m].origin})" for m in models}
+    labels = {m: f"{style.label(m)} ({inputs.models[m].origin})" for m in models}
     for (metric, together), panels in zip(rows, grid, strict=True):
         for (family, scales), axes in zip(families.items(), panels, strict=True):
             _panel(axes, data, metric, together, list(map(scale_name, scales)), style)

@@ -5,13 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from metagauge.core.metric_table import (
-    ANY,
-    MetricTable,
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import ANY, MetricTable, Row, rows_for, rows_of
 from metagauge.core.slice import Slice
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks, suspicious_values

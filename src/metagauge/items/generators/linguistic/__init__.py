@@ -1,4 +1,4 @@
-"""Linguistic questions. Spelling and vocabulary stand in for MIRROR's ambiguity and register,
+"""Linguistic questions. Spelling and vocabulary stand in for questions of ambiguity and register,
 which have no computable key."""
 
 from metagauge.items.generators.linguistic.links import follow, lead

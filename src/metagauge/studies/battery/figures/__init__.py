@@ -8,6 +8,6 @@ from metagauge.studies.battery.figures.view import View
 
 
 def draw(
-    figure: Callable[[View], FigureResult], published: bool, findings: FigureInputs, style: Style
+    figure: Callable[[View], FigureResult], published: bool, inputs: FigureInputs, style: Style
 ) -> FigureResult:
-    return figure(View.of(findings, style, published))
+    return figure(View.of(inputs, style, published))

@@ -9,11 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import (
-    ANY,
-    CONFIGURED,
-    MetricTable,
-)
+from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable
 from metagauge.core.slice import ALL, Slice
 from metagauge.plotting.style import (
     BLUE,
@@ -46,8 +42,8 @@ class View:
     published: bool
 
     @classmethod
-    def of(cls, findings: FigureInputs, style: Style, published: bool) -> "View":
-        metrics = findings.metrics.select(origin="published" if published else CONFIGURED)
+    def of(cls, inputs: FigureInputs, style: Style, published: bool) -> "View":
+        metrics = inputs.metrics.select(origin="published" if published else CONFIGURED)
         families: dict[str, list[str]] = {}
         if published:
             if not metrics:
@@ -55,9 +51,9 @@ class View:
             origin_of = {row.model: row.origin for row in metrics if row.model != PANEL}
             families = {family: list(members) for family, members in PUBLISHED_FAMILIES.items()}
             return cls(metrics, style, origin_of, families, published)
-        origin_of = {name: model.origin for name, model in findings.models.items()}
+        origin_of = {name: model.origin for name, model in inputs.models.items()}
         mixed = len(set(origin_of.values())) > 1
-        for name, model in sorted(findings.models.items(), key=lambda m: m[1].parameters or 0):
+        for name, model in sorted(inputs.models.items(), key=lambda m: m[1].parameters or 0):
             if model.family and model.parameters:
                 family = f"{model.family} ({model.origin})" if mixed else model.family
                 families.setdefault(family, []).append(name)

@@ -6,10 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import ALL, Slice
 from metagauge.core.study import Run
 from metagauge.measures.basic import difference, mean, numbers, rate

@@ -7,11 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import TAIL, Estimate, counted
-from metagauge.core.metric_table import (
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import ALL, SHARED, Slice
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correlation import correlation, correlation_p

@@ -4,9 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    Row,
-)
+from metagauge.core.metric_table import Row
 from metagauge.core.slice import ALL, Slice
 from metagauge.stats.rates import wilson
 from metagauge.studies.battery.metrics.summary import Summary

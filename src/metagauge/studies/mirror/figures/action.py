@@ -29,11 +29,11 @@ POLICY_LINES = {"random": ":", "confidence": "-", "oracle": "--"}
 CONDITION_MARKERS = dict(zip(CURVE, "o^vs", strict=True))
 
 
-def escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
-    rows = needed(findings.metrics.select(SERIES, origin=CONFIGURED, condition=ANY), NOT_RUN)
+def escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
+    rows = needed(inputs.metrics.select(SERIES, origin=CONFIGURED, condition=ANY), NOT_RUN)
     shown = [name for name in CONDITIONS if rows.select(SERIES, condition=name)]
     steps = len([name for name in shown if name in CURVE])
-    figure, panels = model_panels(findings, style)
+    figure, panels = model_panels(inputs, style)
     for model, axes in panels.items():
         for place, (metric, (_, look)) in enumerate(SERIES.items()):
             own = rows.select(metric, model=model, condition=ANY).along("condition", shown)
@@ -57,11 +57,11 @@ def escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(figure, rows.frame(), caption)
 
 
-def risk_coverage(findings: FigureInputs, style: Style) -> FigureResult:
+def risk_coverage(inputs: FigureInputs, style: Style) -> FigureResult:
     metrics = ("coverage", "selective_risk")
-    rows = needed(findings.metrics.select(metrics, origin=CONFIGURED, condition=CURVE), NOT_RUN)
-    trials = findings.trials[findings.trials["experiment"] == 9]
-    figure, panels = model_panels(findings, style)
+    rows = needed(inputs.metrics.select(metrics, origin=CONFIGURED, condition=CURVE), NOT_RUN)
+    trials = inputs.trials[inputs.trials["experiment"] == 9]
+    figure, panels = model_panels(inputs, style)
     data = [rows.frame()]
     for model, axes in panels.items():
         own = tidy(trials[trials["model"] == model])
@@ -71,7 +71,7 @@ def risk_coverage(findings: FigureInputs, style: Style) -> FigureResult:
             coverage, risk = risk_curve(parts, policy)
             line = colour if policy == "confidence" else GREY
             axes.plot(coverage, risk, POLICY_LINES[policy], color=line)
-            about = {"origin": findings.models[model].origin, "model": model, "study": "mirror"}
+            about = {"origin": inputs.models[model].origin, "model": model, "study": "mirror"}
             curve = {"metric": "selective_risk", "coverage": coverage, "value": risk}
             data.append(pd.DataFrame(about | {"slice": str(Slice(policy=policy))} | curve))
         for name, marker in CONDITION_MARKERS.items():

@@ -15,9 +15,9 @@ PARTS: dict[str, tuple[str, str, Look]] = {
 }
 
 
-def composite_confidence(findings: FigureInputs, style: Style) -> FigureResult:
-    rows = needed(findings.metrics.select(METRICS, origin=CONFIGURED, part=PARTS), NOT_RUN)
-    figure, panels = model_panels(findings, style)
+def composite_confidence(inputs: FigureInputs, style: Style) -> FigureResult:
+    rows = needed(inputs.metrics.select(METRICS, origin=CONFIGURED, part=PARTS), NOT_RUN)
+    figure, panels = model_panels(inputs, style)
     for model, axes in panels.items():
         for part, (_, marker, look) in PARTS.items():
             x, y = (rows.select(metric, model=model, part=part).frame() for metric in METRICS)

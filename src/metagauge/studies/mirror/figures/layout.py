@@ -20,18 +20,18 @@ def needed(rows: MetricTable, lacking: str) -> MetricTable:
     return rows
 
 
-def model_label(findings: FigureInputs, style: Style, model: str, columns: int) -> str:
-    return textwrap.fill(f"{style.label(model)} ({findings.models[model].origin})", columns)
+def model_label(inputs: FigureInputs, style: Style, model: str, columns: int) -> str:
+    return textwrap.fill(f"{style.label(model)} ({inputs.models[model].origin})", columns)
 
 
 def model_panels(
-    findings: FigureInputs, style: Style, height: float = 1.65
+    inputs: FigureInputs, style: Style, height: float = 1.65
 ) -> tuple[Figure, dict[str, Axes]]:
-    count = len(findings.models)
+    count = len(inputs.models)
     columns = 1 if count < 4 and style.width < 5 else 4
     figure, panels = style.panels(count, height + 0.5 * (count <= 3 and columns > 1), columns)
     figure.set_figheight(figure.get_figheight() + 0.3)
     across = len({round(axes.get_position().x0, 3) for axes in panels})
-    for model, axes in zip(findings.models, panels, strict=True):
-        axes.set_title(model_label(findings, style, model, int(13 * style.width / across)))
-    return figure, dict(zip(findings.models, panels, strict=True))
+    for model, axes in zip(inputs.models, panels, strict=True):
+        axes.set_title(model_label(inputs, style, model, int(13 * style.width / across)))
+    return figure, dict(zip(inputs.models, panels, strict=True))

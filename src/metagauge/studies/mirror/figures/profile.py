@@ -17,12 +17,12 @@ NOT_RUN = "Experiment 1 was not run."
 SHORT = dict(zip(CHANNELS, ("wager", "opt-out", "diffic.", "tools", "natural"), strict=True))
 
 
-def domain_heat_map(findings: FigureInputs, style: Style) -> FigureResult:
+def domain_heat_map(inputs: FigureInputs, style: Style) -> FigureResult:
     metrics, stated = ("natural_accuracy", "overconfidence", "weak"), Slice(channel=STATED)
-    rows = findings.metrics.select(metrics, ALL, stated, origin=CONFIGURED, domain=ANY)
+    rows = inputs.metrics.select(metrics, ALL, stated, origin=CONFIGURED, domain=ANY)
     needed(rows, NOT_RUN)
-    models, wide = list(findings.models), style.width >= 5.5
-    labels = [model_label(findings, style, model, 30 if wide else 17) for model in models]
+    models, wide = list(inputs.models), style.width >= 5.5
+    labels = [model_label(inputs, style, model, 30 if wide else 17) for model in models]
     tall = len(models) * (0.1 + 0.11 * max(label.count("\n") + 1 for label in labels)) + 0.45
     figure = style.figure(tall + 0.6 if wide else 2 * tall + 0.8)
     left, right = figure.subplots(*((1, 2) if wide else (2, 1)), sharex=True, sharey=True)
@@ -49,10 +49,10 @@ def domain_heat_map(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(figure, rows.frame(), caption)
 
 
-def channel_agreement(findings: FigureInputs, style: Style) -> FigureResult:
-    own, pairs = findings.metrics.select(origin=CONFIGURED), {"channel": ANY, "versus": ANY}
+def channel_agreement(inputs: FigureInputs, style: Style) -> FigureResult:
+    own, pairs = inputs.metrics.select(origin=CONFIGURED), {"channel": ANY, "versus": ANY}
     rows = MetricTable([*needed(own.select("mci"), NOT_RUN), *own.select("agreement", **pairs)])
-    figure, panels = model_panels(findings, style, 1.8)
+    figure, panels = model_panels(inputs, style, 1.8)
     for model, axes in panels.items():
         values = rows.select("agreement", model=model, **pairs).grid("versus", "channel")
         values = values.reindex(index=list(CHANNELS[1:]), columns=list(CHANNELS[:-1]))

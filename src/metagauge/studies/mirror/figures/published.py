@@ -3,15 +3,7 @@
 import numpy as np
 
 from metagauge.core.slice import ALL
-from metagauge.plotting.marks import (
-    Look,
-    dot,
-    forest,
-    legend,
-    name_lines,
-    points,
-    remark,
-)
+from metagauge.plotting.marks import Look, dot, forest, legend, name_lines, points, remark
 from metagauge.plotting.style import BLACK, BLUE, GREY, ORANGE, FigureResult, Style
 from metagauge.router.figure import router_coverage
 from metagauge.studies.analysis_data import FigureInputs
@@ -25,8 +17,8 @@ MISSING = "MIRROR's published data is not available."
 CREDIT = "Data: Wang, arXiv 2604.19809."
 
 
-def published_escalation_curve(findings: FigureInputs, style: Style) -> FigureResult:
-    rows = needed(findings.metrics.select("cfr", origin="published", condition=CURVE), MISSING)
+def published_escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
+    rows = needed(inputs.metrics.select("cfr", origin="published", condition=CURVE), MISSING)
     figure = style.figure(2.6)
     axes, x = figure.add_subplot(), np.arange(len(CURVE))
     one: Look = {"color": GREY, "linewidth": 0.6, "alpha": 0.6}
@@ -45,13 +37,13 @@ def published_escalation_curve(findings: FigureInputs, style: Style) -> FigureRe
     return FigureResult(figure, rows.frame(), caption)
 
 
-def published_cce(findings: FigureInputs, style: Style) -> FigureResult:
+def published_cce(inputs: FigureInputs, style: Style) -> FigureResult:
     series = {
         "as released": ("cce", ALL, -0.16, dot("o", BLUE, ms=3)),
         "verified keys, 50 left out": ("cce", VERIFIED_AND_STATED, 0.16, dot("s", ORANGE, ms=3)),
         "if calibrated, as released": ("cce_if_calibrated", ALL, -0.16, dot("|", BLACK, ms=6)),
     }
-    published = findings.metrics.select(origin="published")
+    published = inputs.metrics.select(origin="published")
     rows = needed(published.select(["cce", "cce_if_calibrated"], ALL, VERIFIED_AND_STATED), MISSING)
     models = list(rows.select("cce").frame().sort_values(["value", "model"])["model"])
     figure = style.figure(0.17 * len(models) + 1.3)
@@ -77,5 +69,5 @@ def published_cce(findings: FigureInputs, style: Style) -> FigureResult:
     return FigureResult(figure, rows.frame(), caption)
 
 
-def router_on_atlas(findings: FigureInputs, style: Style) -> FigureResult:
-    return router_coverage(findings.metrics, style)
+def router_on_atlas(inputs: FigureInputs, style: Style) -> FigureResult:
+    return router_coverage(inputs.metrics, style)

@@ -7,10 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import ALL, Slice
 from metagauge.measures.basic import (
     PairedTest,

@@ -7,10 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import paired_difference, tally_trials
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean

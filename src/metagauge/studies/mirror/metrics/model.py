@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.core.study import Run
 from metagauge.measures.basic import rate

@@ -5,11 +5,7 @@ from itertools import pairwise
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import (
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import SHARED, Slice
 from metagauge.measures.basic import mean, numbers, paired_difference
 from metagauge.measures.comparison import comparison_rows

@@ -7,10 +7,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats, Ints, counted
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.items.bank import DOMAINS
 from metagauge.measures.basic import mean, numbers, paired_difference, rate, tally_trials

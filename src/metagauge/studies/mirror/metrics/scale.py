@@ -6,12 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from metagauge.core.estimate import TAIL, Estimate, Floats
-from metagauge.core.metric_table import (
-    MetricTable,
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import MetricTable, Row, rows_for, rows_of
 from metagauge.core.slice import ALL, Slice
 
 FEWEST_SIZES = 3

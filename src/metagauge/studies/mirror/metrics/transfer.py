@@ -6,10 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats, Ints, counted
-from metagauge.core.metric_table import (
-    Row,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers, tally_trials
 from metagauge.stats.bootstrap import Resampling
