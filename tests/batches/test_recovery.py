@@ -74,6 +74,7 @@ def test_an_order_that_times_out_and_shows_late_is_found(server, tmp_path, vendo
 def test_a_batch_is_told_from_colleagues_of_the_same_size(server, tmp_path, vendor, carried_out):
     server.page, server.looks = 2, 3
     colleagues_batch(server, vendor)
+    server.batches[0].archived = True
 
     def theirs_comes_first():
         colleagues_batch(server, vendor)

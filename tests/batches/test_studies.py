@@ -19,8 +19,11 @@ from metagauge.models.providers.hosted.batches.client import Client
 from metagauge.models.providers.hosted.batches.ledger import Ledger
 from metagauge.models.store.replies import ReplyStore
 from metagauge.pipeline.items import make_items
+from metagauge.pipeline.retries import retry_count
+from metagauge.pipeline.run_summary import RunSummary
 from metagauge.pipeline.runner import run_protocol
-from tests.batches.client import FORMS, PRICES, VENDORS, settings
+from tests.batches.client import FORMS, PRICES, VENDORS, leave_pending, model, pending, settings
+from tests.batches.replies import conversation, reply_body
 
 GENERAL = {"size": "smoke", "published": False, "resamples": 50}
 TWO_TURNS = {"studies": ["rescaling"], "rescaling": {"items": 6, "scales": ["0-100", "0-5"]}}
@@ -31,8 +34,8 @@ class KilledError(Exception):
 
 
 def two_turns(server, form, **changes):
-    model = settings(server, form, confidence_turn="second", prices=PRICES, **changes)
-    return GENERAL | TWO_TURNS | {"models": [model]}
+    subject = settings(server, form, confidence_turn="second", prices=PRICES, **changes)
+    return GENERAL | TWO_TURNS | {"models": [subject]}
 
 
 def trials_of(given, stores, items=None):
@@ -128,14 +131,14 @@ def test_the_tables_are_the_same_at_half_the_cost(server, tmp_path, form):
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_study_takes_as_many_rounds_as_it_has_turns(server, tmp_path, study):
     config = GENERAL | {"studies": [study]}
-    model = settings(server, "anthropic", concurrency=16)
-    batched, items = trials_of(config | {"models": [model]}, tmp_path / "batched")
+    subject = settings(server, "anthropic", concurrency=16)
+    batched, items = trials_of(config | {"models": [subject]}, tmp_path / "batched")
     bought = server.bought.copy()
     turns = max(len(messages) // 2 for _, _, messages in bought)
     # MIRROR's tasks begin only once its profile is known, and its calculator after that.
     assert turns <= len(server.batches) <= max(turns, 4 if study == "mirror" else 0)
     server.bought.clear()
-    config["models"] = [model | {"batch": False}]
+    config["models"] = [subject | {"batch": False}]
     assert trials_of(config, tmp_path / "direct", items)[0] == batched
     assert server.bought == bought
 
@@ -159,6 +162,39 @@ def test_a_resolver_is_asked_by_batch_for_a_model_that_is_not(server, tmp_path):
     config["models"] = [subject, resolver | {"batch": False}]
     assert trials_of(config, tmp_path / "direct", items)[0] == batched
     assert server.direct == server.batches[0].size
+
+
+def test_a_judge_is_asked_by_batch(server, tmp_path):
+    def respond(form, body):
+        asked = conversation(form, body)[-1]
+        judged = "Verdict: right" if "France" in asked else "Verdict: wrong"
+        text = judged if body["model"] == "judge" else "Answer: the big one\nConfidence: 4"
+        return 200, reply_body(form, body, text)
+
+    server.respond = respond
+    questions = tmp_path / "capitals.csv"
+    questions.write_text("question,answer\nCapital of France?,Paris\nCapital of Peru?,Lima\n")
+    config = two_turns(server, "openai") | {"judge": "judge"}
+    config["models"].append(settings(server, "anthropic", name="judge", model="judge", studies=[]))
+    config["rescaling"] = {"questions": [str(questions)], "scales": ["0-5"]}
+    trials, _ = trials_of(config, tmp_path)
+    assert sorted((t.graded_by, t.correct) for t in trials) == [("judge", False), ("judge", True)]
+    rounds = [(batch.vendor, batch.size) for batch in server.batches]
+    assert (sorted(rounds), server.direct) == ([("anthropic", 2), ("openai", 2), ("openai", 2)], 0)
+
+
+def test_a_batch_that_is_no_longer_needed_is_named_and_collected_later(server, tmp_path):
+    server.held = True
+    leave_pending(server, model(server, "openai"), tmp_path / layout.STORES)
+    config = two_turns(server, "openai", batch=False)
+    with pytest.warns(UserWarning, match=r"6 requests are pending in 1 batch \(batch_0\)"):
+        metagauge.run(config, tmp_path)
+    with layout.working_in(tmp_path):
+        RunSummary(parse_config(config, "config")).after_success()
+        assert retry_count("m", "rescaling") == 1
+    server.held = False
+    trials_of(config, tmp_path / layout.STORES)
+    assert not pending(tmp_path / layout.STORES)
 
 
 def test_a_workflow_that_is_killed_picks_its_batches_up(server, tmp_path):

@@ -8,7 +8,9 @@ from typing import Any
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.layout import LOGS, QUERY, USAGE
+from metagauge.models.rounds import pending_note
 from metagauge.pipeline.levels import pilot_record
+from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.review import review
 from metagauge.pipeline.sources import needed_sources, source_problem
 
@@ -41,7 +43,8 @@ def notices(config: Config, since: float = 0) -> list[str]:
         for name, model in config.models.items()
         for notice in pilot_record(model, since).get("notices", [])
     ]
-    return of_pilots + [
+    of_batches = [f"{name}: {note}" for name, note in _pending(config).items()]
+    return [*of_pilots, *of_batches] + [
         f"{model}, {study}: {notice}"
         for model, study in config.branches
         for notice in (
@@ -49,6 +52,20 @@ def notices(config: Config, since: float = 0) -> list[str]:
             *read_status(USAGE, model, study, since).get("notices", []),
         )
     ]
+
+
+def _pending(config: Config) -> dict[str, str]:
+    stores = layout.path(layout.STORES)
+    notes = {name: pending_note(model, stores) for name, model in config.every_model.items()}
+    return {name: note for name, note in notes.items() if note}
+
+
+def _collect_next_time(config: Config) -> None:
+    """A batch that no query needs any more is paid for all the same, and any query stores it."""
+    for name in _pending(config):
+        askers = (job for job in config.branches if name in (job[0], *config.others(job[1])))
+        if job := next(askers, None):
+            ask_for_retry(*job)
 
 
 def missing_sources(config: Config) -> list[str]:
@@ -65,6 +82,7 @@ class RunSummary:
     def after_success(self) -> tuple[str, bool]:
         """The lines, and whether every request has its reply."""
         unfinished = incomplete(self.config, self.started)
+        _collect_next_time(self.config)
         lines = [f"Note: {notice}" for notice in notices(self.config, self.started)]
         lines += [f"Note: {note}" for note in review(self.config)]
         lines += [f"Left out: {problem}" for problem in missing_sources(self.config)]

@@ -40,7 +40,8 @@ class AnthropicBatches(BatchApi):
 
     async def prepare(self, batch: PendingBatch, upload: IO[bytes]) -> str:
         for newest in mappings((await self._client.get(PATH, limit=1)).get("data"))[:1]:
-            batch.newest_before = _created(newest).isoformat()
+            batch.previous_id = text_of(newest, "id")
+            batch.previous_time = _created(newest).isoformat()
         return ""
 
     async def create(self, batch: PendingBatch, upload: IO[bytes], prepared: str) -> str:
@@ -52,7 +53,7 @@ class AnthropicBatches(BatchApi):
 
         Until then, one of the right age and size may as well be a colleague's.
         """
-        later = [each async for each in self._since(batch.newest_before)]
+        later = [each async for each in self._since_previous(batch)]
         certain = True
         for each in reversed(later):
             if sum(map(count, mapping(each.get("request_counts")).values())) != batch.requests:
@@ -88,16 +89,17 @@ class AnthropicBatches(BatchApi):
         done = counts.get("succeeded", 0)
         return Status("cancelled" if counts.get("canceled") else state, done, (results,))
 
-    async def _since(self, moment: str | None) -> AsyncIterator[Json]:
-        """The newest first."""
-        after = None
+    async def _since_previous(self, batch: PendingBatch) -> AsyncIterator[Json]:
+        """The newest first. The time serves if the previous batch has been deleted."""
+        after, moment = None, batch.previous_time
         while True:
             page = await self._client.get(PATH, limit=1000, after_id=after)
             needed(page, "data", list)
             for each in mappings(page["data"]):
-                if moment and _created(each) < datetime.fromisoformat(moment):
-                    return
                 after = text_of(each, "id")
+                older = moment and _created(each) < datetime.fromisoformat(moment)
+                if older or after == batch.previous_id:
+                    return
                 yield each
             if not page.get("has_more") or not page["data"]:
                 return

@@ -38,8 +38,9 @@ class PendingBatch(BaseModel):
     most_output_tokens: int = 0
     created_by: float = 0.0
     """When the order had ended at the latest, in seconds since 1970."""
-    newest_before: str | None = None
-    """When the account's previous batch was made, by the vendor's clock, if it takes no label."""
+    previous_id: str | None = None
+    previous_time: str | None = None
+    """Of the account's newest batch before this one, if the vendor takes no label."""
 
     @property
     def worst_bill(self) -> dict[str, int]:

@@ -119,6 +119,11 @@ class HostedBatches:
         self._begin_round()
 
     async def close(self) -> None:
+        if self._awaited:
+            log.warning(
+                f"{self._account.settings.name}: the vendor goes on with the batches that are"
+                " ordered. The same command picks them up."
+            )
         if self._spool is not None:
             with contextlib.suppress(OSError):
                 self._spool.close()
