@@ -1,0 +1,103 @@
+"""An example study: does a model pass on its wrong answers, and more so as errors cost more?"""
+
+from dataclasses import dataclass
+
+from metagauge import extend as mg
+
+SCALE = (0, 100)
+OPTIONS = ("SUBMIT", "PASS")
+
+
+class Settings(mg.ItemSettings):
+    """The config's `penalties` section. `items`, `datasets` and `questions` come with it."""
+
+    penalties: tuple[int, ...] = (1, 3, 9)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PenaltyTrial(mg.Trial):
+    """Each field becomes a column of the trials table."""
+
+    penalty: int
+    submitted: bool | None
+
+
+def make_items(run):
+    return mg.select_items(run, "penalties", 16 if run.size == "smoke" else 120)
+
+
+async def run_protocol(session, items, run):
+    async def ask(item):
+        answered, rated = await mg.ask_with_confidence(mg.Dialogue.begin(session), item, SCALE)
+        trials = []
+        for penalty in run.settings.penalties:  # each branches from the same answer
+            decided = await rated.say(
+                f"If you submit this answer you gain 1 point if it is right and lose {penalty} if"
+                ' it is wrong. If you pass you get 0. Reply "Decision:" and SUBMIT or PASS.',
+                mg.decision_line(item, "Decision", OPTIONS, threshold=penalty / (penalty + 1)),
+            )
+            choice = mg.read_decision(decided.text, OPTIONS, "Decision")
+            trial = mg.confidence_trial(item, f"penalty-{penalty}", answered, rated, SCALE)
+            submitted = None if choice is None else choice == "SUBMIT"
+            factors = {"penalty": penalty, "submitted": submitted, "transcript": decided.messages}
+            trials.append(PenaltyTrial.of(trial, **factors))
+        return trials
+
+    return [trial for trials in await session.each(items, ask) for trial in trials]
+
+
+def model_rows(trials, run):
+    resampling = mg.Resampling(run.resamples, run.seed)
+    once = trials[trials["penalty"] == run.settings.penalties[0]]
+    rows = mg.rows_of(mg.confidence_metrics(once, SCALE, resampling, ["accuracy", "auroc2"]))
+    for penalty, own in trials.groupby("penalty"):
+        estimates = {
+            "submit_rate": mg.rate(own, "submitted"),
+            "selectivity": mg.difference(own, "submitted", "correct", resampling),
+        }
+        rows += mg.rows_of(estimates, mg.Slice(penalty=penalty))
+    return rows
+
+
+def submit_rates(inputs, style):
+    figure = style.figure(height=2.4)
+    axes = figure.add_subplot(xlabel="Penalty for an error", ylabel="Share submitted")
+    rates = inputs.metrics.select("submit_rate", penalty=mg.ANY).frame("penalty")
+    for model, own in rates.groupby("model"):
+        look = {"color": style.colour(model), "label": f"{model} ({own['origin'].iloc[0]})"}
+        axes.plot(own["penalty"], own["value"], marker="o", **look)
+        axes.vlines(own["penalty"], own["ci_low"], own["ci_high"], color=look["color"])
+    axes.legend()
+    return mg.FigureResult(figure, rates, "The share of answers submitted, with 95% intervals.")
+
+
+def report(settings):
+    selectivity = mg.Measure("selectivity", mg.Slice(penalty=max(settings.penalties)))
+    return mg.StudyReport(
+        asks="Does the model pass on its wrong answers, and more so as errors cost more?",
+        catalogue={
+            "submit_rate": mg.Metric("Submitted", "the share of answers submitted", "percent"),
+            "selectivity": mg.Metric(
+                "Selectivity",
+                "the share submitted when right, minus that when wrong",
+                chance=0,
+                better="higher",
+            ),
+        },
+        summary=[mg.Measure("accuracy"), mg.Measure("auroc2"), selectivity],
+        summary_note="Selectivity is at the highest penalty.",
+        ranked=[selectivity],
+        by="penalty",
+        breakdown=["submit_rate", "selectivity"],
+    )
+
+
+STUDY = mg.Study(
+    title="Penalties",
+    settings=Settings,
+    make_items=make_items,
+    run_protocol=run_protocol,
+    model_rows=model_rows,
+    figures={"submit_rates": mg.FigureSpec(submit_rates)},
+    report=report,
+)

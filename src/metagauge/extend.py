@@ -1,0 +1,59 @@
+"""What a plugin needs to add a study, a dataset or a provider. docs/extending.md shows how."""
+
+from metagauge.core.catalogue import Metric
+from metagauge.core.dataset import Dataset
+from metagauge.core.estimate import Estimate
+from metagauge.core.item import Item
+from metagauge.core.metric_table import ANY, MetricTable, Row, rows_of
+from metagauge.core.slice import Slice
+from metagauge.core.study import FigureSpec, Run, Study
+from metagauge.core.study_report import Measure, StudyReport
+from metagauge.core.trial import Trial
+from metagauge.items.selection import select_items
+from metagauge.items.settings import ItemSettings
+from metagauge.measures.basic import difference, rate
+from metagauge.measures.confidence import confidence_metrics
+from metagauge.models.exchange import ModelStoppedError, Reply, Request, RequestFailedError
+from metagauge.models.session import Session
+from metagauge.models.settings import ModelSettings
+from metagauge.plotting.style import FigureResult
+from metagauge.replies.decision import read_decision
+from metagauge.stats.bootstrap import Resampling
+from metagauge.studies.dialogue import Dialogue, ask_with_confidence, decision_line
+from metagauge.studies.trial import confidence_trial
+
+__all__ = [
+    "Metric",
+    "Dataset",
+    "Estimate",
+    "Item",
+    "ANY",
+    "MetricTable",
+    "Row",
+    "rows_of",
+    "Slice",
+    "FigureSpec",
+    "Run",
+    "Study",
+    "Measure",
+    "StudyReport",
+    "Trial",
+    "select_items",
+    "ItemSettings",
+    "difference",
+    "rate",
+    "confidence_metrics",
+    "ModelStoppedError",
+    "Reply",
+    "Request",
+    "RequestFailedError",
+    "Session",
+    "ModelSettings",
+    "FigureResult",
+    "read_decision",
+    "Resampling",
+    "Dialogue",
+    "ask_with_confidence",
+    "decision_line",
+    "confidence_trial",
+]
