@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 import metagauge
+from metagauge.commands.run import snakefile
 from metagauge.core import registry
 from metagauge.errors import UserError
 
@@ -96,7 +97,7 @@ def test_the_workflow_gives_the_same_tables_and_reruns_an_edited_plugin(site):
     path = os.pathsep.join([str(site), os.environ.get("PYTHONPATH", "")])
 
     def workflow(*more):
-        command = [sys.executable, "-m", "metagauge.cli", "run", "results/tables/metrics.csv"]
+        command = [sys.executable, "-m", "snakemake", "-c1", "-s", snakefile(), "results/tables/metrics.csv"]
         environment = os.environ | {"PYTHONPATH": path}
         done = subprocess.run([*command, *more], env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
