@@ -7,8 +7,9 @@ import pandas as pd
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.metric_table import MetricTable, Row, rows_for
+from metagauge.core.metric_table import MetricTable, Row, rows_for, rows_of
 from metagauge.core.study import STUDIES
+from metagauge.measures.outcomes import outcome_rates
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.studies.analysis_data import CrossModelData
 
@@ -16,7 +17,10 @@ from metagauge.studies.analysis_data import CrossModelData
 def model_metrics(config: Config, model: str, study: str) -> None:
     run = config.run(model, study)
     trials = read_trials([layout.path(layout.TRIALS, model=model, study=study)])
-    rows = rows_for(run.model.origin, model, STUDIES[study].model_rows(trials, run))
+    rows = list(STUDIES[study].model_rows(trials, run))
+    if not MetricTable(rows).select("failed_rate"):  # no study may hide its unusable trials
+        rows += rows_of(outcome_rates(trials))
+    rows = rows_for(run.model.origin, model, rows)
     write_metrics(rows, study, layout.output(layout.METRICS, model=model, study=study))
     for name, make in STUDIES[study].model_files.items():
         file = layout.output(f"{layout.MODEL}/{name}", model=model)
