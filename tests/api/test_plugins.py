@@ -97,7 +97,15 @@ def test_the_workflow_gives_the_same_tables_and_reruns_an_edited_plugin(site):
     path = os.pathsep.join([str(site), os.environ.get("PYTHONPATH", "")])
 
     def workflow(*more):
-        command = [sys.executable, "-m", "snakemake", "-c1", "-s", snakefile(), "results/tables/metrics.csv"]
+        command = [
+            sys.executable,
+            "-m",
+            "snakemake",
+            "-c1",
+            "-s",
+            snakefile(),
+            "results/tables/metrics.csv",
+        ]
         environment = os.environ | {"PYTHONPATH": path}
         done = subprocess.run([*command, *more], env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
