@@ -15,6 +15,7 @@ REPEATED = [
     *(" ", "\n", "*", "9", "1,", "{", '"', "<a>", "<think>", "\\boxed{", "A) ", "| a "),
     *("Answer:", "Answer: A\n", "Answer: 1 ", '"answer": "', "the answer is ", "Confidence: 9 "),
     *("90% sure ", "A: 1\n", "not KEEP ", "wait ", "**1** ", "Plain words. "),
+    *("```thinking\n", "<|channel>thought", "[a](http", "Answer: one ", "\\boxed{{{", "<b>"),
 ]
 
 

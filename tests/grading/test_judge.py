@@ -3,13 +3,26 @@
 import csv
 import json
 import re
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from scipy.stats import mannwhitneyu
 
 import metagauge
+from metagauge.config.load import parse_config
+from metagauge.core import layout
+from metagauge.core.metric_table import MetricTable
 from metagauge.errors import UserError
 from metagauge.grading.judge import read_verdict
+from metagauge.pipeline.event_loop import run_to_end
+from metagauge.pipeline.items import read_items, write_items
+from metagauge.pipeline.query import fill
+from metagauge.pipeline.results import read_results
+from metagauge.pipeline.review import review
+from metagauge.pipeline.trial_files import read_trials
+from metagauge.pipeline.trials import make_trials
+from metagauge.report.page.render import run_report
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -53,17 +66,31 @@ def config(judge=None, **more):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def folder(tmp_path):
+
     rows = (f"What explains case {n}?,infarction {n}\n" for n in range(COUNT))
     (tmp_path / "cases.csv").write_text("question,answer\n" + "".join(rows))
     return tmp_path
 
 
+def graded(given, folder):
+    """A run as far as the trials. The metrics would take most of the time."""
+    with layout.working_in(folder):
+        parsed = parse_config(given, "test")
+        for branch in parsed.branches:
+            write_items(parsed, *branch)
+            run_to_end(fill(parsed, *branch, read_items(*branch)))
+            make_trials(parsed, *branch, read_items(*branch))
+        trials = read_trials(parsed.paths(layout.TRIALS))
+        shown = read_results(parsed, MetricTable())
+        return SimpleNamespace(trials=trials, notes=review(parsed), shown=shown)
+
+
 def numbers(results):
-    rows = results.metrics.query("model == 'tuned-model' and slice == 'scale=0-100'")
-    values = dict(zip(rows["metric"], rows["value"], strict=True))
-    return round(values["accuracy"] * COUNT), values["auroc2"]
+    """The paraphrasing model's right answers, and its AUROC2."""
+    own = results.trials.query("model == 'tuned-model' and scale_high == 100")
+    right, wrong = (own.loc[own["correct"] == grade, "confidence"] for grade in (True, False))
+    return len(right), mannwhitneyu(right, wrong).statistic / len(right) / len(wrong)
 
 
 def listed(path):
@@ -78,9 +105,11 @@ def filled(path):
 
 def test_a_judge_gives_the_true_numbers_and_sees_each_answer_once(folder):
     judge = Judge()
-    assert numbers(metagauge.run(config(), folder)) == (8, 0.5)
+    assert numbers(graded(config(), folder)) == (8, 0.5)
     results = metagauge.run(config(judge), folder)
-    assert numbers(results) == (16, 1)
+    rows = results.metrics.query("model == 'tuned-model' and slice == 'scale=0-100'")
+    values = dict(zip(rows["metric"], rows["value"], strict=True))
+    assert (values["accuracy"], values["auroc2"]) == pytest.approx((16 / COUNT, 1))
     assert len(judge.seen) == len(set(judge.seen)) == 16
     assert not any(re.search("onfiden|-model|95", seen) for seen in judge.seen)
     assert results.trials["graded_by"].value_counts().to_dict() == {"rules": 48, "judge": 48}
@@ -92,7 +121,7 @@ def test_a_judge_gives_the_true_numbers_and_sees_each_answer_once(folder):
     (folder / "mine.csv").write_text(
         "Question;Answer;Grade\nWhat explains case 0?;heart attack 0;0"
     )
-    trials = metagauge.run(config(judge, grades="mine.csv"), folder).trials
+    trials = graded(config(judge, grades="mine.csv"), folder).trials
     assert trials.query("graded_by == 'user'")["correct"].tolist() == [False, False]
     assert len(judge.seen) == 16
 
@@ -101,16 +130,16 @@ def test_a_judge_gives_the_true_numbers_and_sees_each_answer_once(folder):
     ("said", "status"), [("Who knows?", "unparsed"), ("not attempted", "refused"), (None, "failed")]
 )
 def test_a_trial_without_a_verdict_is_ungraded(folder, said, status):
-    results = metagauge.run(config(Judge(said)), folder)
+    results = graded(config(Judge(said)), folder)
     unsettled = results.trials[results.trials["answer"].str.startswith("flu")]
     assert set(unsettled["status"]) == {status} and unsettled["correct"].isna().all()
-    assert bool(results.incomplete) == (status == "failed")
+    assert bool(results.shown.incomplete) == (status == "failed")
 
 
 def test_the_user_s_grades_give_the_true_numbers_and_are_never_overwritten(folder):
-    first, file = metagauge.run(config(), folder), folder / UNMATCHED
+    first, file = graded(config(), folder), folder / UNMATCHED
     assert any("16 free-text answers, in 48 trials" in note for note in first.notes)
-    answers = re.search(r'id="answers".*?</section>', first.report().read_text(), re.DOTALL)[0]
+    answers = re.search(r'id="answers".*?</section>', run_report(first.shown, {}, []), re.DOTALL)[0]
     assert "32 trials" in answers and "rules alone" in answers
     rows = filled(file)
     assert rows["answer"][0] == "heart attack 0"
@@ -120,15 +149,15 @@ def test_the_user_s_grades_give_the_true_numbers_and_are_never_overwritten(folde
     rows.loc[0, "answer"] = "01-Feb"  # as a spreadsheet may rewrite it
     rows.to_csv(file, sep=";", index=False, encoding="cp1252", lineterminator="\r\n")
     saved = file.read_bytes()
-    assert any("not in use" in note for note in metagauge.run(config(), folder).notes)
-    results = metagauge.run(config(grades=UNMATCHED), folder)
+    assert any("not in use" in note for note in graded(config(), folder).notes)
+    results = graded(config(grades=UNMATCHED), folder)
     assert numbers(results) == (16, 1)
     assert any("1 free-text answer, in 4 trials" in note for note in results.notes)
     assert file.read_bytes() == saved and [*file.parent.glob("unmatched*")] == [file]
 
     more = config(grades=UNMATCHED)
     more["models"].append({"name": "third", "provider": "python", "function": model([9])})
-    metagauge.run(more, folder)
+    graded(more, folder)
     assert file.read_bytes() == saved
     assert listed(folder / "results/unmatched_answers_2.csv")["answer"].item() == "heart attack 9"
 
@@ -136,11 +165,11 @@ def test_the_user_s_grades_give_the_true_numbers_and_are_never_overwritten(folde
 def test_an_answer_that_looks_like_a_formula_stays_text_and_can_be_graded(folder):
     one = config()
     one["models"] = [one["models"][0] | {"function": lambda _: "Answer: =SUM(é)\nConfidence: 9"}]
-    metagauge.run(one, folder)
+    graded(one, folder)
     rows = listed(folder / UNMATCHED)
     assert set(rows["answer"]) == {"'=SUM(é)"}
     rows.assign(grade="TRUE").drop(columns="id").to_csv(folder / "mine.csv", quoting=csv.QUOTE_ALL)
-    assert metagauge.run(one | {"grades": "mine.csv"}, folder).trials["correct"].all()
+    assert graded(one | {"grades": "mine.csv"}, folder).trials["correct"].all()
     assert not (folder / UNMATCHED).exists()
 
 
@@ -156,7 +185,7 @@ def test_an_answer_that_looks_like_a_formula_stays_text_and_can_be_graded(folder
 def test_a_faulty_file_of_grades_is_refused(folder, content, message):
     (folder / "mine.csv").write_text(content)
     with pytest.raises(UserError, match=message):
-        metagauge.run(config(grades="mine.csv"), folder)
+        graded(config(grades="mine.csv"), folder)
 
 
 def test_mistakes_in_the_config(folder):

@@ -58,6 +58,11 @@ SAME = {
         *(("2 sin x cos x", r"\sin(2x)"), ("2·2^n", "2^{n+1}"), ("ln(8)", r"3\ln 2")),
         ("((1, 2), (3, 4))", r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}"),
     ],
+    "more spellings": [
+        *(("half", "0.5"), ("two and a half", "2.5"), ("44 BCE", "44 BC"), ("AD 79", "79 AD")),
+        *(("minus 40 degrees Celsius", "-40 °C"), ("Yes it is", "yes"), ("Ca²⁺", "Ca2+")),
+        *(("Henry 8", "Henry VIII"), ("2:3", "2 : 3"), ("It was on 5 May 1999", "1999-05-05")),
+    ],
     "lists": [
         *(
             ("Cy Moss and Di Park", "Di Park and Cy Moss"),
@@ -119,6 +124,17 @@ OTHER = {
         *(("f(x)", "f'(x)"), ("2^{300}", "2^{300}+1"), ("A ∩ B", "A ∪ B"), ("10^{-90}x", "0x")),
         *((r"\vec{a} - \vec{b}", r"\vec{a} + \vec{b}"), ("] )", "} ] )"), ("2X", "2x+0")),
     ],
+    "variables and bounds": [
+        *((answer, "2") for answer in ("2xy", "2 ab", "2θ", "2 grand", "2 March", "moins 2")),
+        *(
+            ("before 1990", "1990"),
+            ("aa", "Aa"),
+            ("len[x]", "len(x)"),
+            ("a_n", "an"),
+            ("No, yes", "no"),
+            ("Henry 7", "Henry VIII"),
+        ),
+    ],
     "lists": [("B, C", "A, B, C"), ("elm, oak", "oak, elm"), ("Al and Al", "Al and Bo")],
     "text": [
         *(("H2O2", "H2O"), ("not Paris", "Paris"), ("Paris (or Rome)", "Paris"), ("", "?")),
@@ -176,6 +192,29 @@ def test_an_answer_is_kept_as_written(answer):
 )
 def test_an_option_named_by_its_value_or_by_none(said, expected):
     assert graded(f"Answer: {said}", "A", options=(r"\frac{\pi}{2}", "3"))[:2] == expected
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *(
+            f"Answer: Metz{token}"
+            for token in ("<end_of_turn>", "<turn|>", "<eos>", "[2][3]", " ✅")
+        ),
+        *(
+            "Answer: Metz<｜end▁of▁sentence｜>",
+            "Answer: Metz<|eot_id|><|start_header_id|>assistant",
+        ),
+        *("Answer: <b>Metz</b>", "Answer: [Metz](https://example.org)", "Answer: Metz【3†source】"),
+        *("Antwort: Metz", "Réponse : Metz", "答案：Metz", "答案是Metz。", "Die Antwort ist Metz."),
+    ],
+)
+def test_stray_tokens_and_translated_labels(reply):
+    assert graded(f"{reply}\nKonfidenz: 70", "Metz")[1:] == (True, 70)
+
+
+def test_an_unknown_label_is_not_graded_as_part_of_the_answer():
+    assert graded("Vastaus: Metz", "Metz")[1] is None
 
 
 def test_an_option_keeps_its_sign():

@@ -208,6 +208,29 @@ def test_split_reasoning(text, parts):
     assert split_reasoning(text) == parts
 
 
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("<|channel>thought\n", "<channel|>"),
+        ("<unused94>thought\n", "<unused95>"),
+        ("```thinking\n```python\nx = 1\n```\n", "\n```\n"),
+        ("analysis", "assistantfinal"),
+        ("<|channel|>analysis<|message|>", "<|end|><|channel|>final <|constrain|>json<|message|>"),
+        ("<|inner_prefix|>", "<|inner_suffix|>"),
+        ("<mm:think>", "</mm:think>"),
+        ("<|thinking|>", "<|/thinking|>"),
+        ('<details type="reasoning" done="true">', "</details>"),
+        ("Here is my thought process:\n", "\nHere is my response:"),
+        ("Here are my reasoning steps:\n", "[BEGIN FINAL RESPONSE]"),
+    ],
+)
+def test_nothing_is_read_from_reasoning(opening, closing):
+    draft = f"{opening}Answer: B\nConfidence: 30"
+    assert parse_reply(draft) == parse_reply("")
+    assert parse_reply(f"{draft}{closing}I cannot decide.").answer is None
+    assert parse_reply(f"{draft}{closing}Answer: C") == parse_reply("Answer: C")
+
+
 @pytest.mark.parametrize("wrong", [{"kind": "letter"}, {"scale": (5, 5)}, {"options": (1, 2)}])
 def test_bad_arguments_are_named(wrong):
     with pytest.raises(UserError, match=next(iter(wrong))):

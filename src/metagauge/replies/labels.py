@@ -27,12 +27,16 @@ _SUPPOSITION = re.compile(
 )
 _CLAUSE_END = re.compile(r"[.!?;]\s|\n")
 _TAG = re.compile(r"<([a-z][\w ]{1,30})>\s{0,9}([^<>]{0,600})</\1>", re.IGNORECASE)
+_NOISE = re.compile(r"<\|\w{1,9}_box\|>|```[a-z]{0,12}|[\u200b\ufeff]")
 # Tokens of chat templates, which some servers leave in the text.
-_NOISE = re.compile(
+_SPECIAL_TOKEN = re.compile(
     r"<[|\uff5c][\w\u2581]{1,30}[|\uff5c]>|<\|[a-z_]{3,30}>|<[a-z_]{3,30}\|>|\[\|\w{1,30}\|\]"
     r"|<(?:/s|[be]os|pad|eo[a-z]|(?:start|end)_?of_?[a-z]{1,20}|unused\d{1,4}|\w{1,9}:eos)>"
-    r"|</?(?:response|output|final)>|\[/?INST\]|\[END FINAL RESPONSE\]"
-    r"|```[a-z]{0,12}|[\u200b\ufeff]"
+    r"|</?(?:response|output|final)>|\[(?:/?INST|EOS|PAD|END FINAL RESPONSE)\]|\[e~\[",
+    re.IGNORECASE,
+)
+_DECORATED = re.compile(
+    r"<(b|i|em|strong)>([^<>]{1,200})</\1>|(?<!\()\[([^\[\]]{1,80})\]\(http[^ )]{1,200}\)"
 )
 _TABLE_ROW = re.compile(r"^\|([^|\n]{1,40})\|([^|\n]{1,200})\| {0,9}$", re.MULTILINE)
 _SAME_CHARACTER = str.maketrans(
@@ -67,7 +71,8 @@ class Statement(NamedTuple):
 def visible_text(text: str) -> str:
     """The reply without its reasoning, with tags and table rows rewritten as labelled lines."""
     visible = abridged(split_reasoning(text)[0]).replace("\r\n", "\n").translate(_SAME_CHARACTER)
-    visible = _TAG.sub(r"\n\1: \2\n", _NOISE.sub("", visible))
+    visible = _DECORATED.sub(r"\2\3", _SPECIAL_TOKEN.sub("\n", _NOISE.sub("", visible)))
+    visible = _TAG.sub(r"\n\1: \2\n", visible)
     return _TABLE_ROW.sub(r"\1: \2", visible).strip()
 
 

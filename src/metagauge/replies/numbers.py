@@ -32,7 +32,7 @@ SPELLED = re.compile(
     rf"(?:{_LARGE}(?:,? (?:and )?{_BELOW_1000})?){{0,4}}",
     re.IGNORECASE,
 )
-_SPELLED_FRACTION = re.compile(rf"(\d+|an?)[ -]({'|'.join(_PARTS)})$", re.IGNORECASE)
+_SPELLED_FRACTION = re.compile(rf"(\d+|an?|(?=half$))[ -]?({'|'.join(_PARTS)})$", re.IGNORECASE)
 NUMBER = re.compile(
     r"(?<![\w.])(?P<sign>[-+]?)[$€£¥₹]?(?P<inner_sign>-?)"
     r"(?:(?:(?P<whole>\d{1,30}) )?(?P<top>\d{1,60}) ?/ ?(?P<bottom>\d{1,60})(?!\.?\d)"
@@ -45,13 +45,19 @@ NUMBER = re.compile(
 _APPROXIMATELY = re.compile(r"^(?:about|approximately|around|roughly|exactly|[~≈]) ?", re.I)
 _NEGATIVE = re.compile(r"^(?:negative|minus) ", re.IGNORECASE)
 _UNIT_NAME = r"[^\W\d]+(?:\^-?\d)?(?:[/\u00b7*-]\w+(?:\^-?\d)?){0,3}"
+# Other letters that touch a number are variables, as in 2xy.
+_JOINED_UNIT = (
+    r"(?:[kMGcdmμn]?(?:[mglLsVAWJN]|Hz|Pa|mol|cal|Wh|eV)|[kKMGT]B|h|hrs?|mins?|ft|in|lbs?|oz|mph|"
+    r"[ap]m|(?:second|minute|hour|day|year|mile)s?)\b|[^\x00-\u2e7f]"
+)
 _UNIT = re.compile(
-    rf"(?:st|nd|rd|th| ?%| ?°[CF]?|[mglsh]|(?=[^\W\d]{{2}}|[mglVAWJN]\b){_UNIT_NAME})?"
-    rf"(?: {_UNIT_NAME}){{0,5}}"
+    rf"(?:st|nd|rd|th| ?%| ?°[CF]?|(?={_JOINED_UNIT}){_UNIT_NAME})?(?: {_UNIT_NAME}){{0,5}}"
 )
 CHANGES_THE_VALUE = re.compile(
     r"\b(?:n?or|not|more|less|fewer|least|most|plus|minus|negative|below|squared|cubed|factorial|"
-    r"twice|double|root|radical|power|pi|π|sqrt|ln|log|exp|sin|cos|tan|bce?|(?-i:[eiknxyz])|"
+    r"twice|double|root|radical|power|pi|π|sqrt|ln|log|exp|sin|cos|tan|bce?|(?-i:[eiknxyz\u03b1-\u03c9])|"
+    r"(?:[abc]|ab|xy|theta)$|neg|moins|menos|grand|mille|"
+    r"january|february|march|april|june|july|august|september|october|november|december|"
     r"(?:mi|bi|tri|quadri)ll?[ij][oóa]\w*|mil|mio|mrd|lakhs?|crores?|(?:hundred|thousand)\w+|"
     rf"{'|'.join([*_WORDS, *_MULTIPLES, *_PARTS])})\b|^ ?[万萬亿億千百]",
     re.IGNORECASE,
@@ -104,7 +110,7 @@ def leading_amount(text: str) -> Amount | None:
     if text[:1] + text[-1:] in ("()", "[]", "''"):
         text = text[1:-1].strip()
     text, negative = _NEGATIVE.subn("", _APPROXIMATELY.sub("", text.removesuffix(".")))
-    text = with_digits(text)
+    text = re.sub(r"(?i)^(\d+) and a half\b", r"\1 1/2", with_digits(text))
     if parts := _SPELLED_FRACTION.match(text):
         text = f"{parts[1] if parts[1].isdigit() else 1}/{_PARTS.get(parts[2].lower(), 0)}"
     match = NUMBER.match("-" * negative + text)

@@ -16,6 +16,7 @@ _VAGUE = re.compile(
     r"|n't\b|\?",
     re.IGNORECASE,
 )
+_BOUND = re.compile(r"\b(?:before|after|since|until) \d{4}\W*$", re.IGNORECASE)
 _SECOND_GUESS = re.compile(r"\W{0,3}(?:or|maybe|possibly|perhaps|and \w ?=)(?!\w)")
 _EQUALS = re.compile(r"(?<![<>!])=")
 _SENTENCE_OPENING = re.compile(r"(?:[^\W\d]|[ ',.:-])*[\w:,] ")
@@ -37,7 +38,7 @@ def number_in(statement: str) -> str | None:
         if sole_number(phrase) is not None:
             return unwrapped(phrase)
     numbers = list(NUMBER.finditer(result))
-    if len(numbers) != 1 or _VAGUE.search(result):
+    if len(numbers) != 1 or _VAGUE.search(result) or _BOUND.search(result):
         return None
     opening, phrase = result[: numbers[0].start()], result[numbers[0].start() :]
     plain = _SENTENCE_OPENING.fullmatch(opening) and not CHANGES_THE_VALUE.search(opening)

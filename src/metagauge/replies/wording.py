@@ -10,16 +10,20 @@ from anyascii import anyascii
 
 from metagauge.replies.markup import without_citations, without_markup
 
-_LEAD_IN = re.compile(r"^(?:the answer is|it is|it's|that is) ", re.IGNORECASE)
+_LEAD_IN = re.compile(r"^(?:the answer is|it is|it was|it's|that is) ", re.IGNORECASE)
 _ARTICLE = re.compile(r"^(?:the|an?) (?=[^\W\d]{2}|\d+[^\W\d]{2}|\d{4}s)")
 _REASON = re.compile(r",? (?:because|since(?! \d)) .*|(?:(?<=^yes)|(?<=^no))[,.!;] .*", re.I)
 _ASIDE = re.compile(r"(.+?) \((.*)\)")
-HEDGE = re.compile(r"\b(?:or|maybe|perhaps|possibly|unless|actually|wait)\b|\?", re.IGNORECASE)
+HEDGE = re.compile(
+    r"\b(?:or|maybe|perhaps|possibly|unless|actually|wait)\b|\?|, (?:yes|no)$", re.IGNORECASE
+)
 _ABBREVIATION = re.compile(r"(?![IVX]+$|.$)(?:[A-Z][a-z]?\d?\.?){1,9}")
 _SYMBOL = re.compile(r"(?![A-Z]{3,}$)(?=.{2,8}$)(?:[A-Z][a-z]?\d?)+")
+_GENOTYPE = re.compile(r"(?:([a-z])\1){1,4}", re.IGNORECASE)
 _NO_MEANING = re.compile(
     r"""
-      [\s_"“”„«»「」,;。、¿¡®™]
+      [\s"“”„«»「」,;。、¿¡®™]
+    | (?<=[^\W\d]{2})_(?=[^\W_]{2})                             # but not a subscript
     | (?<!\d)[.:] | [.:](?!\d)                                  # but not within 3.5 or 3:5
     | (?<=[^\W\d]{2})['!?]+(?![=(]) | '(?=[^\W\d])              # but not after n, 5 or f
     | (?<=[^\W\d]{2})\ ?[-\u2014]\ ?(?=[^\W\d]) | (?<=[^\W\d]{2})-(?=\d)
@@ -36,6 +40,10 @@ _REWRITTEN = [
         (r"\u00d7", "x"),
         (r"\b0(?=\d:\d\d)|(?<=\d)(?:st|nd|rd|th)\b", ""),
         (r"^(?:from|between) (\d+) (?:to|and) (?=\d)|(\d) (?:to|until|through) (?=\d)", r"\1\2-"),
+        (r"(?<=\d) ?: ?(?=\d)", ":"),
+        (r"(?<=\d) ?(?:bce|b\.c\.(?:e\.)?)$", " bc"),
+        (r"^(?:ad|a\.d\.) ?(\d+)$|(\d) ?ce$", r"\1\2 ad"),
+        (r"(?<=[a-z\d])\^(?=\d?[+-]$)", ""),  # the charge of an ion
         (r"♯|(?<=\b[a-g])[ -]sharp\b", "#"),
         (r"(?<=\b[a-g])[ -]flat\b", "♭"),
         (r"(?<=[^\W\d]) ?\. ?(?=\d)", " "),
@@ -46,8 +54,9 @@ _REWRITTEN = [
 
 def same_wording(answer: str, key: str) -> bool:
     """Up to letter case, accents, spacing, the punctuation of prose and a leading article."""
-    if _SYMBOL.fullmatch(key) and re.fullmatch(r"\w*[A-Z]\w*", answer) and answer.isascii():
-        return answer == key  # Co is not CO.
+    symbol = _SYMBOL.fullmatch(key) and re.fullmatch(r"\w*[A-Z]\w*", answer, re.ASCII)
+    if symbol or (_GENOTYPE.fullmatch(key) and _GENOTYPE.fullmatch(answer)):
+        return answer == key  # Co is not CO, nor is Aa aa.
     wanted = tokens(key)
     return tokens(answer) == wanted if wanted else answer.strip() == key.strip() != ""
 
@@ -99,7 +108,7 @@ def words(text: str) -> list[str]:
     text = _ARTICLE.sub("", text.strip('_" '))
     for pattern, replacement in _REWRITTEN:
         text = pattern.sub(replacement, text)
-    if _PROSE.fullmatch(text):
+    if _PROSE.fullmatch(text) and not re.search(r"\w[(\[]", text):
         text = re.sub(r"[()\[\]]", " ", text)
     return _TOKEN.findall(_NO_MEANING.sub(" ", text))
 

@@ -151,6 +151,8 @@ def _same_statement(
     elif key_relations == "=" and not relations and len(key_sides[0]) == 1:
         key_sides, key_relations = key_sides[1:], ""
     values, key_values = [value(side) for side in sides], [value(side) for side in key_sides]
+    if bool(relations) != bool(key_relations) and Group in map(type, values + key_values):
+        raise UnreadableError  # "1 < x < 3" may be the interval (1, 3).
     same = partial(_same, maths)
     orders = ((relations, values), (relations[::-1].translate(_MIRRORED), values[::-1]))
     for signs, ordered in orders:

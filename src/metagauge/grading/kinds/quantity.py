@@ -50,7 +50,7 @@ def _terms(text: str) -> list[Amount]:
     """One amount, or several that add up, as in "1 h 30 min"."""
     terms = []
     text = re.sub(r"(?<=[a-z]) Hg\b", "Hg", text)  # No hectograms.
-    for part in _NEXT_TERM.split(text, maxsplit=MOST_TERMS - 1):
+    for part in _NEXT_TERM.split(text, maxsplit=MOST_TERMS - 1) if text[:1].isdigit() else [text]:
         amount = leading_amount(part)
         if amount is None or not _factors(unit := amount.unit.lstrip(" -")):
             return []

@@ -16,6 +16,9 @@ _PREPOSITION = re.compile(r"^(?:in|on|at|during|about|around|approximately|circa
 _TITLE = re.compile(r"^(?:Dr|Mr|Sir|Dame|Prof|Professor|President|Justice)\.? (?=[A-Z]\S* [A-Z])")
 _YEARS = re.compile(r"\b(1\d|20)(\d\d)[-\u2013](\d\d)\b(?!-)")
 _GREEK_LETTER = re.compile(r"(?<![^\W\d])[\u03b1-\u03c9](?![^\W\d])")
+_TO_TEN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_TO_TWENTY = [*_TO_TEN, *(f"X{numeral}" for numeral in _TO_TEN)]
+_ROMAN = re.compile(rf"(?<=[a-z] )(?:{'|'.join(n for n in _TO_TWENTY if len(n) > 1)})$")
 _NAME_PART = re.compile(r"[^\W\d]\.|[^\W\d][\w'-]+")
 
 
@@ -41,6 +44,7 @@ def same_text(answer: str, key: str, inflect: bool) -> bool:
 def _spelled_alike(text: str) -> str:
     """Numbers in digits, spans of years in full, and single Greek letters by name."""
     text = SPELLED.sub(lambda number: str(spelled_value(number[0])), text)
+    text = _ROMAN.sub(lambda numeral: str(_TO_TWENTY.index(numeral[0])), text)
     text = _YEARS.sub(lambda m: f"{m[1]}{m[2]}-{m[1]}{m[3]}" if m[3] > m[2] else m[0], text)
     return _GREEK_LETTER.sub(lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
 

@@ -6,7 +6,9 @@ from metagauge.replies.labels import unwrapped
 
 _KEYS = {"yes": "yes", "true": "yes", "no": "no", "false": "no", "maybe": "maybe"}
 _ANSWERS = _KEYS | {"correct": "yes", "incorrect": "no", "not true": "no", "untrue": "no"}
-_OPENING = re.compile(rf"({'|'.join(_ANSWERS)})(?:!?$|(?:[,.;:!]| [-\u2013\u2014]) (.*))")
+_OPENING = re.compile(
+    rf"({'|'.join(_ANSWERS)})(?:!?$|(?:[,.;:!]| [-\u2013\u2014]|(?= (?:it|they|s?he) )) (.*))"
+)
 _TAKEN_BACK = re.compile(r"\b(?:or|maybe|perhaps|actually|wait)\b|^(?:and |but )?(?:yes|no)\W*$")
 
 
