@@ -71,6 +71,7 @@ def test_only_what_is_missing_or_damaged_is_downloaded(server):
     folder = obtain("toy")
     assert contents(folder) == FILES
     assert locate("toy") == folder
+    assert (folder / "b.csv").stat().st_mode & 0o666 == folder.stat().st_mode & 0o666
     server.asked.clear()
     (folder / "b.csv").write_text("edited")
     assert contents(obtain("toy")) == FILES

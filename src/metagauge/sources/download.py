@@ -27,7 +27,7 @@ def download(source: Source, paths: list[str], folder: Path) -> None:
     if not source.address.endswith(".tar"):
         with ThreadPoolExecutor(8) as pool:
             # The first failure cancels the files that have not started.
-            list(pool.map(lambda path: files.fetch(path, downloader=http), paths))
+            list(pool.map(lambda path: files.fetch(path, _shared, http), paths))
         return
     with tempfile.TemporaryFile() as content:
         http(source.address, content, None)
@@ -37,7 +37,12 @@ def download(source: Source, paths: list[str], folder: Path) -> None:
             for path in paths:
                 if path not in members or not (member := archive.extractfile(members[path])):
                     raise ValueError(f"the archive lacks {path}")
-                files.fetch(path, downloader=partial(_write, member.read()))
+                files.fetch(path, _shared, partial(_write, member.read()))
+
+
+def _shared(file: str, _action: str, _files: object) -> None:
+    """As readable as its folder, since pooch leaves a file to its owner alone."""
+    Path(file).chmod(Path(file).parent.stat().st_mode & 0o666)
 
 
 def _write(content: bytes, _url: str, target: str, _files: object) -> None:
