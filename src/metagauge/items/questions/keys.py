@@ -17,8 +17,9 @@ _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 # An accountant's negative, a list or spaced thousands, and what a failed formula leaves.
 _NO_CLEAR_KEY = re.compile(r"\([\d.]+\)|[\d.,]+-|-?\d{1,3}(?: \d{3})+|#[A-Z/0]+[!?]|#N/A|NaN|nan")
 _LETTER = re.compile(r"\([A-Za-z]\)|[A-Ja-j][.)]?")
+_LETTERED = re.compile(r"(?i:option|choice) \(?[A-J]\)?|\(?[A-J]\) .+|[A-J](?:(?:, ?| and )[A-J])+")
 _OFFERS_A_CHOICE = re.compile(r"\bwhich (?:one )?of (?:the following|these)\b", re.IGNORECASE)
-_PRINTED = re.compile(r"""(?:array\()?[\[{][\s\[{]*['"]""")
+_PRINTED = re.compile(r"""(?:array\()?[\[{][\s\[{]*['"]|\[[^\W\d]{3}[\w .'-]*, [\w ,.'-]+\]$""")
 _BARRED = re.compile(r"[^|(){}\[\]\\$=]+(?:\|[^|(){}\[\]\\$=]+)+")
 _CONCLUSION = re.compile(
     r"(?s:.*)(?:####|\b(?i:the (?:final )?answer is:?|final answer:)|\n(?i:answer):)"
@@ -66,6 +67,7 @@ class ShortAnswers:
         binary = digits and set("".join(keys)) <= set("01")
         # One or two small letters may well be answers, such as the name of a variable.
         letters = [key for key in keys if _is_letter(key) and (len(keys) > 2 or key.isupper())]
+        letters += filter(_LETTERED.fullmatch, keys)
         width = max(map(len, keys), default=0)
         asking = sum(bool(_ASKS_YES_OR_NO.match(question)) for question, _ in rows)
         return cls(
@@ -84,7 +86,7 @@ class ShortAnswers:
         if not answers or not isinstance(structure(cell), str):
             return Key(answers)
         first, accepted = answers[0], None
-        if allowance := _ALLOWANCE.fullmatch(first):
+        if allowance := len(first) < 500 and _ALLOWANCE.fullmatch(first):
             first, allowed = allowance.groups()
             if re.search("range|between", allowed) and (bounds := _RANGE.search(allowed)):
                 if re.fullmatch(f"{_BOUND}%?", first):  # A unit would need converting.
@@ -131,7 +133,8 @@ class ShortAnswers:
                 return [key, letter]
             return [letter] if _is_letter(text) else [letter, text]
         doubt = self.letters or texts or key.startswith("(") or _OFFERS_A_CHOICE.search(question)
-        if (_is_letter(key) and doubt) or (self.answer_is and self.answer_is != "list"):
+        lettered = self.letters and not texts and _LETTERED.fullmatch(key)
+        if (_is_letter(key) and doubt) or lettered or self.answer_is not in (None, "list"):
             raise UnclearKeyError(
                 "looks like the name of an option, and the row has no such option. Name their "
                 f"columns with `columns: {{options: [NAME, ...]}}`. {_AS_WRITTEN}"
@@ -169,7 +172,11 @@ def _final_answer(key: str) -> str:
     if final := _boxed(key) or ((match := _CONCLUSION.fullmatch(key)) and match[1]):
         return final.replace(",", "") if _THOUSANDS.fullmatch(final) else final
     words = len(key.split())
-    if words > 60 or "<<" in key or (words >= 6 and _WORKING.search(key[:2000])):
+    if (
+        words > 60
+        or re.search("<<.*>>|####", key[:2000])
+        or (words >= 6 and _WORKING.search(key[:2000]))
+    ):
         raise UnclearKeyError(
             "looks like a worked solution, and its final answer cannot be told. End it with "
             f"`#### ANSWER`, or name another column with `columns: {{answer: NAME}}`. {_AS_WRITTEN}"
