@@ -5,7 +5,7 @@ import json
 import pytest
 
 import metagauge
-from metagauge.commands.plan import plan
+from metagauge.commands.plan import show_plan
 from metagauge.errors import UserError
 
 
@@ -68,7 +68,7 @@ def test_plan_says_how_each_file_was_read(tmp_path, monkeypatch, capsys):
         "    {path: quiz.csv, shuffle: false,"
         " columns: {question: stem, options: [x, y], answer: right}}"
     )
-    plan()
+    show_plan([])
     printed = capsys.readouterr().out
     assert "question from 'stem'; answer from 'right'; options from 'x', 'y'" in printed
     assert "Columns unused: author" in printed
