@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from metagauge.models.providers.hosted.batches.account import APIS
@@ -87,6 +88,13 @@ def test_batches_are_split_at_the_limits_and_ordered_together(
     assert outcomes(ask(model(server, vendor, edition=2), tmp_path)[0]) == SIX
     assert server.steps.count("create") == len(sizes(server)[2:]) in (2, 3)
     assert sum(sizes(server)[2:]) == 6
+
+
+def test_replies_are_stored_in_the_order_in_which_a_replay_asks(server, tmp_path):
+    ask(model(server, "openai"), tmp_path, range(10))
+    (file,) = tmp_path.glob("m/*.parquet")
+    asked = [json.loads(text)["messages"][1][1] for text in pd.read_parquet(file)["description"]]
+    assert asked == [f"Question {number}.0" for number in range(10)]
 
 
 def test_the_limits_are_those_that_the_server_holds_to(server):

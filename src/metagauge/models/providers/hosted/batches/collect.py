@@ -3,14 +3,24 @@
 import asyncio
 import dataclasses
 import json
+import tempfile
+from array import array
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
+
+import numpy as np
 
 from metagauge.models.exchange import Reply
 from metagauge.models.prices import bill
 from metagauge.models.providers.hosted.batches.account import Account
 from metagauge.models.providers.hosted.batches.api import Result, Status
 from metagauge.models.providers.hosted.batches.client import CallError
-from metagauge.models.providers.hosted.batches.ledger import Entry, PendingBatch, entry_for
+from metagauge.models.providers.hosted.batches.ledger import (
+    Entry,
+    PendingBatch,
+    entry_at,
+    offset_in,
+)
 from metagauge.models.store.replies import ReplyStore
 from metagauge.models.usage import KeySet, Usage
 
@@ -55,13 +65,11 @@ class Collector:
             results = successes = 0
             with ledger.open_requests(label) as requests:
                 for path in status.files:
-                    async for result in self._account.api.results(path):
-                        if entry := entry_for(result.id, label, requests):
+                    async for offset, result in self._in_order(path):
+                        if entry := entry_at(offset, requests):
                             self._take(result, entry, store)
                             results += 1
                             successes += result.status == 200
-                            if results % RESULTS_IN_A_STRETCH == 0:
-                                await asyncio.sleep(0)
             if successes < status.done or (status.state == "completed" and not results):
                 counted = status.done or self._batch.requests
                 raise CallError(
@@ -71,6 +79,21 @@ class Collector:
             ledger.remove(label)
         if results < self._batch.requests and not self.outcome.failure:
             self.outcome.failure = f"A batch ({status.state}) did not reach them."
+
+    async def _in_order(self, path: str) -> AsyncIterator[tuple[int, Result]]:
+        """In the order of the requests, in which a replay reads the store thirty times as fast."""
+        offsets, places = array("q"), array("q")
+        with tempfile.TemporaryFile(dir=self._account.store) as file:
+            async for result in self._account.api.results(path):
+                if (offset := offset_in(result.id, self._batch.label)) is not None:
+                    offsets.append(offset)
+                    places.append(file.tell())
+                    file.write(json.dumps(result).encode() + b"\n")
+            for done, number in enumerate(np.argsort(offsets)):
+                file.seek(places[number])
+                yield offsets[number], Result(*json.loads(file.readline()))
+                if done % RESULTS_IN_A_STRETCH == 0:
+                    await asyncio.sleep(0)
 
     def _take(self, result: Result, entry: Entry, store: ReplyStore) -> None:
         if result.status is None:

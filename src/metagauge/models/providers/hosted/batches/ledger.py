@@ -6,6 +6,7 @@ They are kept in the store's folder, so that they move with it. docs/store.md ha
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -160,12 +161,17 @@ def request_id(label: str, offset: int) -> str:
     return f"{label}-{offset}"
 
 
-def entry_for(name: str, label: str, requests: IO[bytes]) -> Entry | None:
-    """None, if no request of this batch has that id."""
+def offset_in(name: str, label: str) -> int | None:
+    """None, if that id is not of this batch."""
+    found = re.fullmatch(rf"{re.escape(label)}-([0-9]{{1,15}})", name)
+    return int(found[1]) if found else None
+
+
+def entry_at(offset: int, requests: IO[bytes]) -> Entry | None:
+    requests.seek(offset)
     try:
-        requests.seek(int(name.removeprefix(f"{label}-")))
-        return Entry(*json.loads(requests.readline())) if name.startswith(label) else None
-    except (OSError, ValueError, TypeError):
+        return Entry(*json.loads(requests.readline()))
+    except (ValueError, TypeError):
         return None
 
 
