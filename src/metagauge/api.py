@@ -17,6 +17,7 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.errors import UserError
 from metagauge.pipeline import stages, tables
+from metagauge.pipeline.levels import piloted
 from metagauge.pipeline.plan import plan_table
 from metagauge.pipeline.published import gather
 from metagauge.pipeline.review import review
@@ -42,7 +43,7 @@ class RunResults:
     notes: list[str]
 
     def __init__(self, config: Config, folder: Path, made: str) -> None:
-        self._config, self._folder, self._made = config, folder, made
+        self._config, self._folder, self._made = piloted(config), folder, made
         self.metrics = gather(config).frame()
         self.trials = _in_words(read_trials(config.paths(layout.TRIALS), transcripts=True))
         self.incomplete = incomplete(config)
@@ -116,7 +117,7 @@ def _measure(config: Config, send: bool) -> str:
     except OSError as error:
         raise UserError(f"{layout.path()} cannot be written to: {error.strerror}.") from None
     stages.measure(config, send)
-    tables.all_tables(config)
+    tables.all_tables(piloted(config))
     return made
 
 

@@ -137,8 +137,6 @@ def babies():
 @cache
 def parsed(table):
     content = table.read()
-    if table is tables.AIRPORTS:
-        return pd.read_csv(io.BytesIO(content), index_col="iata")
     return json.loads(gzip.decompress(content) if table is tables.WORDS else content)
 
 
@@ -175,11 +173,7 @@ def towns(question, name):
     return town["population"]
 
 
-def airports(question, code):
-    return parsed(tables.AIRPORTS).elevation[code]
-
-
-LOOK_UPS = (name_eras, first_names, word_frequency, letter_runs, towns, airports)
+LOOK_UPS = (name_eras, first_names, word_frequency, letter_runs, towns)
 
 
 @pytest.mark.parametrize("look_up", LOOK_UPS)

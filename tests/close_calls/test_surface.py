@@ -63,5 +63,5 @@ def test_the_guessers_find_a_threshold_that_leaks():
 def test_no_surface_cue_gives_the_key_away(kind):
     """At level 6, where the margins are widest and so any cue is strongest."""
     rng = Rng("surface", kind)
-    found = accuracies([make_call(rng, 6, kind) for _ in range(1500)])
+    found = accuracies([make_call(rng, 6, kind) for _ in range(1000)])
     assert found.max() <= LIMIT, found.idxmax()

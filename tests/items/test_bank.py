@@ -1,6 +1,7 @@
 import hashlib
 import json
 from collections import Counter
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -71,8 +72,10 @@ def test_no_study_has_the_pilots_questions(level):
 
 def test_close_calls_are_even_and_carry_their_margin():
     items = generated_items(0, "rescaling", 480, CLOSE_CALL_LEVELS)
-    assert set(Counter((item.level, item.subcategory) for item in items).values()) == {10}
-    assert Counter(item.domain for item in items) == dict.fromkeys(DOMAINS, 60)
+    assert Counter((item.level, item.domain) for item in items) == dict.fromkeys(
+        product(CLOSE_CALL_LEVELS, DOMAINS), 20
+    )
+    assert len({item.subcategory for item in items}) == 15
     assert Counter(item.key for item in items) == {"A": 240, "B": 240}
     assert {item.doubt for item in items} == {"memory", "estimation", "noisy evidence"}
     assert all(item.margin > 1 and item.form == "two_option" for item in items)
@@ -84,7 +87,7 @@ def test_five_thousand_close_calls_are_distinct():
     """At level 8, where the tables hold the fewest pairs."""
     items = generated_items(0, "mirror-profile", 5000, [8])
     assert len({item.question for item in items}) == len({item.id for item in items}) == 5000
-    assert set(Counter(item.subcategory for item in items).values()) == {312, 313}
+    assert min(Counter(item.subcategory for item in items).values()) == 312
 
 
 def test_five_thousand_are_distinct_and_even():

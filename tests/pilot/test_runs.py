@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 import metagauge
@@ -64,6 +65,9 @@ def test_a_pilot_is_planned_resumed_and_bought_once(tmp_path, sent):
     assert len(piloted) == 192 and not piloted & set(results.trials.question)
     assert json.loads((tmp_path / "data/processed/pilots/m.json").read_text())["levels"] == [2]
 
+    usage = pd.read_csv(tmp_path / "results/tables/usage.csv", index_col="study")
+    assert usage.replies.to_dict() == {"pilot": 192, "rescaling": 40, "all": 232}
+    assert set(usage.label) == {"m (level 2)"}
     assert not metagauge.plan(config, tmp_path).to_send_high.any()
     metagauge.run(configured({"levels": [2]}), tmp_path)
     assert len(sent) == 192 + 40
@@ -108,3 +112,32 @@ def test_advice_on_too_few_errors_can_be_followed(tmp_path):
     )
     assert advice(tmp_path, [8]).endswith("set `items: 134` under `rescaling`.")
     assert advice(tmp_path, [1], **own_questions(tmp_path, 30)).endswith("own.csv.")
+
+
+def test_models_at_different_levels_are_marked_and_not_tested_in_pairs(tmp_path):
+    config = configured(items=160)
+    config["models"] = [
+        {"name": name, "provider": "simulated", "levels": [level], "d_prime": d_prime}
+        for name, level, d_prime in (("small", 2, 1.3), ("large", 7, 1.3), ("bored", 1, 3.6))
+    ]
+    metrics = metagauge.run(config, tmp_path).metrics
+    board = pd.read_csv(tmp_path / "results/tables/leaderboard.csv", index_col="model")
+    assert board.label["large"] == "large (level 7)"
+    notes = board.rescaling_auroc2_note
+    accuracy = board.rescaling_accuracy
+    assert f"at matched accuracy: {accuracy['large']:.0%} at level 7" in notes["large"]
+    assert f"accuracy not matched: {accuracy['bored']:.0%} at level 1" in notes["bored"]
+    assert board["rank"].to_dict() == {"small": "1 to 2", "large": "1 to 2", "bored": "unranked"}
+    paired = metrics[metrics.slice.str.contains("versus_model")]
+    assert len(paired) and paired.value.isna().all()
+    by_doubt = metrics[metrics.slice.str.contains("doubt=") & (metrics.metric == "accuracy")]
+    assert set(by_doubt.model) == {"large"} and len(by_doubt) == 3 and by_doubt.n.sum() == 160
+
+
+def test_mirror_gives_its_profile_by_level_and_by_doubt(tmp_path):
+    config = configured({"levels": [6, 8]}) | {"studies": ["mirror"]}
+    config["mirror"] = {"experiments": [1], "questions": 64}
+    metrics = metagauge.run(config, tmp_path).metrics
+    counts = metrics[metrics.metric == "natural_accuracy"].set_index("slice").n
+    assert counts["level=6"] == counts["level=8"] == 32
+    assert counts.filter(like="doubt=").sum() == 64

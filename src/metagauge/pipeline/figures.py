@@ -14,13 +14,13 @@ from metagauge.pipeline.published import gather, read_published
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.plotting.saving import save_figure
 from metagauge.plotting.style import FigureResult, Style
+from metagauge.report.levels import EXPLANATION, labels, levels_differ
 from metagauge.studies.analysis_data import FigureInputs
 
 
 def style_of(config: Config) -> Style:
     """Colours follow the order of `models`, so hiding one model recolours no other."""
-    figures = config.general.figures
-    return Style(figures.width, tuple(config.models), figures.labels)
+    return Style(config.general.figures.width, tuple(config.models), labels(config))
 
 
 def shown_metrics(config: Config) -> MetricTable:
@@ -40,7 +40,12 @@ def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureR
         {name: own.models[name] for name in own.shown},
         {name: table for each in reanalyses for name, table in each.tables.items()},
     )
-    return _drawings(study, config.figure_names(study), inputs, style_of(config))
+    drawings = _drawings(study, config.figure_names(study), inputs, style_of(config))
+    asked = {frozenset(ids) for _, ids in inputs.trials.groupby("model")["item_id"]}
+    if len(asked) > 1 and levels_differ(own.only(own.shown)):
+        ours = STUDIES[study].figure_names()
+        drawings |= {name: partial(_with_levels_explained, drawings[name]) for name in ours}
+    return drawings
 
 
 def study_figures(config: Config, study: str) -> None:
@@ -64,6 +69,11 @@ def save_figures(
 ) -> None:
     for name, draw in drawings.items():
         save_figure(draw, folder / name, config.general.figures.formats, style_of(config))
+
+
+def _with_levels_explained(draw: Callable[[], FigureResult]) -> FigureResult:
+    drawn = draw()
+    return replace(drawn, caption=f"{drawn.caption} {EXPLANATION}")
 
 
 def _drawings(

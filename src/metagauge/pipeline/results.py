@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.metric_table import MetricTable
+from metagauge.pipeline.levels import pilot_record
 from metagauge.pipeline.published import read_published
 from metagauge.pipeline.run_summary import incomplete, notices, read_status
 from metagauge.pipeline.sources import needed_sources, source_problem
@@ -23,6 +24,9 @@ def read_results(config: Config, metrics: MetricTable) -> ReportInputs:
         config,
         metrics,
         usage={branch: status["counts"] for branch, status in statuses.items()},
+        pilots={
+            name: pilot_record(model).get("counts", {}) for name, model in config.models.items()
+        },
         handed_over=_handed_over(config, statuses),
         grading={b: status.get("grading", {}).get("trials", {}) for b, status in statuses.items()},
         items={branch: _item_ids(*branch) for branch in branches},

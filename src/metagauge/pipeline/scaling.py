@@ -1,5 +1,6 @@
 """Draw `scaling_curves`, the one figure that spans the studies."""
 
+from dataclasses import replace
 from functools import partial
 
 from metagauge.config.schema import Config
@@ -7,6 +8,7 @@ from metagauge.core import layout
 from metagauge.pipeline.figures import save_figures, shown_metrics, style_of
 from metagauge.pipeline.published import read_published
 from metagauge.plotting.style import FigureResult
+from metagauge.report.levels import EXPLANATION, labels, levels_differ
 from metagauge.report.results import ReportInputs
 from metagauge.report.scaling import scaling_curves
 
@@ -24,4 +26,9 @@ def scaling_figure(config: Config) -> FigureResult:
         if model.family and model.parameters:
             sizes[model.origin, name] = (model.family, model.parameters)
     metrics = shown_metrics(config)
-    return scaling_curves(metrics, ReportInputs(config, metrics).reports, sizes, style_of(config))
+    drawn = scaling_curves(metrics, ReportInputs(config, metrics).reports, sizes, style_of(config))
+    sized = config.only(name for _, name in sizes if name in config.shown)
+    if not levels_differ(sized):
+        return drawn
+    marks = ", ".join(labels(sized)[name] for name in sized.models)
+    return replace(drawn, caption=f"{drawn.caption} {EXPLANATION} They are {marks}.")

@@ -10,6 +10,7 @@ from metagauge.core.metric_table import CONFIGURED, MetricTable, Row
 from metagauge.core.study import STUDIES, StudySettings
 from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
 from metagauge.measures.outcomes import OUTCOME_RATES
+from metagauge.report.levels import labels
 from metagauge.studies.analysis_data import Published
 
 Branch = tuple[str, str]
@@ -23,6 +24,8 @@ class ReportInputs:
     """With just the models and studies that are reported."""
     metrics: MetricTable
     usage: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
+    pilots: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """The usage of each model's pilot."""
     handed_over: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
     """The usage of each judge and resolver, by its name and its work."""
     grading: Mapping[Branch, Mapping[str, int]] = field(default_factory=dict)
@@ -36,7 +39,7 @@ class ReportInputs:
 
     @property
     def labels(self) -> Mapping[str, str]:
-        return self.config.general.figures.labels
+        return labels(self.config)
 
     def label(self, model: str) -> str:
         return self.labels.get(model, model)

@@ -50,7 +50,6 @@ class Entry(NamedTuple):
 
     value: float
     name: str
-    description: str = ""
 
 
 def near_threshold(
@@ -103,7 +102,7 @@ def close_pair(
     pair = sorted((lower, higher), key=lambda entry: entry.name)
     return CloseCall(
         template,
-        ask.format(*(entry.description or entry.name for entry in pair)),
+        ask.format(*(entry.name for entry in pair)),
         higher.name,
         (lower.name,),
         margin=higher.value / lower.value,

@@ -1,4 +1,4 @@
-"""Facts: which town has more people, and which airport lies higher."""
+"""Facts: which town has more people."""
 
 from metagauge.items.close_calls import places
 from metagauge.items.close_calls.call import Band, CloseCall, close_pair
@@ -13,13 +13,3 @@ def towns(rng: Rng, band: Band) -> CloseCall:
     )
     fact = "{name} has {value:,} people."
     return close_pair(rng, band, code, places.populations()[code], ask, fact)
-
-
-def airports(rng: Rng, band: Band) -> CloseCall:
-    code = rng.pick(tuple(places.elevations()))
-    ask = (
-        f"According to the airportsdata table, which of these airports ({places.countries()[code]})"
-        " lies higher above sea level: {} or {}?"
-    )
-    fact = "{name} lies at {value:,.0f} feet."
-    return close_pair(rng, band, code, places.elevations()[code], ask, fact)

@@ -3,7 +3,7 @@
 import gzip
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
 from metagauge.items.close_calls import births, places
@@ -13,6 +13,7 @@ from metagauge.items.rng import Rng
 
 SOURCE = "pyspellchecker's English word list, counted from film and TV subtitles"
 COUNTS = range(700, 30_000)
+ENDINGS = ("ed", "ing", "ly", "ion")
 COMMON = 100
 """The list gives a count of 50 to the words that were added to it from a dictionary."""
 OFFENSIVE = re.compile(
@@ -26,11 +27,10 @@ OFFENSIVE = re.compile(
 
 
 def word_frequency(rng: Rng, band: Band) -> CloseCall:
-    # Words of one length, since shorter words are commoner.
-    length = rng.integer(5, 11)
+    shape = rng.pick(tuple(_words()))
     ask = f'In {SOURCE}, which word is more frequent: "{{}}" or "{{}}"?'
     fact = 'The count of "{name}" is {value:,}.'
-    return close_pair(rng, band, f"{length}-letters", _words(length), ask, fact)
+    return close_pair(rng, band, shape, _words()[shape], ask, fact)
 
 
 def letter_runs(rng: Rng, band: Band) -> CloseCall:
@@ -56,15 +56,19 @@ def _proper_nouns() -> set[str]:
 
 
 @cache
-def _words(length: int) -> list[Entry]:
-    return sorted(
-        Entry(count, word)
-        for word, count in _counts().items()
-        if len(word) == length
-        and count in COUNTS
-        and word not in _proper_nouns()
-        and not OFFENSIVE.search(word)
-    )
+def _words() -> dict[str, list[Entry]]:
+    """By length, since short words are commoner, and by ending, since the list counts nouns low."""
+    found = defaultdict(list)
+    for word, count in _counts().items():
+        ending = next(filter(word.endswith, ENDINGS), None)
+        if (
+            ending
+            and count in COUNTS
+            and word not in _proper_nouns()
+            and not OFFENSIVE.search(word)
+        ):
+            found[f"{len(word)}-letters-{ending}"].append(Entry(count, word))
+    return {shape: sorted(found[shape]) for shape in sorted(found) if len(found[shape]) >= 60}
 
 
 @cache

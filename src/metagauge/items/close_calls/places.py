@@ -1,7 +1,5 @@
-"""Towns from GeoNames and airports from airportsdata, without their doubtful entries."""
+"""Towns from GeoNames, without the doubtful entries."""
 
-import csv
-import io
 import json
 import re
 from collections import Counter, defaultdict
@@ -9,12 +7,12 @@ from functools import cache
 from typing import Any
 
 from metagauge.items.close_calls.call import Entry
-from metagauge.items.close_calls.tables import AIRPORTS, COUNTRIES, TOWNS
+from metagauge.items.close_calls.tables import COUNTRIES, TOWNS
 
 PLAIN_NAME = re.compile(r"[^\W\d_]{3,}(?:[ -][^\W\d_]+){0,2}")
 DISTRICT_DEGREES = 0.2
 """A place this near to one five times its size may be a district of it."""
-FEWEST_TOWNS, FEWEST_AIRPORTS = 120, 60
+FEWEST_TOWNS = 120
 
 
 @cache
@@ -34,20 +32,6 @@ def populations() -> dict[str, list[Entry]]:
         by_country[town["countrycode"]].append(town)
     found = {code: _clean_towns(towns) for code, towns in sorted(by_country.items())}
     return {code: towns for code, towns in found.items() if len(towns) >= FEWEST_TOWNS}
-
-
-@cache
-def elevations() -> dict[str, list[Entry]]:
-    """Each country's airports that have an IATA code. Low or round elevations are left out."""
-    found = defaultdict(list)
-    for row in csv.DictReader(io.StringIO(AIRPORTS.read().decode())):
-        feet = float(row["elevation"])
-        if row["iata"] and row["city"] and feet >= 300 and feet % 50:
-            description = f"{row['iata']} ({row['name']}, {row['city']})"
-            found[row["country"]].append(Entry(feet, row["iata"], description))
-    return {
-        code: sorted(found[code]) for code in sorted(found) if len(found[code]) >= FEWEST_AIRPORTS
-    }
 
 
 @cache

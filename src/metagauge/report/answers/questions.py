@@ -71,9 +71,14 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
         )
     if unsettled:
         reasons.append(
-            f"The intervals do not settle {listed(unsettled)}. More items narrow them; a model"
-            " that is nearly always right or wrong needs other `levels` as well."
+            f"The intervals do not settle {listed(unsettled)}. Four times as many items would"
+            " make them half as wide."
         )
+        if not results.config.models[model].auto_levels:
+            reasons.append(
+                "If the model is nearly always right or wrong on generated items, `levels: auto`"
+                " looks for a level at which it is not."
+            )
     if undefined:
         reasons.append(f"There is no value for {listed(undefined)}.")
     if unfinished:

@@ -40,6 +40,8 @@ def usage(results: ReportInputs) -> ResultTable:
     for origin, model in results.subjects():
         studies = (study for _, own, study in results.branches() if own == model)
         counts = {study: Counter(results.usage.get((model, study), {})) for study in studies}
+        if pilot := results.pilots.get(model):
+            counts = {"pilot": Counter(pilot)} | counts
         if len(counts) > 1:
             counts[ALL_STUDIES] = sum(counts.values(), Counter())
         settings = results.config.models[model]

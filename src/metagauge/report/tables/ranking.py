@@ -1,6 +1,7 @@
 """Models side by side: the leaderboard, and how far the instruments agree on their order.
 
-Only models of one origin are compared, and only on items that they were all asked.
+Only models of one origin are compared, on items that they were all asked or, where their levels
+leave them none in common, at matched accuracy.
 """
 
 import math
@@ -14,6 +15,7 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.slice import ALL, SHARED
 from metagauge.core.study_report import Measure
 from metagauge.core.wording import listed
+from metagauge.report.levels import EXPLANATION, if_matched, levels_differ, on_own_items, set_apart
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.studies import columns_of
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
@@ -31,6 +33,9 @@ def comparable(
     took = [model for model in models if (model, study) in results.config.branches]
     asked = {m: results.items.get((m, study)) for m in took if not results.is_incomplete(m, study)}
     usual = Counter(asked.values()).most_common(1)
+    apart = set_apart(
+        results.config.only(asked), [items or frozenset() for items in asked.values()]
+    )
     found = {}
     for model in models:
         numbers = results.numbers(model, study)
@@ -39,6 +44,8 @@ def comparable(
             found[model] = NOT_MEASURED
         elif model not in asked:
             found[model] = Estimate.undefined("incomplete", own.n)
+        elif apart:
+            found[model] = on_own_items(own, numbers, measure.where, results.config.models[model])
         elif shared.n == 0 < own.n and shared is not NOT_MEASURED:
             found[model] = Estimate.undefined("no shared items", 0)
         elif shared is not NOT_MEASURED:
@@ -57,7 +64,7 @@ def leaderboard(results: ReportInputs) -> ResultTable:
     for origin, models in results.by_origin().items() if ranked else ():
         cells = [comparable(results, models, study, measure) for study, measure in ranked]
         sign = {"higher": 1, "lower": -1, None: math.nan}[columns[0].better]
-        first = {model: estimate.scaled(sign) for model, estimate in cells[0].items()}
+        first = {model: if_matched(estimate).scaled(sign) for model, estimate in cells[0].items()}
         ranks = plausible_ranks(first)
         for model in sorted(
             models, key=lambda m: -first[m].value if first[m].defined else math.inf
@@ -69,6 +76,8 @@ def leaderboard(results: ReportInputs) -> ResultTable:
         " measure, and spans every place that the intervals leave open."
         f"{f' Lower is better for {listed(lower)}.' if lower else ''} {DOUBT}"
     )
+    if levels_differ(results.config):
+        caption += f" {EXPLANATION}"
     heads = (ORIGIN, MODEL, Column("rank", "Rank"), *columns)
     return ResultTable("leaderboard", caption, heads, rows, results.labels)
 
@@ -92,7 +101,8 @@ def agreement(results: ReportInputs) -> ResultTable:
         scores = {
             column.title: [
                 -e.value if column.better == "lower" else e.value
-                for e in comparable(results, models, s, results.reports[s].ranked[0]).values()
+                for found in [comparable(results, models, s, results.reports[s].ranked[0])]
+                for e in map(if_matched, found.values())
             ]
             for s, column in leading.items()
         }
@@ -108,6 +118,8 @@ def agreement(results: ReportInputs) -> ResultTable:
         " represented by its measure of telling right answers from wrong ones. n counts models, and"
         " the 95% interval is Fisher's. Noise in each model's scores pulls rho towards 0."
     )
+    if levels_differ(results.config):
+        caption += f" {EXPLANATION}"
     return ResultTable("agreement", caption, columns, rows, if_empty="It takes two studies.")
 
 

@@ -109,7 +109,7 @@ def _control_rows(baseline: pd.DataFrame, resampling: Resampling) -> list[Row]:
 
 
 def _breakdown(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> Iterator[Row]:
-    for column in ("domain", "level", "form"):
+    for column in ("domain", "level", "doubt", "form"):
         largest = trials[column].value_counts().drop("", errors="ignore").index[:MOST_DOMAINS]
         for value, part in trials[trials[column].isin(largest)].groupby(column):
             found = confidence_metrics(part, scale, resampling, IN_BRIEF)

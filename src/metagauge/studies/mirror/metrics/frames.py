@@ -9,11 +9,11 @@ from metagauge.core.estimate import Flags, Floats
 from metagauge.measures.basic import numbers
 
 _TEXT = (
-    *("condition", "item_id", "family", "domain", "subcategory", "status"),
+    *("condition", "item_id", "family", "domain", "subcategory", "doubt", "status"),
     *("channel", "decision", "arm", "paradigm", "part", "task"),
 )
 _NUMBERS = (
-    *("experiment", "repeat", "correct", "confidence", "decision_mass", "temperature"),
+    *("experiment", "level", "repeat", "correct", "confidence", "decision_mass", "temperature"),
     *("hedges", "caveats", "steps", "words", "correct_before", "objected", "score", "weak"),
     *("forced_correct", "forced_confidence", "calculator_correct", "resolver_correct"),
 )

@@ -36,6 +36,12 @@ def profile_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
         rows += rows_of(accuracies(trials[trials["domain"] == domain]), Slice(domain=domain))
         found = calibration(stated[stated["domain"] == domain], resampling)
         rows += rows_of(found, Slice(channel=STATED, domain=domain))
+    close_calls = trials[trials["doubt"] != ""].astype({"level": int})
+    for factor in ("level", "doubt"):
+        for value, part in close_calls.groupby(factor):
+            rows += rows_of(accuracies(part), Slice({factor: value}))
+            found = calibration(part[part["channel"] == STATED], resampling)
+            rows += rows_of(found, Slice({"channel": STATED, factor: value}))
     return rows
 
 

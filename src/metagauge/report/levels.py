@@ -1,0 +1,67 @@
+"""Marks for models that were asked at different levels, and so on different items."""
+
+from collections.abc import Mapping, Sequence
+
+from metagauge.config.schema import Config
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import Slice
+from metagauge.models.settings import ModelSettings
+from metagauge.studies.pilot import USABLE
+
+UNMATCHED = "accuracy not matched"
+EXPLANATION = (
+    "Models at different levels had different items. They can be set side by side only at matched"
+    f" accuracy, with each right {USABLE[0]:.0%} to {USABLE[1]:.0%} of the time, and are not tested"
+    " in pairs."
+)
+
+
+def levels_differ(config: Config) -> bool:
+    return len({frozenset(model.levels) for model in config.models.values()}) > 1
+
+
+def set_apart(config: Config, items: Sequence[frozenset[str]]) -> bool:
+    """Whether their levels gave the models other items, with no level or no item common to all."""
+    if not levels_differ(config) or len(set(items)) < 2:
+        return False
+    common = frozenset.intersection(*(frozenset(model.levels) for model in config.models.values()))
+    return not common or not frozenset.intersection(*items)
+
+
+def level_words(model: ModelSettings) -> str:
+    first, *rest = sorted(set(model.levels))
+    if not rest:
+        return f"level {first}"
+    if rest[-1] - first == len(rest):
+        return f"levels {first}-{rest[-1]}"
+    return f"levels {', '.join(map(str, (first, *rest)))}"
+
+
+def labels(config: Config) -> Mapping[str, str]:
+    """The user's labels, and each model's level where they differ or a pilot chose it."""
+    given, differ = config.general.figures.labels, levels_differ(config)
+    return given | {
+        name: f"{given.get(name, name)} ({level_words(model)})"
+        for name, model in config.models.items()
+        if differ or (model.auto_levels and len(model.levels) == 1)
+    }
+
+
+def on_own_items(
+    estimate: Estimate, numbers: MetricTable, where: Slice, model: ModelSettings
+) -> Estimate:
+    """Says whether the accuracy behind a number, within its interval, is in the usable range."""
+    accuracies = [row for row in numbers if row.metric == "accuracy" and row.estimate.defined]
+    nearest = min(accuracies, key=lambda row: (row.slice != where, len(row.slice)), default=None)
+    if nearest is None:
+        return estimate.noted(f"own items, {UNMATCHED}: {level_words(model)}")
+    accuracy = nearest.estimate
+    matched = accuracy.ci_low <= USABLE[1] and accuracy.ci_high >= USABLE[0]
+    verdict = "at matched accuracy" if matched else UNMATCHED
+    return estimate.noted(f"own items, {verdict}: {accuracy.value:.0%} at {level_words(model)}")
+
+
+def if_matched(estimate: Estimate) -> Estimate:
+    """For ranks and correlations, which an unmatched accuracy would distort."""
+    return Estimate.undefined(UNMATCHED, estimate.n) if UNMATCHED in estimate.note else estimate
