@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from metagauge.core.caveat import PREFIX, Caveat
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -41,6 +43,16 @@ class Estimate:
     def remarks(self) -> list[str]:
         """The parts of the note. The first says why an undefined value is so."""
         return [remark for remark in self.note.split("; ") if remark]
+
+    @property
+    def caveats(self) -> list[Caveat]:
+        """The warnings among the remarks."""
+        return list(filter(None, map(Caveat.parse, self.remarks))) if PREFIX in self.note else []
+
+    @property
+    def void(self) -> Caveat | None:
+        """A warning that rules the number out of ranks and verdicts."""
+        return next((caveat for caveat in self.caveats if caveat.fault.voids), None)
 
     def noted(self, *notes: str) -> "Estimate":
         """Add remarks, skipping empty and repeated ones."""

@@ -1,6 +1,8 @@
 """The metrics table: one row a number, and one way to look numbers up."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import NamedTuple
 
@@ -44,6 +46,22 @@ class Row(NamedTuple):
     def key(self, name: str) -> str:
         """The row's study, origin, model, slice or metric, or its value of a factor."""
         return str(getattr(self, name) if name in _TYPES else self.slice[name])
+
+
+_LOOKED_UP: ContextVar[list[Row] | None] = ContextVar("looked_up", default=None)
+
+
+@contextmanager
+def rows_looked_up() -> Iterator[list[Row]]:
+    """Collects the rows selected by metric, so that what is made of them gets their warnings."""
+    rows: list[Row] = []
+    token = _LOOKED_UP.set(rows)
+    try:
+        yield rows
+    finally:
+        _LOOKED_UP.reset(token)
+        if (outer := _LOOKED_UP.get()) is not None:
+            outer += rows
 
 
 def rows_of(estimates: Mapping[str, Estimate], where: Slice = ALL) -> list[Row]:
@@ -96,9 +114,11 @@ class MetricTable:
         for name, allowed in owners:
             rows = [row for row in rows if allowed is None or getattr(row, name) in allowed]
         patterns = [{k: {v} for k, v in each.items()} | wanted for each in slices or [ALL]]
-        return MetricTable(
-            row for row in rows if metric is None or any(_fits(row.slice, p) for p in patterns)
-        )
+        if metric is not None:
+            rows = [row for row in rows if any(_fits(row.slice, p) for p in patterns)]
+            if (looked_up := _LOOKED_UP.get()) is not None:
+                looked_up += rows
+        return MetricTable(rows)
 
     @property
     def estimate(self) -> Estimate:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from metagauge.core.metric_table import rows_looked_up
 from metagauge.files.spreadsheet import write_csv
+from metagauge.plotting.caveats import with_caveats
 from metagauge.plotting.style import (
     FigureResult,
     NothingToDrawError,
@@ -34,7 +36,8 @@ def save_figure(
 def drawn_in_style(draw: Callable[[], FigureResult], style: Style) -> FigureResult:
     use_style()
     try:
-        return draw()
+        with rows_looked_up() as rows:
+            return with_caveats(draw(), rows, style)
     except NothingToDrawError as reason:
         return _notice(f"Not drawn: {reason}", style)
 
