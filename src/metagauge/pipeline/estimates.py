@@ -71,8 +71,8 @@ class ModelPlan:
 
         stored = sum(entry.stored for entry in self.entries)
         pending = sum(entry.pending for entry in self.entries)
-        spans = map(summed, ("to_send", "input_tokens", "output_tokens"))
-        return Entry("all", stored, pending, *spans)
+        to_send, read, written = map(summed, ("to_send", "input_tokens", "output_tokens"))
+        return Entry("all", stored, pending, to_send, read, written)
 
     def cost(self, entry: Entry) -> Span | None:
         if self.model.billed and self.model.pricing is None and entry.to_send.high:

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 _TOO_LONG = re.compile(
-    r"(prompt|input|request|messages?)\b.{0,40}\b(too long|longer than)"
+    r"(prompt|input|request|messages?)\b.{0,40}\b((?<!took )(?<!taking )too long|longer than the)"
     r"|(maximum|max) (context|model|sequence|prompt) length|context length is only"
     r"|exceed\w*\b.{0,60}\b(context|token limit)|input token count.{0,40}exceed"
     r"|context (length|window|size|limit).{0,20}exceed|too many input tokens",
