@@ -16,7 +16,7 @@ from metagauge.errors import UserError
 from metagauge.pipeline.plan import make_plan, plan_table
 from metagauge.stats.discrimination import auroc2
 from metagauge.stats.sample_size import assumed_counts, expected_width, trials_for_width
-from tests.hosted.server import error, guess
+from tests.hosted.server import Answer, chat, error, guess
 from tests.hosted.test_plan import PRICES, fill
 from tests.hosted.test_workflow import configure
 
@@ -139,3 +139,12 @@ def test_the_width_is_the_spread_of_simulated_runs(accuracy, truth):
     assert np.ptp(np.quantile(values, [0.025, 0.975])) == pytest.approx(0.05, rel=0.07)
     assert values.mean() == pytest.approx(truth, abs=0.01)
     assert expected_width(shares, trials - 1) > 0.05
+
+
+def test_the_plan_and_the_table_say_when_a_cost_is_estimated(server, tmp_path):
+    server.script(Answer(chat("Answer: A\nConfidence: 5")), Answer(chat("B") | {"usage": None}))
+    configure(tmp_path, m=(server, {"prices": {"input": 0, "output": 1e4}, "max_tokens": 100}))
+    metagauge.run()
+    row = (tmp_path / "results/tables/usage.csv").read_text().splitlines()[1]
+    assert row.endswith(",9.1,cost estimated: no token counts for 9 of the replies")
+    assert "9.10 spent so far. That is an estimate on the safe side: 9 of" in plan()

@@ -49,7 +49,9 @@ class ReplyMonitor:
         cap = getattr(self._model, "max_tokens", None)
         return {
             "truncated": f"were truncated at the output cap, which reasoning counts against."
-            f" Raise `max_tokens` (now {cap}), or lower `reasoning_effort` or `thinking_budget`.",
+            f" Raise `max_tokens` (now {cap}), or lower `reasoning_effort` or `thinking_budget`."
+            + " `redo_unusable` with `redo_max_tokens` buys only these again."
+            * hasattr(self._model, "redo_max_tokens"),
             "too long": f"were truncated before they began. If the model's context cannot hold"
             f" the prompt and `max_tokens` (now {cap}), lower that; if it can, raise it.",
             "empty": "were empty, and so unparsed. If the model spent them on reasoning,"

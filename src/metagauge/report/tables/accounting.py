@@ -60,16 +60,22 @@ def usage(results: ReportInputs) -> ResultTable:
         " distinct request of a study counts once, however many trials rest on it. Output includes"
         " reasoning. Cost is at the configured prices, in their currency."
     )
-    return ResultTable("usage", caption, columns, rows, results.labels)
+    if not any(row[-1] for row in rows):
+        return ResultTable("usage", caption, columns, [row[:-1] for row in rows], results.labels)
+    caption += (
+        " Where the server gave no token counts, the cost is estimated on the safe side, as if each"
+        " such reply had used all of its output cap. The tokens leave those replies out."
+    )
+    return ResultTable("usage", caption, (*columns, Column("note", "Note")), rows, results.labels)
 
 
 def _spent(counts: Mapping[str, int], model: ModelSettings) -> tuple[Cell, ...]:
     replies = counts["requests"] - counts["failed"]
     read, written = counts["input_tokens"], counts["output_tokens"]
-    if replies and not read + written:
-        return replies, "not reported", "not reported", "unknown"
-    if not model.billed:
-        return replies, read, written, "not billed"
+    unreported = replies and not read + written
+    tokens = ("not reported", "not reported") if unreported else (read, written)
     if model.pricing is None:
-        return replies, read, written, "no prices set"
-    return replies, read, written, model.cost(counts)
+        cost = "unknown" if unreported else "no prices set" if model.billed else "not billed"
+        return replies, *tokens, cost, ""
+    note = f"cost estimated: no token counts for {counts['unmetered']:,} of the replies"
+    return replies, *tokens, model.cost(counts), note if counts["unmetered"] else ""
