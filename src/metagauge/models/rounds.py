@@ -55,9 +55,10 @@ def pending_note(model: ModelSettings, stores: Path) -> str:
     if not batches:
         return ""
     names = ", ".join(batch.id or f"{batch.label}, unconfirmed" for batch in batches[:MOST_NAMED])
+    names += ", ..." * (len(batches) > MOST_NAMED)
     return (
-        f"{sum(batch.requests for batch in batches):,} requests are pending in {len(batches)}"
-        f" batch{'es' * (len(batches) > 1)} ({names}{', ...' * (len(batches) > MOST_NAMED)})."
+        f"{model.name}: {sum(batch.requests for batch in batches):,} requests are pending in"
+        f" {len(batches)} batch{'es' * (len(batches) > 1)} ({names})."
         " They are ordered already, and a run collects them."
     )
 

@@ -43,8 +43,7 @@ def notices(config: Config, since: float = 0) -> list[str]:
         for name, model in config.models.items()
         for notice in pilot_record(model, since).get("notices", [])
     ]
-    of_batches = [f"{name}: {note}" for name, note in _pending(config).items()]
-    return [*of_pilots, *of_batches] + [
+    return [*of_pilots, *_pending(config).values()] + [
         f"{model}, {study}: {notice}"
         for model, study in config.branches
         for notice in (

@@ -258,15 +258,17 @@ class HostedBatches:
         del self._awaited[batch.label]
         self._given_up.add(batch.label)
         cause = str(error).rstrip(".")
-        if isinstance(error, CallError) and error.trouble == "missing":
+        lost = isinstance(error, CallError) and error.trouble == "missing"
+        if lost:
             cause = (
                 "The vendor no longer has it. Results are kept for about a month"
                 if self._account.has_key_of(batch)
                 else "It was ordered with another key: run with that one"
             ) + f" ({error})"
+        advice = self._ledger.give_up_advice(batch.label) if lost or batch.id is None else ""
         self._stop(
             f"Batch {batch.id or batch.label} of {batch.requests:,} requests could not be"
-            f" collected, and stays pending. {cause}. {self._ledger.give_up_advice(batch.label)}"
+            f" collected, and stays pending. {cause}. {advice}".strip()
         )
 
     def _stop(self, cause: str) -> None:
