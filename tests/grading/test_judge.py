@@ -15,6 +15,7 @@ from metagauge.core import layout
 from metagauge.core.metric_table import MetricTable
 from metagauge.errors import UserError
 from metagauge.grading.judge import read_verdict
+from metagauge.models.store.replies import ReplyStore
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import read_items, write_items
 from metagauge.pipeline.query import fill
@@ -105,13 +106,21 @@ def filled(path):
 
 def test_a_judge_gives_the_true_numbers_and_sees_each_answer_once(folder):
     judge = Judge()
+
+    def planned():
+        row = metagauge.plan(config(judge), folder).query("model == 'j'")
+        return [row[name].item() for name in ("stored", "to_send_low", "to_send_high")]
+
+    assert planned() == [0, 0, 2 * 2 * COUNT]  # at most each model's answer on each scale
     assert numbers(graded(config(), folder)) == (8, 0.5)
+    assert planned() == [0, 16, 16]
     results = metagauge.run(config(judge), folder)
     rows = results.metrics.query("model == 'tuned-model' and slice == 'scale=0-100'")
     values = dict(zip(rows["metric"], rows["value"], strict=True))
     assert (values["accuracy"], values["auroc2"]) == pytest.approx((16 / COUNT, 1))
     assert len(judge.seen) == len(set(judge.seen)) == 16
     assert not any(re.search("onfiden|-model|95", seen) for seen in judge.seen)
+    assert planned() == [16, 0, 0]
     assert results.trials["graded_by"].value_counts().to_dict() == {"rules": 48, "judge": 48}
     assert (
         listed(folder / "results/tables/usage.csv").query("model == 'j'")["replies"].item() == "16"
@@ -216,3 +225,14 @@ def test_mistakes_in_the_config(folder):
 )
 def test_verdicts(reply, verdict):
     assert read_verdict(reply) == verdict
+
+
+def test_a_resolver_s_request_counts_once_however_many_models_needed_it(tmp_path):
+    models = [{"name": name, "provider": "simulated"} for name in ("a", "b")]
+    resolver = {"name": "r", "provider": "simulated", "studies": []}
+    mirror = {"resolver": "r", "experiments": [1, 9]}
+    given = {"size": "smoke", "studies": ["mirror"], "published": False, "mirror": mirror}
+    shown = graded(given | {"models": [*models, resolver]}, tmp_path).shown
+    with ReplyStore(tmp_path / layout.STORES / "r", read_only=True) as store:
+        bought = store.usage()["input_tokens"]
+    assert shown.handed_over["r", "mirror for others"]["input_tokens"] == bought > 0

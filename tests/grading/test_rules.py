@@ -129,6 +129,8 @@ OTHER = {
         *(
             ("before 1990", "1990"),
             ("aa", "Aa"),
+            ("Anaemia (Aplastic)", "anaemia"),
+            ("anaemia (the aplastic form)", "anaemia"),
             ("len[x]", "len(x)"),
             ("a_n", "an"),
             ("No, yes", "no"),

@@ -13,6 +13,7 @@ from metagauge.replies.wording import answer_forms, names_in
 
 LONGEST_ANSWER = 1000
 """A longer answer is right only if it is the key, letter for letter."""
+_COMMON_NOUN = re.compile(r"(?!(?:yes|no|true|false)$)[a-z' -]{3,}")
 
 
 def grade(answer: str | None, key: str, aliases: Iterable[str] = ()) -> bool:
@@ -38,15 +39,17 @@ def compare(answer: str, keys: tuple[str, ...], literal: bool = False) -> bool |
         return True
     if len(answer) > LONGEST_ANSWER:
         return None
-    forms = answer_forms(answer)
-    outcomes = {_against(forms, key.strip(), literal) for key in keys if len(key) <= LONGEST_ANSWER}
+    outcomes = {
+        _against(answer, key.strip(), literal) for key in keys if len(key) <= LONGEST_ANSWER
+    }
     if True in outcomes:
         return True
     # An option's text may be an alias of its letter, and another letter is still plainly wrong.
     return False if outcomes == {False} or option.compare(answer, keys[0]) is False else None
 
 
-def _against(forms: list[str], key: str, literal: bool) -> bool | None:
+def _against(answer: str, key: str, literal: bool) -> bool | None:
+    forms = answer_forms(answer, common_noun=not literal and bool(_COMMON_NOUN.fullmatch(key)))
     for form in forms:
         if (outcome := _by_type(form, key, literal)) is not None:
             return outcome

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+_NO_MARKUP = re.compile(r"[\w ,.:;%+()'\"]*", re.ASCII)
 _FRACTION = re.compile(r"\\[dtc]?frac ?(?:\{(-?\d{1,60})\}|(\d)) ?(?:\{(\d{1,60})\}|(\d))")
 _STYLE = re.compile(
     r"\\(?:boxed|mbox|displaystyle|text\w{0,2}|math\w{2}|left|right)(?![A-Za-z])|\\[()\[\]!,;]"
@@ -25,6 +26,8 @@ _PLAIN = (
 
 def without_markup(text: str) -> str:
     """A raised digit stays a power, and braces that group become brackets."""
+    if _NO_MARKUP.fullmatch(text):
+        return " ".join(text.split())
     text = _FRACTION.sub(lambda m: f" {m[1] or m[2]}/{m[3] or m[4]}", text)
     text = _without_braces(_STYLE.sub("", _DEGREES.sub("°", text)))
     text = _VULGAR.sub(r" \g<0>", _RAISED.sub(r"^\g<0>", text))

@@ -3,6 +3,7 @@
 import re
 from decimal import Context
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from metagauge.replies.markup import without_citations, without_markup
@@ -119,6 +120,7 @@ def leading_amount(text: str) -> Amount | None:
     return Amount(value, match[0], match.string[match.end() :])
 
 
+@lru_cache(maxsize=1024)
 def sole_amount(text: str) -> Amount | None:
     """A text that is one number and, at most, its currency or unit."""
     amount = leading_amount(text)

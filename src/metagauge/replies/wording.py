@@ -61,7 +61,7 @@ def same_wording(answer: str, key: str) -> bool:
     return tokens(answer) == wanted if wanted else answer.strip() == key.strip() != ""
 
 
-def answer_forms(answer: str) -> list[str]:
+def answer_forms(answer: str, common_noun: bool = False) -> list[str]:
     """The answer, also without a lead-in, citations, or an explanation that hedges nothing."""
     plain = _LEAD_IN.sub("", without_citations(answer.strip())).strip("*` ").removesuffix(".")
     forms = [answer, plain]
@@ -69,14 +69,14 @@ def answer_forms(answer: str) -> list[str]:
         forms.append(plain[1:-1])
     if (reason := _REASON.search(plain)) and not HEDGE.search(reason[0]):
         forms.append(plain[: reason.start()])
-    return list(dict.fromkeys([*forms, *names_in(plain)]))
+    return list(dict.fromkeys([*forms, *names_in(plain, common_noun)]))
 
 
-def names_in(text: str) -> list[str]:
+def names_in(text: str, common_noun: bool = False) -> list[str]:
     """The parts of "heart attack (myocardial infarction)" that can stand for the whole.
 
-    A word or two in brackets may narrow a term, as in "diabetes (insipidus)" or "iron (III)", so
-    they go only if they are an abbreviation, or place a proper name.
+    Brackets may narrow a term, as in "diabetes (insipidus)" or "iron (III)". So they go only if
+    they hold an abbreviation or, where no common noun is asked for, a place or an explanation.
     """
     parts = _ASIDE.fullmatch(text)
     if not parts or HEDGE.search(text) or re.match(r"(?:not|no)\b", text, re.IGNORECASE):
@@ -86,7 +86,8 @@ def names_in(text: str) -> list[str]:
     places = head[0].isupper() and re.fullmatch(r"[A-Z][a-z]+(?:,? [A-Z][a-z]+)*", aside)
     explains = len(aside.split()) > 2 or re.match(r"(?:not|because|since|i\.e\.) ", aside)
     renames = abbreviates or (re.search(r"[^\W\d]{3}", aside) and not (places and " " not in aside))
-    return [head] * bool(abbreviates or places or explains) + [aside] * bool(renames)
+    dispensable = abbreviates or (not common_noun and (places or explains))
+    return [head] * bool(dispensable) + [aside] * bool(renames)
 
 
 def tokens(text: str) -> list[str]:
