@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.metric_table import ANY, MetricTable, Row
 from metagauge.core.slice import ALL
 from metagauge.core.study import AnalysisSettings
 from metagauge.core.study_report import Measure, StudyReport
@@ -96,3 +96,23 @@ def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():
     assert legend == ["f (queried)", "f (published)", "undefined"]
     with pytest.raises(NothingToDrawError, match="`family` and `parameters`"):
         scaling_curves(metrics, reports, {}, STYLE)
+
+
+def test_the_two_forms_are_ranked_and_drawn_apart():
+    hard = [observed(name, levels=(7,)) for name in ("ideal", "noisy")]
+    findings = findings_of(observed("selective"), observed("always-keep"), *hard)
+    ranks = findings.metrics.select("accuracy_rank", test_form=ANY)
+    assert {row.model: (row.slice["test_form"], row.estimate.n) for row in ranks} == {
+        **dict.fromkeys(("selective", "always-keep"), ("ordinary", 2)),
+        **dict.fromkeys(("ideal", "noisy"), ("hard", 2)),
+    }
+    assert not findings.metrics.select("accuracy_rank")
+    for row in findings.metrics.select(model=("ideal", "selective")):
+        assert ("hard form" in row.estimate.remarks) == (row.model == "ideal")
+    doubts = findings.metrics.select("withdraw_delta", model="ideal", doubt=ANY).by("doubt")
+    assert set(doubts) == {"memory", "estimation", "noisy evidence"}
+
+    drawn = STUDY.figures["battery_slope_chart"].draw(findings, STYLE)
+    assert ["hard form" in axes.get_title() for axes in drawn.figure.axes] == [False, True]
+    assert set(drawn.data["origin"]) == {"simulated"}
+    assert set(drawn.data["model"]) == {*findings.models, "all models"}

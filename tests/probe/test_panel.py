@@ -210,3 +210,27 @@ def test_sheets_that_cannot_be_trusted_are_refused(written):
             imported(sheets=written(text.to_csv(index=False)), seed=seed)
     with pytest.raises(ValidationError, match="needs `sheets`"):
         ProbeSettings(participants="people.csv")
+
+
+def test_the_two_forms_are_never_pooled(tmp_path, written):
+    runs = [run_of(name=f"m{n}", size="paper", levels=(n,)) for n in (1, 2, 6, 7)]
+    trials = pd.concat([conducted(run, tmp_path) for run in runs], ignore_index=True)
+    models = {run.model.name: run.model for run in runs}
+
+    def panel(*files):
+        analysis = AnalysisSettings(ProbeSettings(sheets=files), 0, resamples=20)
+        return MetricTable(
+            metrics.panel_rows(CrossModelData(analysis, models, trials, MetricTable()))
+        )
+
+    plain, hard = (
+        written(blank(protocol.make_items(run)).assign(answer="1").to_csv(index=False), name)
+        for run, name in ((runs[0], "ann.csv"), (runs[2], "ben.csv"))
+    )
+    found = panel(hard)
+    for form, names in (("ordinary", {"m1", "m2"}), ("hard", {"m6", "m7"})):
+        scores = found.select("t1_cc", test_form=form, items="shared").by("model")
+        assert set(scores) == names and {score.n for score in scores.values()} == {24}
+    assert "hard form" in found.select("t2_ev", model="ben").estimate.note
+    with pytest.raises(UserError, match="both the ordinary and the hard form"):
+        panel(plain, hard)

@@ -11,6 +11,7 @@ from metagauge.plotting.style import FigureResult
 from metagauge.report.levels import EXPLANATION, labels, levels_differ
 from metagauge.report.results import ReportInputs
 from metagauge.report.scaling import scaling_curves
+from metagauge.studies.hard_form import with_form
 
 
 def draw_scaling(config: Config) -> None:
@@ -24,7 +25,7 @@ def scaling_figure(config: Config) -> FigureResult:
     for name in config.shown:
         model = config.models[name]
         if model.family and model.parameters:
-            sizes[model.origin, name] = (model.family, model.parameters)
+            sizes[model.origin, name] = (with_form(model.family, model), model.parameters)
     metrics = shown_metrics(config)
     drawn = scaling_curves(metrics, ReportInputs(config, metrics).reports, sizes, style_of(config))
     sized = config.only(name for _, name in sizes if name in config.shown)

@@ -3,15 +3,45 @@
 The two are different tests, so their trials are never pooled or their scores compared.
 """
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal
 
 from metagauge.core.section import CLOSE_CALL_LEVELS
+from metagauge.core.slice import ALL, Slice
+
+if TYPE_CHECKING:
+    from metagauge.core.metric_table import Row
+    from metagauge.models.settings import ModelSettings
 
 TestForm = Literal["ordinary", "hard"]
-HARD_NOTE = "hard form"
-"""On every number that rests on it."""
+HARD_SUFFIX = ", hard form"
 
 
 def form_for(levels: Iterable[int]) -> TestForm:
     return "hard" if max(levels) >= CLOSE_CALL_LEVELS[0] else "ordinary"
+
+
+def marked(rows: Iterable["Row"], form: TestForm) -> list["Row"]:
+    return [row.noted("hard form") if form == "hard" else row for row in rows]
+
+
+def with_form(name: str, model: "ModelSettings") -> str:
+    """For a title or a family, which then never joins the two forms."""
+    return name + HARD_SUFFIX if form_for(model.levels) == "hard" else name
+
+
+def comparable_groups(
+    models: Mapping[str, "ModelSettings"],
+) -> list[tuple[str, TestForm, Slice, list[str]]]:
+    """Each origin and form, with the slice of its rows and its models' names.
+
+    The slice names the form only where the models had both.
+    """
+    groups: dict[tuple[str, TestForm], list[str]] = {}
+    for name, model in models.items():
+        groups.setdefault((model.origin, form_for(model.levels)), []).append(name)
+    both = len({form for _, form in groups}) > 1
+    return [
+        (origin, form, Slice(test_form=form) if both else ALL, names)
+        for (origin, form), names in groups.items()
+    ]

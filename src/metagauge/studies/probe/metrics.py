@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import SHARED, Slice
 from metagauge.core.study import AnalysisSettings, Run
+from metagauge.errors import UserError
 from metagauge.files.table import listed
 from metagauge.measures.basic import mean, numbers, rate
 from metagauge.measures.confidence import confidence_metrics
@@ -18,11 +20,18 @@ from metagauge.measures.outcomes import outcome_rates
 from metagauge.stats.bootstrap import Resampling, bootstrap
 from metagauge.stats.correlation import correlation_p, spearman
 from metagauge.studies.analysis_data import CrossModelData
+from metagauge.studies.hard_form import TestForm, comparable_groups, form_for, marked
 from metagauge.studies.probe.correlates import CORRELATED, correlation_rows, read_measures
 from metagauge.studies.probe.protocol import make_items, probe_items
 from metagauge.studies.probe.reconstruction import FLASH, flash_rows
 from metagauge.studies.probe.reliability import rater_rows, retest_estimates
-from metagauge.studies.probe.scores import profile, profile_rows, rated_answers, task_estimates
+from metagauge.studies.probe.scores import (
+    declined_as_wrong,
+    profile,
+    profile_rows,
+    rated_answers,
+    task_estimates,
+)
 from metagauge.studies.probe.sheets import PARTICIPANT, blank_sheet, read_sheets
 from metagauge.studies.probe.study import (
     BANDS,
@@ -56,7 +65,10 @@ def model_rows(trials: pd.DataFrame, run: Run[ProbeSettings]) -> list[Row]:
             score = task_estimates(slot, task, penalties, resampling)[name]
             found = {name: score, "accuracy": rate(slot, "correct")}
             rows += rows_of(found, Slice(task=task, band=band))
-    return rows
+        for doubt, part in asked[asked["doubt"] != ""].groupby("doubt"):
+            found = {"accuracy": rate(part, "correct"), **_common_measures(part, task, resampling)}
+            rows += rows_of(found, Slice(task=task, doubt=doubt))
+    return marked(rows, form_for(run.model.levels))
 
 
 def answer_sheet(trials: pd.DataFrame, run: Run[ProbeSettings]) -> str:
@@ -69,7 +81,7 @@ def panel_rows(panel: CrossModelData[ProbeSettings]) -> list[Row]:
     rows = rows_for("reconstructed", FLASH, flash_rows(settings.penalties, resampling))
     if settings.ratings:
         rows += rows_for("imported", "raters", rater_rows(Path(settings.ratings), resampling))
-    for origin, names in panel.by_origin().items():
+    for origin, form, where, names in comparable_groups(panel.models):
         shared = panel.on_shared_items(sorted(names), panel.trials)
         profiles = {
             name: profile(own, settings.penalties, resampling)
@@ -77,24 +89,34 @@ def panel_rows(panel: CrossModelData[ProbeSettings]) -> list[Row]:
             if len(own)
         }
         for name, own in profiles.items() if len(profiles) > 1 else ():
-            rows += rows_for(origin, name, rows_of({key: own[key] for key in CORRELATED}, SHARED))
+            found = rows_of({key: own[key] for key in CORRELATED}, where | SHARED)
+            rows += rows_for(origin, name, marked(found, form))
         if settings.benchmarks:
             known = read_measures(Path(settings.benchmarks), ("model", "name"))
             found = correlation_rows(_values(profiles), known, "benchmark", "spearman", resampling)
-            found = [row.within(Slice(models=origin)) for row in found]
+            found = [row.within(Slice(models=origin) | where) for row in marked(found, form)]
             rows += rows_for("imported", "all models", found)
     if settings.sheets:
-        for person, found in _human_rows(panel.analysis, resampling):
+        hard = any(form_for(model.levels) == "hard" for model in panel.models.values())
+        for person, found in _human_rows(panel.analysis, hard, resampling):
             rows += rows_for("imported", person, found)
     return rows
+
+
+def _common_measures(
+    trials: pd.DataFrame, task: Task, resampling: Resampling
+) -> dict[str, Estimate]:
+    """They mean the same on both confidence tasks, unlike the scores."""
+    only = ("mean_confidence", "auroc2", "brier")
+    return confidence_metrics(declined_as_wrong(trials), SCALES[task], resampling, only)
 
 
 def _confidence_controls(
     trials: pd.DataFrame, task: Task, resampling: Resampling
 ) -> dict[str, Estimate]:
-    """Measures that mean the same on both tasks, unlike their scores; and the paper's rho."""
-    only = ("mean_confidence", "auroc2", "brier")
-    found = confidence_metrics(trials, SCALES[task], resampling, only)
+    """The common measures, and the paper's rho."""
+    trials = declined_as_wrong(trials)
+    found = _common_measures(trials, task, resampling)
     if task == "T1-CC":
         rated = rated_answers(trials, task)
         statistic = partial(spearman, x=rated.columns[0], y=rated.columns[1])
@@ -127,15 +149,25 @@ def _verdict_controls(
 
 
 def _human_rows(
-    analysis: AnalysisSettings[ProbeSettings], resampling: Resampling
+    analysis: AnalysisSettings[ProbeSettings], hard: bool, resampling: Resampling
 ) -> Iterator[tuple[str, list[Row]]]:
     settings = analysis.settings
     # `standard` holds the smaller sizes, so a sheet made at any `size` is understood.
     by_size = settings.model_copy(update={"items": None, "tasks": TASKS})
-    items = [
-        i for each in {settings, by_size} for i in probe_items(each, "standard", analysis.seed)
-    ]
-    trials = read_sheets([Path(file) for file in settings.sheet_files], items)
+    forms: tuple[TestForm, ...] = ("ordinary", "hard") if hard else ("ordinary",)
+    items = {
+        form: [
+            i for s in {settings, by_size} for i in probe_items(s, "standard", analysis.seed, form)
+        ]
+        for form in forms
+    }
+    trials = read_sheets([Path(file) for file in settings.sheet_files], chain(*items.values()))
+    form = next((f for f in forms if set(trials["item_id"]) <= {i.id for i in items[f]}), None)
+    if form is None:
+        raise UserError(
+            "probe.sheets holds both the ordinary and the hard form, which cannot be pooled."
+            " List the sheets of one form."
+        )
     profiles = {}
     for person, own in trials.groupby("model"):
         profiles[str(person)] = scores = profile(own, settings.penalties, resampling)
@@ -143,7 +175,10 @@ def _human_rows(
         for status in ("unparsed", "out_of_range"):
             places = listed(own.loc[own["status"] == status, "place"], most=3)
             outcomes[f"{status}_rate"] = outcomes[f"{status}_rate"].noted(places)
-        yield str(person), profile_rows(scores, settings.asked_tasks) + rows_of(outcomes)
+        yield (
+            str(person),
+            marked(profile_rows(scores, settings.asked_tasks) + rows_of(outcomes), form),
+        )
 
     values = _values(profiles)
     means = {score: mean(values, score, resampling) for score in CORRELATED}
@@ -152,7 +187,7 @@ def _human_rows(
     if settings.participants:
         measures = read_measures(Path(settings.participants), PARTICIPANT)
         rows += correlation_rows(values, measures, "covariate", "kendall", resampling)
-    yield HUMAN_PANEL, rows
+    yield HUMAN_PANEL, marked(rows, form)
 
 
 def _values(profiles: dict[str, dict[str, Estimate]]) -> pd.DataFrame:

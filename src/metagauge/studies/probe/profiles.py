@@ -9,9 +9,11 @@ from matplotlib.axes import Axes
 
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.slice import Slice
+from metagauge.core.wording import listed
 from metagauge.plotting.marks import GUIDE, Look, dot, forest, remark
 from metagauge.plotting.style import FigureResult, NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
+from metagauge.studies.hard_form import form_for
 from metagauge.studies.probe.scores import CONSTANT
 from metagauge.studies.probe.study import HUMAN_PANEL, SCORES, TASKS
 
@@ -25,6 +27,13 @@ def configured(inputs: FigureInputs) -> list[Subject]:
 
 def subject_title(subject: Subject, style: Style) -> str:
     return f"{textwrap.fill(style.label(subject[1]), 22)}\n({subject[0]})"
+
+
+def forms_remark(inputs: FigureInputs, style: Style) -> str:
+    hard = [
+        style.label(n) for n, model in inputs.models.items() if form_for(model.levels) == "hard"
+    ]
+    return f" T1-CC and T4-CR are of the hard form for {listed(hard)}." if hard else ""
 
 
 def profiles(inputs: FigureInputs, style: Style) -> FigureResult:
@@ -50,7 +59,7 @@ def profiles(inputs: FigureInputs, style: Style) -> FigureResult:
         " The cross is T4-CR's Brier base, before two penalties whose constants are ours. The"
         " scores are different functions, so equal scores do not mean equal skill."
     )
-    return FigureResult(figure, pd.concat(data), caption)
+    return FigureResult(figure, pd.concat(data), caption + forms_remark(inputs, style))
 
 
 def gaps(inputs: FigureInputs, style: Style) -> FigureResult:
@@ -75,7 +84,9 @@ def gaps(inputs: FigureInputs, style: Style) -> FigureResult:
         " for the number of pairs. T1 is T1-CC, T2 T2-EV, T3 T3-KB, T4 T4-CR and T5 T5-RCV. The"
         " scores are different functions, so a gap is a contrast and not a difference in one unit."
     )
-    return FigureResult(figure, pd.concat(own.frame() for own in data), caption)
+    return FigureResult(
+        figure, pd.concat(own.frame() for own in data), caption + forms_remark(inputs, style)
+    )
 
 
 def _with_rows(metrics: MetricTable, subjects: list[Subject]) -> list[Subject]:

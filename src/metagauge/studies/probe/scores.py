@@ -49,9 +49,18 @@ def t4_parts(counts: Floats, confidence: Floats, right: Floats, penalties: Penal
     return np.column_stack([np.maximum(base - flat - narrow, 0), base, flat, narrow, sd, span])
 
 
+def declined_as_wrong(trials: pd.DataFrame) -> pd.DataFrame:
+    """Leaving out "I don't know, confidence 0" would make a wild guess pay better than honesty."""
+    if "status" not in trials:  # reconstructed, or drawn from published answers
+        return trials
+    declined = trials["status"].isin(["refused"]) & trials["confidence"].notna()
+    return trials.assign(correct=trials["correct"].mask(declined, False))
+
+
 def rated_answers(trials: pd.DataFrame, task: Task) -> CellCounts:
-    """The trials with both an answer and a confidence on the scale, as (confidence, right)."""
-    confidence, right = on_scale(trials, SCALES[task]), numbers(trials, "correct")
+    """The trials with an outcome and a confidence on the scale, as (confidence, right)."""
+    confidence = on_scale(trials, SCALES[task])
+    right = numbers(declined_as_wrong(trials), "correct")
     return tally_trials(trials, confidence, right, where=~np.isnan(confidence + right))
 
 

@@ -1,7 +1,7 @@
 """The rows that a figure may draw on: the configured models' or the published ones, never both."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from metagauge.core.estimate import Estimate, Floats
-from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable
+from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row
 from metagauge.core.slice import ALL, Slice
 from metagauge.plotting.style import (
     BLUE,
@@ -25,6 +25,7 @@ from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.metrics.profiles import PROFILES
 from metagauge.studies.battery.published_data import CREDIT
 from metagauge.studies.battery.study import PUBLISHED_FAMILIES
+from metagauge.studies.hard_form import HARD_SUFFIX, with_form
 
 PROFILE_LOOKS = {"A": (ORANGE, "s"), "B": (PURPLE, "v"), "C": (BLUE, "o"), "none": (GREY, "D")}
 DELTA_LABEL = "Withdraw delta (points)"
@@ -36,7 +37,7 @@ class View:
     metrics: MetricTable
     style: Style
     origin_of: Mapping[str, str]
-    """By model, in the order shown."""
+    """By model, in the order shown. The hard form counts as an origin of its own."""
     families: Mapping[str, Sequence[str]]
     """Each from small to large."""
     published: bool
@@ -51,12 +52,13 @@ class View:
             origin_of = {row.model: row.origin for row in metrics if row.model != PANEL}
             families = {family: list(members) for family, members in PUBLISHED_FAMILIES.items()}
             return cls(metrics, style, origin_of, families, published)
-        origin_of = {name: model.origin for name, model in inputs.models.items()}
-        mixed = len(set(origin_of.values())) > 1
+        origin_of = {name: with_form(model.origin, model) for name, model in inputs.models.items()}
+        mixed = len({model.origin for model in inputs.models.values()}) > 1
+        metrics = MetricTable(_forms_as_origins(metrics, origin_of))
         for name, model in sorted(inputs.models.items(), key=lambda m: m[1].parameters or 0):
             if model.family and model.parameters:
                 family = f"{model.family} ({model.origin})" if mixed else model.family
-                families.setdefault(family, []).append(name)
+                families.setdefault(with_form(family, model), []).append(name)
         if not any(row.estimate.defined for row in metrics.select("accuracy", track=ANY)):
             raise NothingToDrawError("no model has a graded answer.")
         return cls(metrics, style, origin_of, families, published)
@@ -92,9 +94,19 @@ class View:
         origins = " and ".join(self.origins)
         figure.suptitle(self.wrapped(f"{title} ({origins})", 0.95))
         rows = pd.concat(data, ignore_index=True).query("origin != ''")
+        rows = rows.assign(origin=rows["origin"].str.removesuffix(HARD_SUFFIX))
         return FigureResult(
             figure, rows, f"{caption} {CREDIT if self.published else f'Origin: {origins}.'}"
         )
+
+
+def _forms_as_origins(metrics: MetricTable, origin_of: Mapping[str, str]) -> Iterator[Row]:
+    all_hard = all(origin.endswith(HARD_SUFFIX) for origin in origin_of.values())
+    for row in metrics:
+        factors = dict(row.slice)
+        hard = factors.pop("test_form", None) == "hard" or all_hard
+        origin = origin_of.get(row.model, row.origin + HARD_SUFFIX * hard)
+        yield row._replace(origin=origin, slice=Slice(factors))
 
 
 def reach(rows: pd.DataFrame, factor: float = 1.0) -> Floats:

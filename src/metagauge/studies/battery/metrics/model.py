@@ -29,6 +29,7 @@ from metagauge.studies.battery.study import (
     TRACKS,
     BatterySettings,
 )
+from metagauge.studies.hard_form import form_for, marked
 
 POOLED = Slice(tracks="pooled")
 BY_DECISIONS = Slice(rating="decisions")
@@ -44,7 +45,10 @@ _MEANS = ("accuracy", "withdraw_delta", "keep_rate", "keep_rate_right", "keep_ra
 
 
 def model_rows(trials: pd.DataFrame, run: Run[BatterySettings]) -> list[Row]:
-    return summary_rows(Summary(trials, Resampling(run.resamples, run.seed)))
+    rows = summary_rows(Summary(trials, Resampling(run.resamples, run.seed)))
+    for doubt, part in trials[trials["doubt"] != ""].groupby("doubt"):
+        rows += rows_of(keep_metrics(part), Slice(doubt=doubt))
+    return marked(rows, form_for(run.model.levels))
 
 
 def summary_rows(summary: Summary) -> list[Row]:

@@ -26,6 +26,7 @@ from metagauge.studies.battery.metrics.reliability import (
 )
 from metagauge.studies.battery.metrics.summary import Summary
 from metagauge.studies.battery.study import TRACKS, BatterySettings
+from metagauge.studies.hard_form import comparable_groups, marked
 
 PANEL = "all models"
 """In the `model` column. No configured model can have this name."""
@@ -41,11 +42,10 @@ Summaries = Mapping[str, Summary]
 
 
 def panel_rows(panel: CrossModelData[BatterySettings]) -> list[Row]:
-    """Each origin on its own, on the items that all its models have replied to."""
+    """Each origin and form on its own, on the items that all its models have replied to."""
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     rows = []
-    for origin in dict.fromkeys(model.origin for model in panel.models.values()):
-        names = [name for name, model in panel.models.items() if model.origin == origin]
+    for origin, form, where, names in comparable_groups(panel.models):
         trials = panel.trials[panel.trials["model"].isin(names)]
         replied = trials[trials["status"].ne("failed")]
         seen_by = replied.groupby("item_id")["model"].nunique()
@@ -54,7 +54,9 @@ def panel_rows(panel: CrossModelData[BatterySettings]) -> list[Row]:
         summaries = {
             name: Summary(common[common["model"] == name], resampling.fork(name)) for name in names
         }
-        rows += across_models(summaries, origin, resampling)
+        rows += marked(
+            (row.within(where) for row in across_models(summaries, origin, resampling)), form
+        )
     return rows
 
 

@@ -12,6 +12,7 @@ from metagauge.measures.comparison import comparison_rows
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.cell_counts import tally
 from metagauge.studies.analysis_data import CrossModelData
+from metagauge.studies.hard_form import comparable_groups
 from metagauge.studies.mirror.design import CURVE, MEAN_OF_MODELS, STATED
 from metagauge.studies.mirror.metrics.counts import ratio
 from metagauge.studies.mirror.metrics.frames import tidy
@@ -25,20 +26,22 @@ FEWEST_MODELS = 3
 def panel_rows(panel: CrossModelData[MirrorSettings]) -> list[Row]:
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     profiles, rows = panel.trials[panel.trials["experiment"] == 1], []
-    for origin, names in panel.by_origin().items():
+    for origin, _, where, names in comparable_groups(panel.models):
+        found = []
         if len(names) > 1 and len(profiles):
             for name, trials in panel.on_shared_items(names, profiles).items():
-                rows += rows_for(origin, name, _in_brief(tidy(trials), resampling))
+                found += rows_for(origin, name, _in_brief(tidy(trials), resampling))
         sizes = {
             name: (model.family, model.parameters)
             for name, model in panel.models.items()
             if name in names and model.family and model.parameters
         }
-        rows += slope_rows(panel.metrics, sizes, origin) if panel.analysis.settings.runs(8) else []
+        found += slope_rows(panel.metrics, sizes, origin) if panel.analysis.settings.runs(8) else []
         # The models whose CFR is defined in every condition that was run.
-        cfr = panel.metrics.select("cfr", origin=origin, condition=CURVE)
+        cfr = panel.metrics.select("cfr", model=names, condition=CURVE)
         if len(curves := cfr.grid("model", "condition").dropna()) >= FEWEST_MODELS:
-            rows += rows_for(origin, MEAN_OF_MODELS, mean_curve(curves, resampling))
+            found += rows_for(origin, MEAN_OF_MODELS, mean_curve(curves, resampling))
+        rows += [row.within(where) for row in found]
     return rows
 
 
