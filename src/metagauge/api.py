@@ -16,6 +16,7 @@ from metagauge.config.mistakes import suggestion
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.errors import UserError
+from metagauge.items.questions.description import describe_files
 from metagauge.pipeline import stages, tables
 from metagauge.pipeline.levels import piloted
 from metagauge.pipeline.plan import plan_table
@@ -101,7 +102,12 @@ def run(config: Mapping[str, Any] | Place = layout.CONFIG, folder: Place = ".") 
 def plan(config: Mapping[str, Any] | Place = layout.CONFIG, folder: Place = ".") -> pd.DataFrame:
     """The requests, tokens and cost that `run` has still to pay. Nothing is sent or written."""
     with layout.working_in(Path(folder).expanduser().absolute()):
-        return plan_table(_config(config))
+        parsed = _config(config)
+        files = describe_files(parsed.studies.values(), parsed.general.seed)
+        table = plan_table(parsed)
+    for paragraph in files:
+        print(paragraph, end="\n\n")
+    return table
 
 
 def _config(given: Mapping[str, Any] | Place) -> Config:
