@@ -74,7 +74,7 @@ def _spent(counts: Mapping[str, int], model: ModelSettings) -> tuple[Cell, ...]:
     read, written = counts["input_tokens"], counts["output_tokens"]
     unreported = replies and not read + written
     tokens = ("not reported", "not reported") if unreported else (read, written)
-    if model.pricing is None:
+    if model.pricing is None or (unreported and not counts["unmetered"]):
         cost = "unknown" if unreported else "no prices set" if model.billed else "not billed"
         return replies, *tokens, cost, ""
     note = f"cost estimated: no token counts for {counts['unmetered']:,} of the replies"
