@@ -9,6 +9,7 @@ import pandas as pd
 
 from metagauge.core.estimate import Flags, Floats
 from metagauge.errors import UserError
+from metagauge.measures.approximation import SYMMETRIC
 from metagauge.measures.basic import numbers, tally_trials
 from metagauge.stats.bootstrap import Resampling, observe, resample
 from metagauge.stats.cell_counts import CellCounts
@@ -16,7 +17,6 @@ from metagauge.stats.ratings import Ratings, coarsened
 
 Scale = tuple[float, float]
 
-SYMMETRIC = "symmetric approximation"
 _MIN_TWO_OPTION_SHARE = 0.25  # a few stray two-option items must not stand for a whole data set
 _MAX_CELLS = 4096
 _GROUPS = {1: 256, 2: 24}  # by number of sides: few enough to keep the joint cells near that limit

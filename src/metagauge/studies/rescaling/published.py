@@ -19,7 +19,7 @@ from metagauge.studies.rescaling.study import Settings
 WHOLE = Slice(scale=scale_name(SCALE))
 _SCREENED = Slice(rows="screened")
 SCREENED = WHOLE | _SCREENED
-BY_DOMAIN = ("accuracy", "auroc2", "d_prime", "meta_d", "m_ratio")
+BY_DOMAIN = ("accuracy", "auroc2", "meta_i", "d_prime", "meta_d", "m_ratio")
 
 _CLAIMED_TOP_THREE = 0.78
 _AUTHOR_ROUNDING = 0.00005 + 1e-9
