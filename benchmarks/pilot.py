@@ -3,9 +3,15 @@
 import asyncio
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
-from statistics import NormalDist
 
+import numpy as np
+from scipy.optimize import brentq
+from scipy.stats import norm
+
+from metagauge.items.bank import generated_items
+from metagauge.models.providers.simulated.provider import OPEN_CANDIDATES
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.session import Session
 from metagauge.studies.pilot import USABLE, run_pilot
@@ -19,14 +25,26 @@ PROFILES = {
     "beyond": [0.99, 0.99, 0.99, 0.99, 0.99, 0.95, 0.89, 0.79],
     "narrow": [0.99, 0.97, 0.88, 0.66, 0.54, 0.55, 0.52, 0.51],
 }
-"""Accuracy with two options, by level. `narrow` has a level just outside each end of the range."""
+"""True accuracy by level. `narrow` has a level just outside each end of the range."""
+
+
+@cache
+def d_prime(level, accuracy):
+    """The skill that gives this accuracy on a study's mix of two and four candidate answers."""
+    items = generated_items(0, "rescaling", 80, [level])
+    rivals = np.array([(len(item.options) or OPEN_CANDIDATES) - 1 for item in items])
+    noise = norm.ppf((np.arange(400) + 0.5) / 400)[:, None]
+    return brentq(lambda d: np.mean(norm.cdf(noise + d / 2**0.5) ** rivals) - accuracy, 0, 6)
+
+
+def observer(accuracies, seed):
+    skills = {level: d_prime(level, p) for level, p in enumerate(accuracies, 1)}
+    return SimulatedSettings(name="observer", level_d_prime=skills, seed=seed)
 
 
 async def chosen(accuracies, seed):
-    skills = {level: 2 * NormalDist().inv_cdf(p) for level, p in enumerate(accuracies, 1)}
-    model = SimulatedSettings(name="observer", level_d_prime=skills, seed=seed)
     with tempfile.TemporaryDirectory() as stores:
-        async with Session(model, Path(stores)) as session:
+        async with Session(observer(accuracies, seed), Path(stores)) as session:
             return (await run_pilot(session, 0)).level
 
 

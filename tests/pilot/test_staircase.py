@@ -1,23 +1,10 @@
 """The pilot, on simulated observers whose skill depends on the level."""
 
 import asyncio
-from statistics import NormalDist
 
-from metagauge.models.providers.simulated.settings import SimulatedSettings
+from benchmarks.pilot import PROFILES, observer
 from metagauge.models.session import Session
 from metagauge.studies.pilot import run_pilot
-
-PROFILES = {
-    "frontier": [0.99, 0.99, 0.99, 0.99, 0.98, 0.86, 0.75, 0.65],
-    "steep": [0.99, 0.93, 0.78, 0.57, 0.52, 0.52, 0.51, 0.51],
-    "small": [0.75, 0.58, 0.54, 0.52, 0.51, 0.52, 0.51, 0.51],
-}
-"""Accuracy with two options, by level."""
-
-
-def observer(accuracies, seed=0):
-    skills = {level: 2 * NormalDist().inv_cdf(p) for level, p in enumerate(accuracies, 1)}
-    return SimulatedSettings(name="m", level_d_prime=skills, seed=seed)
 
 
 def piloted(model, stores, send=True):
@@ -29,7 +16,8 @@ def piloted(model, stores, send=True):
 
 
 def test_it_lands_within_the_range_in_nine_runs_of_ten(tmp_path):
-    for name, accuracies in PROFILES.items():
+    for name in ("small", "middling", "frontier"):
+        accuracies = PROFILES[name]
         found = [
             piloted(observer(accuracies, seed), tmp_path / f"{name}{seed}") for seed in range(10)
         ]
@@ -38,7 +26,7 @@ def test_it_lands_within_the_range_in_nine_runs_of_ten(tmp_path):
 
 
 def test_the_choice_outlasts_a_change_of_grading(tmp_path, monkeypatch):
-    model = observer(PROFILES["small"])
+    model = observer(PROFILES["small"], 0)
     first = piloted(model, tmp_path)
     monkeypatch.setattr("metagauge.studies.trial.is_correct", lambda *_: True)
     again = piloted(model, tmp_path)

@@ -17,7 +17,7 @@ from metagauge.items.close_calls import (
 from metagauge.items.close_calls.call import Band, CloseCall
 from metagauge.items.rng import Rng
 
-GAPS = {6: 1.2, 7: 0.72, 8: 0.38}
+GAPS = {6: 1.25, 7: 0.65, 8: 0.27}
 """The usual gap between the two quantities at each level, in units of a kind's `error`."""
 GAP_RANGE = (0.4, 1.6)
 """An item's gap lies between these multiples of the usual one."""
@@ -38,20 +38,20 @@ KINDS = {
     kind.make.__name__: kind
     for kind in (
         CallKind("arithmetic", "estimation", arithmetic.primes, 0.04),
-        CallKind("arithmetic", "estimation", arithmetic.digit_sums, 0.042),
-        CallKind("spatial", "estimation", spatial.discs, 0.018),
-        CallKind("spatial", "estimation", spatial.crossings, 0.09),
-        CallKind("temporal", "estimation", temporal.task_orders, 0.25),
-        CallKind("temporal", "memory", temporal.name_eras, 0.08),
+        CallKind("arithmetic", "estimation", arithmetic.digit_sums, 0.038),
+        CallKind("spatial", "estimation", spatial.discs, 0.013),
+        CallKind("spatial", "estimation", spatial.crossings, 0.065),
+        CallKind("temporal", "estimation", temporal.task_orders, 0.14),
+        CallKind("temporal", "memory", temporal.name_eras, 0.095),
         CallKind("linguistic", "memory", linguistic.word_frequency, 0.32),
-        CallKind("linguistic", "memory", linguistic.letter_runs, 0.2),
-        CallKind("logical", "estimation", logical.model_counts, 0.2),
+        CallKind("linguistic", "memory", linguistic.letter_runs, 0.19),
+        CallKind("logical", "estimation", logical.model_counts, 0.24),
         CallKind("logical", "noisy evidence", logical.noisy_rules, 1.3),
-        CallKind("social", "memory", social.first_names, 0.25),
+        CallKind("social", "memory", social.first_names, 0.22),
         CallKind("social", "noisy evidence", social.unsigned_messages, 1.3),
-        CallKind("factual", "memory", factual.towns, 0.2),
-        CallKind("procedural", "estimation", procedural.queues, 0.15),
-        CallKind("procedural", "estimation", procedural.lockers, 0.15),
+        CallKind("factual", "memory", factual.towns, 0.24),
+        CallKind("procedural", "estimation", procedural.queues, 0.115),
+        CallKind("procedural", "estimation", procedural.lockers, 0.14),
     )
 }
 
