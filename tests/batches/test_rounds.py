@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from metagauge.models.providers.hosted.batches.account import APIS
+from metagauge.models.session import Session
 from metagauge.models.store.replies import ReplyStore
 from tests.batches.client import (
     FORMS,
@@ -15,6 +16,7 @@ from tests.batches.client import (
     VENDORS,
     ask,
     asking,
+    converse,
     model,
     outcomes,
     pending,
@@ -95,6 +97,23 @@ def test_replies_are_stored_in_the_order_in_which_a_replay_asks(server, tmp_path
     (file,) = tmp_path.glob("m/*.parquet")
     asked = [json.loads(text)["messages"][1][1] for text in pd.read_parquet(file)["description"]]
     assert asked == [f"Question {number}.0" for number in range(10)]
+
+
+def test_the_session_says_how_far_each_round_is(server, tmp_path):
+    session, lines = Session(model(server, "openai"), tmp_path), {}
+    server.before = lambda step: lines.setdefault(session.usage.waiting)
+
+    async def run():
+        async with session:
+            await session.in_rounds(
+                lambda: session.each(range(4), lambda n: converse(session, n, 2))
+            )
+
+    asyncio.run(run())
+    assert list(filter(None, lines)) == [
+        f"round {number}, {done}/4 requests done in 1 batch" for number in (1, 2) for done in (0, 2)
+    ]
+    assert not session.usage.waiting
 
 
 def test_the_limits_are_those_that_the_server_holds_to(server):
