@@ -9,12 +9,14 @@ from snakemake.utils import min_version
 from metagauge.errors import user_errors_shown
 from metagauge.core import layout
 from metagauge.items.questions.description import check_files
-from metagauge.pipeline.run_summary import RunSummary
+from metagauge.pipeline.run_summary import VERDICTS, RunSummary
 from metagauge.pipeline.stamp import outdate_python_run
 from metagauge.workflow.fingerprint import contents
 from metagauge.pipeline.lifeline import hold_lifeline
 from metagauge.pipeline.locks import clear_stale_locks
 from metagauge.workflow.rule_inputs import METRICS, RuleInputs, check_config_files
+from metagauge.workflow.terminal import Terminal
+from metagauge.workflow.workers import work
 from metagauge.core.study import STUDIES
 
 min_version("9.13")
@@ -31,7 +33,9 @@ with user_errors_shown():
     inputs = RuleInputs(config, workflow.overwrite_configfiles)
 
 summary = RunSummary(inputs.config)
+terminal = Terminal(workflow, summary)
 if workflow.is_main_process:
+    terminal.watch()
     clear_stale_locks()
     if "--immediate-submit" not in sys.argv:  # such a run ends before its jobs
         hold_lifeline()
@@ -54,6 +58,7 @@ rule all:
     default_target: True
     input:
         layout.REPORT,
+        VERDICTS,
         inputs.paths(layout.MODEL_REPORT),
         inputs.all_figure_files(),
         inputs.all_table_files(),
@@ -76,7 +81,7 @@ onstart:
 
 
 onsuccess:
-    lines, complete = summary.after_success()
+    lines, complete = summary.after_success(terminal.has_report())
     print(lines, file=sys.stderr)
     if not complete:
         sys.exit(1)

@@ -26,8 +26,14 @@ for study in filter(inputs.config.figure_names, inputs.config.studies):
                 ["figures", "published"], inputs.config.models, [study]
             ),
             code=inputs.code("figures", [study], ["figures"]),
-        script:
-            "../scripts/figures.py"
+        run:
+            work(
+                "workflow.steps:figures",
+                log,
+                params.config,
+                params.study,
+                [*output.captions],
+            )
 
 
 rule scaling_curves:
@@ -48,8 +54,8 @@ rule scaling_curves:
             ["figures", "published"], inputs.config.models, inputs.config.studies
         ),
         code=inputs.code("scaling", inputs.config.studies),
-    script:
-        "../scripts/scaling.py"
+    run:
+        work("workflow.steps:scaling", log, params.config, [*output.captions])
 
 
 for number, (studies, models) in enumerate(inputs.groups().items(), start=1):
@@ -76,5 +82,11 @@ for number, (studies, models) in enumerate(inputs.groups().items(), start=1):
             config=inputs.model_config,
             place=inputs.place,
             code=inputs.code("figures", studies, ["figures"]),
-        script:
-            "../scripts/model_figures.py"
+        run:
+            work(
+                "pipeline.figures:model_figures",
+                log,
+                params.config,
+                wildcards.model,
+                params.place,
+            )

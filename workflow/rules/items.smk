@@ -43,5 +43,11 @@ rule items:
         config=inputs.branch_config,
         files=inputs.item_contents,
         code=inputs.items_code,
-    script:
-        "../scripts/items.py"
+    run:
+        work(
+            "pipeline.items:write_items",
+            log,
+            params.config,
+            wildcards.model,
+            wildcards.study,
+        )

@@ -18,8 +18,14 @@ for study in inputs.config.studies:
             study=study,
             config=partial(inputs.metrics_config, study=study),
             code=inputs.code("metrics", [study], METRICS),
-        script:
-            "../scripts/metrics.py"
+        run:
+            work(
+                "pipeline.metrics:model_metrics",
+                log,
+                params.config,
+                wildcards.model,
+                params.study,
+            )
 
     rule:
         name:
@@ -45,5 +51,5 @@ for study in inputs.config.studies:
                 [study],
             ),
             code=inputs.code("metrics", [study], METRICS),
-        script:
-            "../scripts/panel.py"
+        run:
+            work("pipeline.metrics:panel_metrics", log, params.config, params.study)

@@ -16,8 +16,8 @@ rule tables:
     params:
         config=inputs.tables_config(inputs.config.studies),
         code=inputs.code("tables", []),
-    script:
-        "../scripts/tables.py"
+    run:
+        work("pipeline.tables:metrics_table", log, params.config)
 
 
 for study in inputs.config.studies:
@@ -41,8 +41,8 @@ for study in inputs.config.studies:
             study=study,
             config=inputs.tables_config([study]),
             code=inputs.code("tables", [study]),
-        script:
-            "../scripts/study_tables.py"
+        run:
+            work("pipeline.tables:study_tables", log, params.config, params.study)
 
 
 rule run_tables:
@@ -61,8 +61,8 @@ rule run_tables:
     params:
         config=inputs.tables_config(inputs.config.studies),
         code=inputs.code("tables", inputs.config.studies),
-    script:
-        "../scripts/run_tables.py"
+    run:
+        work("pipeline.tables:run_tables", log, params.config)
 
 
 rule run_report:
@@ -88,8 +88,8 @@ rule run_report:
     params:
         config=inputs.whole_config(),
         code=inputs.code("report", inputs.config.studies),
-    script:
-        "../scripts/report.py"
+    run:
+        work("pipeline.report:run_report", log, params.config)
 
 
 for number, (studies, models) in enumerate(inputs.groups().items(), start=1):
@@ -120,5 +120,24 @@ for number, (studies, models) in enumerate(inputs.groups().items(), start=1):
         params:
             config=inputs.model_config,
             code=inputs.code("report", studies),
-        script:
-            "../scripts/model_report.py"
+        run:
+            work("pipeline.report:model_report", log, params.config, wildcards.model)
+
+
+rule verdicts:
+    input:
+        [inputs.paths(pattern) for pattern in layout.RECORDS],
+        metrics=inputs.all_metrics(),
+    output:
+        VERDICTS,
+    log:
+        "logs/verdicts.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        config=inputs.tables_config(inputs.config.studies),
+        code=inputs.code("verdicts", inputs.config.studies),
+    run:
+        work("pipeline.verdicts:write_verdicts", log, params.config)

@@ -12,8 +12,8 @@ rule source:
         "logs/source/{source}.log",
     params:
         attempt=inputs.source_attempt,
-    script:
-        "../scripts/source.py"
+    run:
+        work("workflow.steps:source", log, "{}", wildcards.source)
 
 
 rule sources:
@@ -23,8 +23,8 @@ rule sources:
         config=inputs.config.excerpt(
             ["size", "published"], inputs.config.models, inputs.config.studies
         ),
-    script:
-        "../scripts/sources.py"
+    run:
+        work("workflow.steps:sources", log, params.config)
 
 
 for study in inputs.config.published_studies:
@@ -46,5 +46,5 @@ for study in inputs.config.published_studies:
             study=study,
             config=inputs.config.excerpt(["seed", "resamples"], [], [study]),
             code=inputs.code("published", [study], ["reanalyse"]),
-        script:
-            "../scripts/published.py"
+        run:
+            work("pipeline.published:reanalyse", log, params.config, params.study)

@@ -18,5 +18,11 @@ rule trials:
         ),
         grades=contents(inputs.config.general.grades),
         code=inputs.trials_code,
-    script:
-        "../scripts/trials.py"
+    run:
+        work(
+            "workflow.steps:trials",
+            log,
+            params.config,
+            wildcards.model,
+            wildcards.study,
+        )

@@ -15,8 +15,8 @@ rule simulation:
     params:
         config=inputs.config.excerpt(["seed", "size"], [], []),
         code=fingerprint("metagauge.validation.simulate"),
-    script:
-        "../scripts/simulation.py"
+    run:
+        work("workflow.steps:simulation", log, params.config, wildcards.trials)
 
 
 rule validation_results:
@@ -34,8 +34,8 @@ rule validation_results:
     params:
         config=inputs.config.excerpt(["figures"], inputs.config.models, []),
         code=fingerprint("metagauge.pipeline.validation"),
-    script:
-        "../scripts/validation.py"
+    run:
+        work("pipeline.validation:write_validation", log, params.config, [*input])
 
 
 rule validation:

@@ -14,6 +14,8 @@ from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.review import review
 from metagauge.pipeline.sources import needed_sources, source_problem
 
+VERDICTS = "data/processed/verdicts.txt"
+
 
 def read_status(pattern: str, model: str, study: str, since: float = 0) -> dict[str, Any]:
     """A job's JSON summary, or nothing if it has not been written since that time."""
@@ -78,17 +80,26 @@ class RunSummary:
     config: Config
     started: float = field(default_factory=time.time)
 
-    def after_success(self) -> tuple[str, bool]:
+    def after_success(self, reported: bool = False) -> tuple[str, bool]:
         """The lines, and whether every request has its reply."""
         unfinished = incomplete(self.config, self.started)
         _collect_next_time(self.config)
         lines = [f"Note: {notice}" for notice in notices(self.config, self.started)]
         lines += [f"Note: {note}" for note in review(self.config)]
-        lines += [f"Left out: {problem}" for problem in missing_sources(self.config)]
+        lines += self.closing(reported)
         lines += [f"Error: {sentence}" for sentence in unfinished]
         if unfinished:
             lines.append("Every reply that arrived is kept. The same command asks for the rest.")
         return "\n".join(lines), not unfinished
+
+    def closing(self, reported: bool) -> list[str]:
+        """What holds also for a run with nothing to do. `reported`: its targets hold the report."""
+        lines = [f"Left out: {problem}" for problem in missing_sources(self.config)]
+        verdicts = layout.path(VERDICTS)
+        if reported and verdicts.exists():
+            lines += ["", verdicts.read_text(encoding="utf-8")]
+            lines += [f"Report: {layout.path(layout.REPORT).absolute()}"]
+        return lines
 
     def after_failure(self) -> str:
         logs = [log for log in LOGS.rglob("*.log") if log.stat().st_mtime >= self.started]

@@ -1,4 +1,4 @@
-"""What every script does around its work."""
+"""What every job does around its work."""
 
 import resource
 import sys
@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from metagauge.config.load import parse_excerpt
 from metagauge.config.schema import Config
@@ -15,12 +14,12 @@ from metagauge.pipeline.levels import piloted
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[Config]:
+def job(log_file: str, excerpt: str) -> Iterator[Config]:
     """Yields the job's part of the config. The log gets its cost, or why it failed."""
-    log = Path(snakemake.log[0])
+    log = Path(log_file)
     log.write_text("")
     try:
-        yield piloted(parse_excerpt(snakemake.params.config))
+        yield piloted(parse_excerpt(excerpt))
     except UserError as error:
         log.write_text(f"Error: {error}\n", encoding="utf-8")
         sys.exit(f"Error: {error}")

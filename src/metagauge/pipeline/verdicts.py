@@ -1,0 +1,33 @@
+"""The report's verdicts as plain text, for the last lines of a run."""
+
+from dataclasses import replace
+
+from metagauge.config.schema import Config
+from metagauge.core import layout
+from metagauge.core.caveat import MARK
+from metagauge.pipeline.metrics import all_metrics
+from metagauge.pipeline.results import read_results
+from metagauge.pipeline.run_summary import VERDICTS
+from metagauge.report.answers.questions import QUESTIONS, plain_answers
+
+MOST_IN_FULL = 6
+"""With more models than this, each gets one line."""
+
+
+def write_verdicts(config: Config) -> None:
+    own = replace(config, general=config.general.model_copy(update={"published": False}))
+    results = read_results(own, all_metrics(own))
+    answers = {}
+    for origin, name in results.subjects():
+        label = results.label(name) + f" ({origin})" * (origin != "queried")
+        answers[label] = {q.text: v.text for q, v in plain_answers(results, name).items()}
+    if len(answers) > MOST_IN_FULL:
+        first = QUESTIONS[0].text
+        answers = {first: {label: own[first] for label, own in answers.items()}}
+    width = max(len(name) for own in answers.values() for name in own)
+    lines = []
+    for heading, verdicts in answers.items():
+        lines += [heading, *(f"  {name:{width}}  {text}" for name, text in verdicts.items())]
+    if any(MARK in text for own in answers.values() for text in own.values()):
+        lines.append(f"{MARK} It rests on a number with a warning, which the report gives.")
+    layout.output(VERDICTS).write_text("\n".join(lines) + "\n", encoding="utf-8")

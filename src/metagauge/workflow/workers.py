@@ -1,0 +1,43 @@
+"""Jobs that cannot send run in forks of one process, which has made their imports once.
+
+A job in an interpreter of its own spends about a second on imports, and most jobs take less than
+that. A fork is still a process of its own, so jobs run side by side and share no state.
+"""
+
+import atexit
+import pickle
+import socket
+import subprocess
+import sys
+import threading
+from functools import cache
+from typing import Any
+
+_STARTING = threading.Lock()
+
+
+class JobError(Exception):
+    """The job has already said why."""
+
+
+def work(stage: str, log: Any, config: str, *arguments: object) -> None:
+    """Call `metagauge.<stage>` with the config and the arguments. `stage` is `module:function`."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        with _STARTING, theirs:
+            socket.send_fds(_parent(), [b"."], [theirs.fileno()])
+        ours.sendall(pickle.dumps((f"metagauge.{stage}", log[0], config, arguments)))
+        if not ours.recv(1):
+            raise JobError(f"The job failed or was killed. Its log is {log[0]}.")
+
+
+@cache
+def _parent() -> socket.socket:
+    """The process that forks. It ends when this socket closes, as it does with our death."""
+    ours, theirs = socket.socketpair()
+    command = [sys.executable, "-P", "-m", "metagauge.workflow.forking", str(theirs.fileno())]
+    with theirs:
+        process = subprocess.Popen(command, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL)
+    atexit.register(process.wait)  # so that `time` counts the jobs
+    atexit.register(ours.close)
+    return ours

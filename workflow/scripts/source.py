@@ -1,3 +1,0 @@
-from metagauge.pipeline.sources import record_source
-
-record_source(snakemake.wildcards.source)

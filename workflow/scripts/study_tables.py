@@ -1,5 +1,0 @@
-from metagauge.pipeline.tables import study_tables
-from metagauge.workflow.job import job
-
-with job(snakemake) as config:
-    study_tables(config, snakemake.params.study)

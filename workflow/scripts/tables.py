@@ -1,5 +1,0 @@
-from metagauge.pipeline.tables import metrics_table
-from metagauge.workflow.job import job
-
-with job(snakemake) as config:
-    metrics_table(config)
