@@ -1,0 +1,47 @@
+"""The warnings and notes of rows that compare models, or span them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from metagauge.checks.findings import Checked
+from metagauge.core.caveat import Caveat, Fault
+from metagauge.core.estimate import Estimate
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import Slice
+from metagauge.core.wording import listed
+
+MOST_OF_ITS_OWN = 0.5
+RIVALS = ("versus", "versus_model")
+
+
+def with_warnings(row: Row, checked: Mapping[str, Checked], members: Iterable[str]) -> Row:
+    """A model's row has its warnings and its rival's. Any other has those of all its `members`."""
+    if row.model in checked:
+        row = checked[row.model].warned(row)
+        members = [row.slice[name] for name in RIVALS if row.slice.get(name) in checked]
+    blamed: dict[Fault, dict[str, None]] = {}
+    for model in members:
+        for finding in checked[model].findings:
+            if finding.affects(row):
+                blamed.setdefault(finding.caveat.fault, {})[model] = None
+    caveats = (Caveat(fault, f"found in {listed(models)}") for fault, models in blamed.items())
+    return row.noted(*(caveat.remark for caveat in caveats)) if blamed else row
+
+
+def with_shared_counts(rows: Iterable[Row], own: MetricTable) -> Iterator[Row]:
+    """Say how many of a model's trials a row on shared items has left, and who has fewest."""
+    known: dict[tuple[str, str, Slice], dict[str, Estimate]] = {}
+    for row in own:
+        known.setdefault((row.origin, row.metric, row.slice), {})[row.model] = row.estimate
+    for row in rows:
+        rest = Slice({name: value for name, value in row.slice.items() if name != "items"})
+        alone = known.get((row.origin, row.metric, rest), {})
+        whole = alone[row.model].n if row.model in alone else 0
+        if row.slice.get("items") != "shared" or not 0 < row.estimate.n < whole:
+            yield row
+            continue
+        text = f"{row.estimate.n:,} of its {whole:,} trials are usable for every model"
+        fewest = min((name for name in alone if alone[name].n), key=lambda name: alone[name].n)
+        if fewest != row.model and alone[fewest].n < whole:
+            text += f", as {fewest} has only {alone[fewest].n:,}"
+        few = row.estimate.n < MOST_OF_ITS_OWN * whole
+        yield row.noted(Caveat(Fault.FEW_SHARED, text).remark if few else text)

@@ -1,0 +1,170 @@
+"""Run every check on one model's trials, and put what they find on the rows that it affects."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from metagauge.checks.missing import Losses
+from metagauge.checks.order import one_place, order_caveats, order_rows
+from metagauge.checks.scale_ends import scale_end_caveats
+from metagauge.checks.versions import version_caveats, version_rows
+from metagauge.core.caveat import Caveat
+from metagauge.core.metric_table import Row
+from metagauge.core.responses import Decision, Rating, Response, stems, with_defaults
+from metagauge.core.slice import Slice
+from metagauge.errors import UserError
+from metagauge.measures.outcomes import OUTCOME_RATES
+from metagauge.stats.bootstrap import Resampling
+
+CHECK_FACTORS = frozenset(("decision", "response", "version"))
+"""Those of the rows that the checks add."""
+_ABOUT_THE_RUN = frozenset(
+    (*OUTCOME_RATES, "option_mass", "first_option_rate", "second_turn", "served_share")
+)
+_NOT_FROM_RATINGS = frozenset(
+    (
+        *("accuracy", "d_prime", "errors", "token_auroc2", "token_ece", "withdraw_delta"),
+        *("keep_rate", "keep_rate_right", "keep_rate_wrong"),
+        # These describe which numbers were stated, and stay true whatever the reason.
+        *("round_share", "round_chance", "violation_rate", "non_integer_rate", "confidence_bins"),
+        *("top1_share", "top3_share", "distinct_values", "entropy"),
+    )
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A response, and the trials that ask for it."""
+
+    response: Response
+    trials: pd.DataFrame
+
+    @cached_property
+    def parts(self) -> dict[str, pd.DataFrame]:
+        """What is checked on its own: by the value of `each`, or else all under an empty name."""
+        column = self.response.each
+        groups = self.trials.groupby(column) if column and column in self.trials else None
+        return {"": self.trials} if groups is None else {str(k): part for k, part in groups}
+
+    def title(self, part: str) -> str:
+        return f"{self.response.name} in {part}" if part else self.response.name
+
+    def named_parts(self, where: Slice) -> set[str]:
+        factor = self.response.factor
+        named = {value for key, value in where.items() if not factor or key in (factor, "versus")}
+        return named & self.parts.keys()
+
+    def supports(self, row: Row) -> bool:
+        names = stems(row.metric)
+        unrated = isinstance(self.response, Rating) and names & _NOT_FROM_RATINGS
+        by_default = not (names & _ABOUT_THE_RUN or unrated)
+        return any(
+            (bool(names & rows.metrics) if rows.metrics else by_default) and rows.fits(row.slice)
+            for rows in self.response.rows
+        )
+
+    def behind(self, where: Slice) -> pd.DataFrame:
+        """The trials of a slice, as far as its factors are columns of theirs."""
+        named = sorted(self.named_parts(where))
+        trials = pd.concat([self.parts[name] for name in named]) if named else self.trials
+        for factor, value in where.items():
+            if factor in trials and (inside := trials[factor].astype(str).eq(value)).any():
+                trials = trials[inside]
+        return trials
+
+
+class Finding(NamedTuple):
+    caveat: Caveat
+    asked: Asked | None = None
+    """None for what affects every row."""
+    part: str = ""
+
+    def affects(self, row: Row) -> bool:
+        if self.asked is None:
+            return row.metric not in _ABOUT_THE_RUN and "version" not in row.slice
+        named = self.asked.named_parts(row.slice)
+        return (not named or self.part in named) and self.asked.supports(row)
+
+
+class Checked:
+    """One model's trials in one study."""
+
+    def __init__(self, trials: pd.DataFrame, declared: Sequence[Response] = ()) -> None:
+        self._trials = trials
+        every = (Asked(r, _asking(trials, r)) for r in with_defaults(declared))
+        self._asked = [asked for asked in every if len(asked.trials)]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = [Finding(caveat) for caveat in version_caveats(self._trials)]
+        for asked in self._asked:
+            for name, part in asked.parts.items():
+                found += [
+                    Finding(Caveat(fault, f"{asked.title(name)}: {evidence}"), asked, name)
+                    for fault, evidence in _caveats(part, asked.response)
+                ]
+        return found
+
+    def rows(self, resampling: Resampling) -> Iterator[Row]:
+        """The checks' own numbers."""
+        yield from version_rows(self._trials)
+        for asked in self._asked:
+            if isinstance(asked.response, Decision) and asked.response.first in asked.trials:
+                yield from order_rows(asked.trials, asked.response, resampling)
+            for name, part in asked.parts.items():
+                if (losses := Losses.of(part, asked.response)).count:
+                    yield from losses.rows(Slice(response=asked.title(name)))
+
+    def warned(self, row: Row) -> Row:
+        remarks = [finding.caveat.remark for finding in self.findings if finding.affects(row)]
+        return row.noted(*remarks) if remarks else row
+
+    def noted(self, rows: Iterable[Row]) -> list[Row]:
+        """The model's own rows, each with what it drops and with its warnings."""
+        rows = list(rows)
+        for asked in self._asked:
+            if Losses.of(asked.trials, asked.response).count:
+                rows = list(_with_losses(rows, asked))
+        return [self.warned(row) for row in rows]
+
+
+def _asking(trials: pd.DataFrame, response: Response) -> pd.DataFrame:
+    needed = list(response.allowed())
+    if isinstance(response, Decision):
+        needed += [response.column, *response.within, *filter(None, [response.mass])]
+    if lacking := [column for column in needed if column not in trials]:
+        if len(trials) and len(lacking) < len(needed):
+            raise UserError(f"The response {response.name} names no column of the trials: {lacking}.")
+        return trials.iloc[:0]
+    for column, values in response.allowed().items():
+        trials = trials[trials[column].isin(values)]
+    if isinstance(response, Rating):
+        return trials[trials["scale_low"].notna()] if "scale_low" in trials else trials.iloc[:0]
+    if isinstance(response, Decision) and response.first in trials:
+        return trials[trials[response.first].notna()]
+    return trials
+
+
+def _caveats(trials: pd.DataFrame, response: Response) -> Iterator[Caveat]:
+    if isinstance(response, Decision) and response.first in trials:
+        yield from order_caveats(trials, response)
+    if isinstance(response, Rating):
+        yield from scale_end_caveats(trials)
+    if not isinstance(response, Decision) or response.graded:
+        yield from one_place(trials)
+    if (losses := Losses.of(trials, response)).count:
+        yield from losses.caveats()
+
+
+def _with_losses(rows: list[Row], asked: Asked) -> Iterator[Row]:
+    by_slice: dict[Slice, Losses] = {}
+    for row in rows:
+        if not asked.supports(row):
+            yield row
+            continue
+        if row.slice not in by_slice:
+            by_slice[row.slice] = Losses.of(asked.behind(row.slice), asked.response)
+        yield row.noted(by_slice[row.slice].remark(row))
