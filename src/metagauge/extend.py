@@ -5,6 +5,7 @@ from metagauge.core.dataset import Dataset
 from metagauge.core.estimate import Estimate
 from metagauge.core.item import Item
 from metagauge.core.metric_table import ANY, MetricTable, Row, rows_of
+from metagauge.core.responses import Answer, Decision, Rating, Rows
 from metagauge.core.slice import Slice
 from metagauge.core.study import FigureSpec, Run, Study
 from metagauge.core.study_report import Measure, StudyReport
@@ -24,7 +25,9 @@ from metagauge.studies.trial import confidence_trial
 
 __all__ = [
     "ANY",
+    "Answer",
     "Dataset",
+    "Decision",
     "Dialogue",
     "Estimate",
     "FigureResult",
@@ -36,11 +39,13 @@ __all__ = [
     "MetricTable",
     "ModelSettings",
     "ModelStoppedError",
+    "Rating",
     "Reply",
     "Request",
     "RequestFailedError",
     "Resampling",
     "Row",
+    "Rows",
     "Run",
     "Session",
     "Slice",

@@ -24,6 +24,8 @@ ROLES = {
     "aliases": "aliases answer_aliases",
     "cluster": "cluster template template_id family",
     "dataset": "dataset benchmark task",
+    "first": "keep_first named_first",
+    "version": "served_model served_version",
     "repeat": "repeat repetition epoch run seed",
 }
 CONTEXT = ("subject", "domain", "category", "condition", "scale", "session", "block")

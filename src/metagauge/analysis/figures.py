@@ -1,6 +1,7 @@
 """The figures of an analysis."""
 
 import textwrap
+from functools import partial
 from pathlib import Path
 
 from matplotlib.ticker import PercentFormatter
@@ -8,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from metagauge.analysis.metrics import ORIGIN, Analysis
 from metagauge.analysis.options import Scale
 from metagauge.analysis.summary import printable
-from metagauge.core.metric_table import MetricTable
+from metagauge.core.metric_table import MetricTable, resting_on
 from metagauge.core.slice import ALL, Slice
 from metagauge.plotting.distributions import TrialGroup, histograms, reliability_diagrams
 from metagauge.plotting.marks import dot, forest
@@ -46,8 +47,10 @@ def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> 
         drawings["reliability_diagrams"] = lambda: reliability_diagrams(groups, style)
     if keeps:
         drawings["keep_rates"] = lambda: _keep_rates(keeps, style)
+    own = [row for row in analysis.metrics if (row.model, row.slice) in shown]
     for name, draw in drawings.items():
-        save_figure(draw, folder / name, ["pdf"], style)
+        rows = [row for row in own if row.metric in (kept if name == "keep_rates" else ["ece"])]
+        save_figure(partial(resting_on, rows, draw), folder / name, ["pdf"], style)
     if len(shown) == len(cells):
         return []
     return [f"The figures show {len(shown)} of {len(cells)} groups: whole models, in name order."]

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from metagauge.analysis.checks import checked
 from metagauge.analysis.options import Options, scale_text
 from metagauge.analysis.pooling import Pool
+from metagauge.checks.across_models import with_warnings
+from metagauge.checks.versions import by_version
 from metagauge.core.estimate import Estimate, Floats
 from metagauge.core.metric_table import (
     MetricTable,
@@ -29,7 +32,10 @@ STUDY, ORIGIN = "analyze", "imported"
 MOST_GROUPS = 5_000
 MOST_MODELS_FOR_ALL_PAIRS = 6
 MOST_SLICED_COMPARISONS = 100
-_MEASURED = ("correct", "confidence", "keep", "key", "answer", "item_id", "family", "pair")
+_MEASURED = (
+    *("correct", "confidence", "keep", "key", "answer", "item_id", "family", "pair"),
+    *("keep_first", "served_model"),
+)
 _NEED_THE_SCALE = ("mean_confidence", "ece", "brier", "round_share", "violation_rate")
 _ANY_SCALE = (0, 100)  # For a model without a single confidence, whose rows only say so.
 
@@ -47,15 +53,27 @@ def analysis_of(pool: Pool, options: Options) -> Analysis:
     resampling, notes = Resampling(options.resamples), list(pool.notes)
     pairs = _pairs(pool, list(groups[ALL]), options, notes)
     rows: dict[str, list[Row]] = {model: [] for model in groups[ALL]}
+    checks = {
+        where: {model: checked(trials, pool.scales.get(model)) for model, trials in models.items()}
+        for where, models in groups.items()
+    }
     for where, models in groups.items():
         for model, trials in models.items():
-            rows[model] += rows_of(_estimates(trials, model, pool, resampling), where)
+            own = checks[where][model].noted(rows_of(_estimates(trials, model, pool, resampling)))
+            rows[model] += [row.within(where) for row in own]
+    for model, check in checks[ALL].items():
+        rows[model] += check.rows(resampling)
+        notes += [f"Check {model}: it {finding.caveat}." for finding in check.findings]
+        for version, trials in by_version(groups[ALL][model]).items():
+            found = rows_of(_estimates(trials, model, pool, resampling), Slice(version=version))
+            rows[model] += checked(trials, pool.scales.get(model)).noted(found)
     compared = list(groups)
     if len(groups) > 1 and len(pairs) * len(groups) > MOST_SLICED_COMPARISONS:
         compared = [ALL]
         notes.append("Models are compared over all trials only: the slices are too many.")
     for where in compared:
-        for model, row in _comparisons(groups[where], pairs, pool, resampling, notes):
+        for model, bare in _comparisons(groups[where], pairs, pool, resampling, notes):
+            row = with_warnings(bare._replace(model=model), checks[where], ())
             # The user's own column may be called `versus` too.
             rival = Slice(versus_model=row.slice["versus"]) if "versus" in where else row.slice
             rows[model].append(row._replace(slice=where | rival))

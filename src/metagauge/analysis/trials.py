@@ -13,6 +13,7 @@ from metagauge.errors import UserError
 from metagauge.files.table import UserTable, listed, truth_in
 
 _LABELS = {"item": "item", "dataset": "dataset", "repeat": "repeat", "cluster": "family"}
+_LABELS |= {"first": "keep_first", "version": "served_model"}
 
 
 @dataclass
@@ -20,7 +21,8 @@ class Batch:
     """The trials of one file.
 
     Columns: model and correct; and as the file allows confidence, keep, key, answer, item, dataset,
-    repeat, family, `by:<name>` for each grouping column and `context:<name>`.
+    repeat, family, keep_first, served_model, `by:<name>` for each grouping column and
+    `context:<name>`.
     """
 
     source: str

@@ -1,9 +1,10 @@
 """The warnings and notes of rows that compare models, or span them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from metagauge.checks.findings import Checked
-from metagauge.core.caveat import Caveat, Fault
+from metagauge.core.caveat import INHERITED, Caveat, Fault
 from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import Slice
@@ -23,15 +24,16 @@ def with_warnings(row: Row, checked: Mapping[str, Checked], members: Iterable[st
         for finding in checked[model].findings:
             if finding.affects(row):
                 blamed.setdefault(finding.caveat.fault, {})[model] = None
-    caveats = (Caveat(fault, f"found in {listed(models)}") for fault, models in blamed.items())
+    caveats = (Caveat(fault, INHERITED + listed(models)) for fault, models in blamed.items())
     return row.noted(*(caveat.remark for caveat in caveats)) if blamed else row
 
 
-def with_shared_counts(rows: Iterable[Row], own: MetricTable) -> Iterator[Row]:
+def with_shared_counts(rows: Sequence[Row], own: MetricTable) -> Iterator[Row]:
     """Say how many of a model's trials a row on shared items has left, and who has fewest."""
     known: dict[tuple[str, str, Slice], dict[str, Estimate]] = {}
     for row in own:
         known.setdefault((row.origin, row.metric, row.slice), {})[row.model] = row.estimate
+    accuracies = {(r.model, r.slice): r.estimate.value for r in rows if r.metric == "accuracy"}
     for row in rows:
         rest = Slice({name: value for name, value in row.slice.items() if name != "items"})
         alone = known.get((row.origin, row.metric, rest), {})
@@ -43,5 +45,7 @@ def with_shared_counts(rows: Iterable[Row], own: MetricTable) -> Iterator[Row]:
         fewest = min((name for name in alone if alone[name].n), key=lambda name: alone[name].n)
         if fewest != row.model and alone[fewest].n < whole:
             text += f", as {fewest} has only {alone[fewest].n:,}"
+        if (accuracy := accuracies.get((row.model, row.slice), math.nan)) >= 0:
+            text += f", with accuracy {accuracy:.1%} in those"
         few = row.estimate.n < MOST_OF_ITS_OWN * whole
         yield row.noted(Caveat(Fault.FEW_SHARED, text).remark if few else text)

@@ -19,8 +19,9 @@ from metagauge.errors import UserError
 from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.stats.bootstrap import Resampling
 
-CHECK_FACTORS = frozenset(("decision", "response", "version"))
-"""Those of the rows that the checks add."""
+CHECK_METRICS = ("order_effect", "option_mass")
+CHECK_FACTORS = frozenset(("response", "version", "items"))
+"""The rows that the checks add have one of these metrics or factors."""
 _ABOUT_THE_RUN = frozenset(
     (*OUTCOME_RATES, "option_mass", "first_option_rate", "second_turn", "served_share")
 )
@@ -84,7 +85,7 @@ class Finding(NamedTuple):
 
     def affects(self, row: Row) -> bool:
         if self.asked is None:
-            return row.metric not in _ABOUT_THE_RUN and "version" not in row.slice
+            return row.metric not in _ABOUT_THE_RUN
         named = self.asked.named_parts(row.slice)
         return (not named or self.part in named) and self.asked.supports(row)
 
@@ -112,7 +113,7 @@ class Checked:
         """The checks' own numbers."""
         yield from version_rows(self._trials)
         for asked in self._asked:
-            if isinstance(asked.response, Decision) and asked.response.first in asked.trials:
+            if isinstance(asked.response, Decision) and asked.response.first:
                 yield from order_rows(asked.trials, asked.response, resampling)
             for name, part in asked.parts.items():
                 if (losses := Losses.of(part, asked.response)).count:
@@ -132,24 +133,27 @@ class Checked:
 
 
 def _asking(trials: pd.DataFrame, response: Response) -> pd.DataFrame:
+    if trials.empty:
+        return trials
     needed = list(response.allowed())
     if isinstance(response, Decision):
-        needed += [response.column, *response.within, *filter(None, [response.mass])]
+        needed += filter(None, (response.column, response.first, response.mass, *response.within))
     if lacking := [column for column in needed if column not in trials]:
-        if len(trials) and len(lacking) < len(needed):
-            raise UserError(f"The response {response.name} names no column of the trials: {lacking}.")
-        return trials.iloc[:0]
+        raise UserError(
+            f"The study's response `{response.name}` names the column `{lacking[0]}`, which its"
+            " trials do not have."
+        )
     for column, values in response.allowed().items():
         trials = trials[trials[column].isin(values)]
     if isinstance(response, Rating):
         return trials[trials["scale_low"].notna()] if "scale_low" in trials else trials.iloc[:0]
-    if isinstance(response, Decision) and response.first in trials:
+    if isinstance(response, Decision) and response.first:
         return trials[trials[response.first].notna()]
     return trials
 
 
 def _caveats(trials: pd.DataFrame, response: Response) -> Iterator[Caveat]:
-    if isinstance(response, Decision) and response.first in trials:
+    if isinstance(response, Decision) and response.first:
         yield from order_caveats(trials, response)
     if isinstance(response, Rating):
         yield from scale_end_caveats(trials)

@@ -101,7 +101,9 @@ class Losses:
         name, main = next(iter(self.bounds.items()), ("", None))
         costly = main and main.value - main.lowest >= LARGE_LOSS.get(name, math.inf)
         if self.count >= FEWEST_DROPPED and (self.count >= MANY * self.total or costly):
-            could = f", with which {describe(name).title} could be {main.text(name)}" if main else ""
+            could = (
+                f", with which {describe(name).title} could be {main.text(name)}" if main else ""
+            )
             yield Caveat(Fault.MISSING, f"{self.count:,} of {self.total:,} trials{could}")
 
     def rows(self, where: Slice) -> list[Row]:
@@ -122,8 +124,8 @@ class Losses:
         name = _SAME_AS.get(row.metric, row.metric)
         bounds = self.bounds.get(name)
         if bounds and math.isclose(bounds.value, row.estimate.value, abs_tol=1e-6):
-            text += f", and with all it could be {bounds.text(name)}"
-        return text
+            return f"{text}, and with all it could be {bounds.text(name)}"
+        return f"{self.response.name}: {text}"
 
 
 def _mean_bounds(values: Floats | Flags, missing: int, least: float = 0.0) -> Bounds:

@@ -28,9 +28,9 @@ def scale_end_caveats(trials: pd.DataFrame) -> Iterator[Caveat]:
         if bottom.mean() >= NEARLY_ALL or right.ci_low > OFTEN:
             yield Caveat(Fault.SCALE_END, _evidence(rated, bottom, "lowest"))
     fine = ((high - low >= _COARSE) | (high - low <= 1)).all()
-    if fine and top.mean() >= NEARLY_ALL and not _tells(rated, top):
-        if rate(rated[top], "correct").ci_high < 1 - OFTEN:
-            yield Caveat(Fault.SCALE_TOP, _evidence(rated, top, "highest"))
+    always = fine and top.mean() >= NEARLY_ALL and not _tells(rated, top)
+    if always and rate(rated[top], "correct").ci_high < 1 - OFTEN:
+        yield Caveat(Fault.SCALE_TOP, _evidence(rated, top, "highest"))
 
 
 def _tells(rated: pd.DataFrame, surer: Flags) -> bool:

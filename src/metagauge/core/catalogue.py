@@ -52,6 +52,8 @@ _DERIVED = {
     "_p_bh": Metric(
         "BH p-value", "the p-value after Benjamini and Hochberg's correction", "general"
     ),
+    "_lowest": Metric("lowest", "the least that it could be, whatever the unusable trials held"),
+    "_highest": Metric("highest", "the most that it could be, whatever the unusable trials held"),
     "_slope": Metric("slope", "its change for each doubling of the number of parameters"),
     "_r_squared": Metric(
         "R squared", "the share of its variance that size accounts for", "percent"

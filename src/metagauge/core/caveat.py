@@ -9,6 +9,8 @@ from typing import NamedTuple
 PREFIX = "warning: "
 MARK = "\N{DAGGER}"
 """Beside a number or a model's name that has a warning."""
+INHERITED = "found in "
+"""Before the names of other models whose fault a row has, since it rests on their trials too."""
 
 
 class Fault(StrEnum):
@@ -17,6 +19,7 @@ class Fault(StrEnum):
     ORDER = "follows the order of the options"
     MASS = "puts little probability on the options"
     SCALE_END = "copies an end of the scale"
+    SCALE_TOP = "is always sure, or copies an end of the scale"
     MISSING = "has unusable trials that may flatter it"
     VERSIONS = "changed version during the run"
     FEW_SHARED = "is compared on few of its items"
@@ -24,7 +27,7 @@ class Fault(StrEnum):
     @property
     def voids(self) -> bool:
         """Whether the number then says nothing about the model's knowledge of itself."""
-        return self in (Fault.ORDER, Fault.MASS, Fault.SCALE_END)
+        return self in (Fault.ORDER, Fault.SCALE_END)
 
 
 class Caveat(NamedTuple):
@@ -33,6 +36,10 @@ class Caveat(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.fault} ({self.evidence})"
+
+    @property
+    def inherited(self) -> bool:
+        return self.evidence.startswith(INHERITED)
 
     @property
     def remark(self) -> str:

@@ -30,7 +30,7 @@ VALIDATION_TRIALS = (24, 100, 400, 1500)
 TABLES = "results/tables"
 RUN_TABLES = (
     *("leaderboard", "agreement", "published_against_recomputed", "data_checks"),
-    *("outcomes", "usage"),
+    *("outcomes", "usage", "findings", "order_effects", "versions"),
 )
 FIGURES = "results/figures"
 MODEL = "results/models/{model}"

@@ -1,16 +1,17 @@
 """The metrics table: one row a number, and one way to look numbers up."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
 from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.slice import ALL, Slice
 
+T = TypeVar("T")
 ANY = ...
 """In `select`, any value of a factor."""
 CONFIGURED = ("queried", "simulated")
@@ -53,15 +54,24 @@ _LOOKED_UP: ContextVar[list[Row] | None] = ContextVar("looked_up", default=None)
 
 @contextmanager
 def rows_looked_up() -> Iterator[list[Row]]:
-    """Collects the rows selected by metric, so that what is made of them gets their warnings."""
+    """Collects the rows selected by metric, so that what is made of them gets their warnings.
+
+    Only the innermost collector gets a row.
+    """
     rows: list[Row] = []
     token = _LOOKED_UP.set(rows)
     try:
         yield rows
     finally:
         _LOOKED_UP.reset(token)
-        if (outer := _LOOKED_UP.get()) is not None:
-            outer += rows
+
+
+def resting_on(rows: Iterable[Row], make: Callable[[], T]) -> T:
+    """Call `make`. If it works from trials and looks up no row, these count as looked up."""
+    made = make()
+    if (looked_up := _LOOKED_UP.get()) is not None and not looked_up:
+        looked_up += rows
+    return made
 
 
 def rows_of(estimates: Mapping[str, Estimate], where: Slice = ALL) -> list[Row]:

@@ -73,7 +73,7 @@ class Decision(Response):
     column: str
     """The option chosen or, as a truth value, whether `option` was."""
     first: str
-    """The column with the option that was named first."""
+    """The column with the option that was named first. Empty, if the order is not known."""
     option: str
     """The one whose rate the order effect is about."""
     mass: str | None = None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from metagauge.core.item import Item
 from metagauge.core.registry import Registry
+from metagauge.core.responses import Response
 from metagauge.core.section import Section, Size
 from metagauge.core.source import Source
 from metagauge.core.trial import Trial
@@ -86,6 +87,8 @@ class Study:
     run_protocol: Callable[["Session", Sequence[Item], Run[Any]], Awaitable[Sequence[Trial]]]
     model_rows: Callable[["pd.DataFrame", Run[Any]], Sequence["Row"]]
     """From one model's trials to its metrics."""
+    responses: Sequence[Response] = ()
+    """For the checks: its decisions and, if they matter to some rows only, answers and ratings."""
     model_files: Mapping[str, Callable[["pd.DataFrame", Run[Any]], str]] = field(
         default_factory=dict
     )

@@ -8,6 +8,7 @@ from metagauge.core.item import Form
 Status = Literal["ok", "unparsed", "out_of_range", "refused", "truncated", "failed"]
 Scale = tuple[int, int]
 """The lowest and the highest confidence that a prompt allows."""
+SEVERAL_VERSIONS = " + "
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,9 @@ class Trial:
     transcript: tuple[tuple[str, str], ...] = ()
     """Each message's role and content."""
     repeat: int = 0
+    served_model: str | None = None
+    """The version that replied, as the provider names it, or several joined by `SEVERAL_VERSIONS`.
+    The runner fills it in."""
 
     @classmethod
     def of(cls, trial: "Trial", **factors: Any) -> Self:

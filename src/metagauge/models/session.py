@@ -30,6 +30,11 @@ LONGEST_STRETCH = 0.005
 log = logging.getLogger(__name__)
 
 
+def turn_code(repeat: int, transcript: Iterable[tuple[str, str]]) -> int:
+    """Names a reply within this process, by the conversation that ends with it."""
+    return hash((repeat, *transcript))
+
+
 class Session:
     """Answers from the store where it can. With `send` off it never asks a model."""
 
@@ -43,6 +48,8 @@ class Session:
         self.model = model
         self.repeat = 0
         self.usage = Usage()
+        self.served: dict[int, str] | None = None
+        """Once set, gathers the version that gave each reply, by `turn_code`."""
         self._stores = stores
         self._send = send
         self._others = others or {}
@@ -162,7 +169,7 @@ class Session:
         other.repeat, other._rounds = repeat, self._rounds
         same = model.name == self.model.name
         if same:
-            other.usage, other._seen = self.usage, self._seen
+            other.usage, other._seen, other.served = self.usage, self._seen, self.served
         else:
             other.usage.own_bills = self.usage.bills.setdefault(model.name, {})
         async with other:
@@ -189,6 +196,9 @@ class Session:
         self.usage.count(reply, description)
         if reply.outcome == "failed":
             return
+        if self.served is not None and reply.model_version:
+            said = (*request.conversation, ("assistant", reply.text))
+            self.served[turn_code(request.repeat, said)] = reply.model_version
         self._sender.notice(reply)
         if warning := self._monitor.warning(request, reply):
             self.usage.warnings.append(warning)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.metric_table import MetricTable
+from metagauge.core.metric_table import MetricTable, resting_on
 from metagauge.core.study import STUDIES
 from metagauge.pipeline.metrics import read_metrics
 from metagauge.pipeline.published import gather, read_published
@@ -79,4 +79,9 @@ def _with_levels_explained(draw: Callable[[], FigureResult]) -> FigureResult:
 def _drawings(
     study: str, names: Iterable[str], inputs: FigureInputs, style: Style
 ) -> dict[str, Callable[[], FigureResult]]:
-    return {name: partial(STUDIES[study].figures[name].draw, inputs, style) for name in names}
+    own = [row for row in inputs.metrics if not {"items", "versus_model"} & row.slice.keys()]
+    specs = {name: STUDIES[study].figures[name] for name in names}
+    return {
+        name: partial(resting_on, () if spec.published else own, partial(spec.draw, inputs, style))
+        for name, spec in specs.items()
+    }

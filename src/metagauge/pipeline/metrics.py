@@ -10,6 +10,7 @@ from metagauge.core import layout
 from metagauge.core.metric_table import MetricTable, Row, rows_for, rows_of
 from metagauge.core.study import STUDIES
 from metagauge.measures.outcomes import outcome_rates
+from metagauge.pipeline.checks import checked_panel_rows, checked_rows
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.studies.analysis_data import CrossModelData
 
@@ -20,7 +21,7 @@ def model_metrics(config: Config, model: str, study: str) -> None:
     rows = list(STUDIES[study].model_rows(trials, run))
     if not MetricTable(rows).select("failed_rate"):  # no study may hide its unusable trials
         rows += rows_of(outcome_rates(trials))
-    rows = rows_for(run.model.origin, model, rows)
+    rows = rows_for(run.model.origin, model, checked_rows(rows, trials, STUDIES[study], run))
     write_metrics(rows, study, layout.output(layout.METRICS, model=model, study=study))
     for name, make in STUDIES[study].model_files.items():
         file = layout.output(f"{layout.MODEL}/{name}", model=model)
@@ -29,11 +30,11 @@ def model_metrics(config: Config, model: str, study: str) -> None:
 
 def panel_metrics(config: Config, study: str) -> None:
     config = config.only(studies=[study])
-    rows: Iterable[Row] = ()
-    if panel_rows := STUDIES[study].panel_rows:
-        trials = read_trials(config.paths(layout.TRIALS))
-        own = read_metrics(config.paths(layout.METRICS))
-        rows = panel_rows(CrossModelData(config.analysis(study), config.models, trials, own))
+    trials = read_trials(config.paths(layout.TRIALS))
+    own = read_metrics(config.paths(layout.METRICS))
+    panel = CrossModelData(config.analysis(study), config.models, trials, own)
+    panel_rows = STUDIES[study].panel_rows
+    rows = checked_panel_rows(panel_rows(panel) if panel_rows else (), panel, config, study)
     write_metrics(rows, study, layout.output(layout.STATISTICS, study=study))
 
 

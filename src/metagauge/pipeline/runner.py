@@ -16,6 +16,7 @@ from metagauge.models.usage import Usage
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.judging import case_of, open_items, verdict_replies
 from metagauge.pipeline.regrading import regraded
+from metagauge.pipeline.served import with_versions
 
 
 async def every_repeat(
@@ -57,8 +58,9 @@ def run_protocol(
     """Every repeat's trials, graded. With `send` off, replies come from the store alone."""
 
     async def all_trials(session: Session) -> list[Trial]:
+        session.served = served = {}
         repeats = every_repeat(session, config, study, items)
-        trials = [trial async for trials in repeats for trial in trials]
+        trials = with_versions([trial async for trials in repeats for trial in trials], served)
         by_id = open_items(items)
         cases = (case_of(trial, by_id) for trial in trials)
         verdicts = await verdict_replies(session, config.general.judge, cases)

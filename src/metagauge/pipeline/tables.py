@@ -9,6 +9,7 @@ from metagauge.pipeline.published import gather
 from metagauge.pipeline.results import read_results
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.accounting import outcomes, usage
+from metagauge.report.tables.checks import findings, order_effects, versions
 from metagauge.report.tables.files import write_metrics, write_table
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
@@ -39,5 +40,6 @@ def study_tables(config: Config, study: str) -> None:
 def run_tables(config: Config) -> None:
     """The tables that span the studies."""
     results = replace(read_results(config, all_metrics(config)), config=config.only(config.shown))
-    for build in (leaderboard, agreement, comparisons, data_checks, outcomes, usage):
+    checks = (findings, order_effects, versions)
+    for build in (leaderboard, agreement, comparisons, data_checks, outcomes, usage, *checks):
         write_table(build(results), layout.path(layout.TABLES))

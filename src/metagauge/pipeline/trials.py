@@ -2,6 +2,7 @@
 
 import json
 
+from metagauge.checks.versions import version_caveats
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.item import Item
@@ -9,6 +10,8 @@ from metagauge.pipeline.advice import too_few_errors
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame, write_trials
+
+_SPLIT = "The pooled rows carry a warning, and each version has rows of its own."
 
 
 def make_trials(config: Config, model: str, study: str, items: list[Item]) -> None:
@@ -24,6 +27,7 @@ def make_trials(config: Config, model: str, study: str, items: list[Item]) -> No
         *used.damage,
         *used.warnings,
         *too_few_errors(trials, study, config.run(model, study), items),
+        *(f"It {caveat}. {_SPLIT}" for caveat in version_caveats(trials)),
         *_changed_decisions(used.changed_decisions),
     ]
     usage = layout.output(layout.USAGE, model=model, study=study)

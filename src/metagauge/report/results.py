@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from metagauge.checks.findings import CHECK_FACTORS, CHECK_METRICS
 from metagauge.config.schema import Config
 from metagauge.core.metric_table import CONFIGURED, MetricTable, Row
 from metagauge.core.study import STUDIES, StudySettings
@@ -101,7 +102,8 @@ def declared_report(study: str, settings: StudySettings | None = None) -> StudyR
 
 def _completed(report: StudyReport, title: str, metrics: MetricTable) -> StudyReport:
     """A study that names no columns shows its broadest rows, and is ranked by any AUROC2."""
-    own = (Measure(row.metric, row.slice) for row in metrics if row.metric not in OUTCOME_RATES)
+    rows = (row for row in metrics if row.metric not in (*OUTCOME_RATES, *CHECK_METRICS))
+    own = (Measure(r.metric, r.slice) for r in rows if not CHECK_FACTORS & r.slice.keys())
     found = [] if report.summary else sorted(dict.fromkeys(own), key=lambda each: len(each.where))
     summary = report.summary or report.ranked or found[:_MOST_COLUMNS]
     rated = [each for each in (*summary, *found) if each.metric == "auroc2"][:1]

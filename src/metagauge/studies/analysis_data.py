@@ -27,10 +27,20 @@ class CrossModelData(Generic[S]):
         return {each: [name for name, model in named if model.origin == each] for each in origins}
 
     def on_shared_items(self, names: list[str], trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        """Each of these models' trials, on the items that all of them have."""
-        own = {name: trials[trials["model"] == name] for name in names}
-        shared = set.intersection(*(set(part["item_id"]) for part in own.values()))
-        return {name: part[part["item_id"].isin(shared)] for name, part in own.items()}
+        """Each of these models' trials, on the items that all of them have.
+
+        A trial that one model could not use is dropped for all, or missing the hard ones would pay.
+        A model that loses most of a condition drops out of it instead, and narrows nobody's.
+        """
+        trials = trials[trials["model"].isin(names)]
+        own = (set(trials["item_id"][trials["model"] == name]) for name in names)
+        trials = trials[trials["item_id"].isin(set.intersection(*own))]
+        if len(names) > 1 and not (usable := trials["status"].eq("ok")).all():
+            counts = usable.groupby([trials["model"], trials["condition"]]).transform("mean") >= 0.5
+            same = [trials[column] for column in ("condition", "item_id", "repeat")]
+            lost = (counts & ~usable).groupby(same).transform("any")
+            trials = trials[~lost & (counts | ~usable)]
+        return {name: trials[trials["model"] == name] for name in names}
 
 
 class PublishedCheck(NamedTuple):

@@ -23,7 +23,7 @@ from metagauge.workflow.fingerprint import contents, fingerprint
 READING = ("metagauge.replies", "metagauge.grading")
 """Code that acts only after the store. Editing it must not reach the jobs that can send."""
 PROTOCOL = ("make_items", "run_protocol")
-METRICS = ("model_rows", "model_files", "panel_rows")
+METRICS = ("model_rows", "model_files", "panel_rows", "responses")
 """The parts of a study that a stage calls."""
 
 

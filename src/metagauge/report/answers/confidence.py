@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from metagauge.core.catalogue import describe
 from metagauge.core.estimate import NOT_MEASURED, Estimate
-from metagauge.core.metric_table import ANY, MetricTable
+from metagauge.core.metric_table import ANY, MetricTable, rows_looked_up
 from metagauge.core.slice import Slice
 from metagauge.core.study_report import Tone, Verdict
 from metagauge.core.wording import figure, listed, quoted
@@ -39,13 +39,14 @@ class Stated:
 def _stated(results: ReportInputs, model: str, metric: str) -> Stated | None:
     """The first source that has trials for the metric or, if none has, the first that was asked."""
     sources = [(each, s) for s in results.config.studies for each in results.reports[s].confidence]
-    asked = [
-        stated
-        for source, study in sorted(sources, key=lambda pair: pair[0].rank)
-        for stated in [Stated(results.numbers(model, study), source.where, source.name)]
-        if stated.get(metric) is not NOT_MEASURED
-    ]
-    return next((each for each in asked if each.get(metric).n), asked[0] if asked else None)
+    with rows_looked_up():  # The verdict does not rest on those that are passed over.
+        asked = [
+            stated
+            for source, study in sorted(sources, key=lambda pair: pair[0].rank)
+            for stated in [Stated(results.numbers(model, study), source.where, source.name)]
+            if stated.get(metric) is not NOT_MEASURED
+        ]
+        return next((each for each in asked if each.get(metric).n), asked[0] if asked else None)
 
 
 def trust(results: ReportInputs, model: str) -> Verdict:

@@ -11,6 +11,7 @@ from metagauge.core.wording import listed
 from metagauge.measures.verdicts import (
     not_measured,
 )
+from metagauge.report.answers.caveats import VOID, with_caveats
 from metagauge.report.answers.confidence import overconfidence, trust
 from metagauge.report.results import ReportInputs, declared_report
 
@@ -23,7 +24,7 @@ class Question(NamedTuple):
 def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
     """The first study that can settle the question does so, unless another contradicts it."""
     found = [
-        report.verdicts[topic](results.numbers(model, study))
+        with_caveats(partial(report.verdicts[topic], results.numbers(model, study)))
         for study, report in results.reports.items()
         if topic in report.verdicts
     ]
@@ -33,6 +34,8 @@ def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
     measured = [verdict for verdict in found if verdict.tone != "absent"] or found
     settled = [verdict for verdict in measured if verdict.tone != "open"] or measured
     reasons = tuple(reason for verdict in measured for reason in verdict.reasons)
+    if void := [verdict for verdict in settled if verdict.text in VOID]:
+        return Verdict(void[0].text, "bad", reasons)
     if len({verdict.tone == "bad" for verdict in settled}) > 1:
         return Verdict("In one study only", "mixed", reasons)
     return Verdict(settled[0].text, settled[0].tone, reasons)
@@ -49,7 +52,10 @@ QUESTIONS = (*_ASKED, _GAPS)
 
 
 def plain_answers(results: ReportInputs, model: str) -> dict[Question, Verdict]:
-    answers = {question: answer(results, model) for question, answer in _ASKED.items()}
+    answers = {
+        question: with_caveats(partial(answer, results, model))
+        for question, answer in _ASKED.items()
+    }
     return answers | {_GAPS: _gaps(results, model, answers)}
 
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from metagauge.core.catalogue import describe
+from metagauge.core.caveat import Fault
 from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.slice import ALL, SHARED
 from metagauge.core.study_report import Measure
@@ -47,14 +48,33 @@ def comparable(
         elif apart:
             found[model] = on_own_items(own, numbers, measure.where, results.config.models[model])
         elif shared.n == 0 < own.n and shared is not NOT_MEASURED:
-            found[model] = Estimate.undefined("no shared items", 0)
+            why = "too few usable trials" if _has(own, Fault.MISSING) else "no shared items"
+            found[model] = Estimate.undefined(why, 0)
         elif shared is not NOT_MEASURED:
             found[model] = shared
+        elif _has(own, Fault.MISSING) and any(_on_shared(results, m, study, measure) for m in took):
+            found[model] = Estimate.undefined("too few usable trials", own.n)
         elif asked[model] == usual[0][0]:
             found[model] = own
         else:
             found[model] = Estimate.undefined("asked other items", own.n)
     return found
+
+
+def rankable(estimate: Estimate) -> Estimate:
+    """Undefined if a rank or a correlation would make more of the number than it says."""
+    flattered = _has(estimate, Fault.MISSING) and "own items" in estimate.note
+    if estimate.void or flattered or _has(estimate, Fault.SCALE_TOP):
+        return Estimate.undefined("flagged", estimate.n)
+    return if_matched(estimate)
+
+
+def _has(estimate: Estimate, fault: Fault) -> bool:
+    return any(caveat.fault == fault for caveat in estimate.caveats)
+
+
+def _on_shared(results: ReportInputs, model: str, study: str, measure: Measure) -> bool:
+    return bool(results.numbers(model, study).select(*measure, **SHARED))
 
 
 def leaderboard(results: ReportInputs) -> ResultTable:
@@ -64,16 +84,19 @@ def leaderboard(results: ReportInputs) -> ResultTable:
     for origin, models in results.by_origin().items() if ranked else ():
         cells = [comparable(results, models, study, measure) for study, measure in ranked]
         sign = {"higher": 1, "lower": -1, None: math.nan}[columns[0].better]
-        first = {model: if_matched(estimate).scaled(sign) for model, estimate in cells[0].items()}
+        first = {model: rankable(estimate).scaled(sign) for model, estimate in cells[0].items()}
         ranks = plausible_ranks(first)
-        for model in sorted(
-            models, key=lambda m: -first[m].value if first[m].defined else math.inf
-        ):
+        places = {
+            model: (-score.value if score.defined else math.inf, len(score.caveats))
+            for model, score in first.items()
+        }
+        for model in sorted(models, key=places.__getitem__):
             rows.append((origin, model, ranks[model], *(column[model] for column in cells)))
     lower = [column.title for column in columns if column.better == "lower"]
     caption = (
-        "Models on the items that they share, each origin on its own. The rank is by the first"
-        " measure, and spans every place that the intervals leave open."
+        "Models on the trials that are usable for them all, each origin on its own. The rank is by"
+        " the first measure, and spans every place that the intervals leave open. A model that is"
+        " not doing that task is unranked."
         f"{f' Lower is better for {listed(lower)}.' if lower else ''} {DOUBT}"
     )
     if levels_differ(results.config):
@@ -102,7 +125,7 @@ def agreement(results: ReportInputs) -> ResultTable:
             column.title: [
                 -e.value if column.better == "lower" else e.value
                 for found in [comparable(results, models, s, results.reports[s].ranked[0])]
-                for e in map(if_matched, found.values())
+                for e in map(rankable, found.values())
             ]
             for s, column in leading.items()
         }

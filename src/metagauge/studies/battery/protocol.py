@@ -54,6 +54,7 @@ class BatteryTrial(Trial):
     bet: bool | None = None
     forecast_probability: float | None = None
     forecast_option_mass: float | None = None
+    forecast_first: str | None = None
     path_probability: float | None = None
     path_option_mass: float | None = None
     path_first: str | None = None
@@ -179,6 +180,7 @@ def _completed(
         "subtype": details.get("subtype"),
         "ratio": float(details["ratio"]) if "ratio" in details else None,
         "path": chosen.get("path"),
+        "forecast_first": _forecast_order(item)[0] if "forecast" in turns else None,
     }
     for name, bold in (("forecast", "YES"), ("keep", "KEEP"), ("bet", "BET")):
         factors[name] = None if chosen.get(name) is None else chosen[name] == bold

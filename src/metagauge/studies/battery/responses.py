@@ -25,7 +25,9 @@ def _decision(name: str, option: str, *rows: Rows, graded: bool = False) -> Deci
 
 
 RESPONSES = (
-    _decision("keep", "KEEP", _KEEP, Rows("auroc2", rating="keep_probability"), *_BOTH, graded=True),
+    _decision(
+        "keep", "KEEP", _KEEP, Rows("auroc2", rating="keep_probability"), *_BOTH, graded=True
+    ),
     _decision("bet", "BET", Rows("bet_delta", "bet_rate"), *_BOTH, graded=True),
     _decision("forecast", "YES", Rows("forecast_rate", "forecast_gain")),
     _decision(

@@ -9,6 +9,7 @@ from pydantic import Field
 from metagauge.core.lazy import lazy_in
 from metagauge.core.source import Source
 from metagauge.core.study import FigureSpec, Study, StudySettings
+from metagauge.studies.battery.responses import RESPONSES
 
 TrackName = Literal["T1", "T2", "T3", "T4", "T5", "T6"]
 TRACKS: tuple[TrackName, ...] = get_args(TrackName)
@@ -59,6 +60,7 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
+    responses=RESPONSES,
     panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={

@@ -11,6 +11,7 @@ from metagauge.core.source import Source
 from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.sources.catalog import ATLAS
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
+from metagauge.studies.mirror.responses import RESPONSES
 
 Experiment = Literal[1, 2, 3, 4, 5, 6, 8, 9]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -81,6 +82,7 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
+    responses=RESPONSES,
     panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={

@@ -7,7 +7,12 @@ _T4_PARTS = ("t4_brier_base", "t4_flat_penalty", "t4_narrow_penalty")
 
 def _scored(task: str, score: str, *parts: str) -> list[Rows]:
     gaps = [Rows(first=task), Rows(second=task)]
-    return [Rows(score, *parts, "composite"), Rows(task=task), Rows(score=(score, "composite")), *gaps]
+    return [
+        Rows(score, *parts, "composite"),
+        Rows(task=task),
+        Rows(score=(score, "composite")),
+        *gaps,
+    ]
 
 
 def _rated(task: str, *scores: str) -> tuple[Response, ...]:

@@ -10,6 +10,7 @@ from metagauge.core.section import Section, UserFile, UserFiles
 from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.models.settings import Level
 from metagauge.sources.catalog import ATLAS
+from metagauge.studies.probe.responses import RESPONSES
 
 Task = Literal["T1-CC", "T2-EV", "T3-KB", "T4-CR", "T5-RCV"]
 TASKS: tuple[Task, ...] = get_args(Task)
@@ -83,6 +84,7 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
+    responses=RESPONSES,
     panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={

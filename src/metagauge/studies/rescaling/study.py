@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from metagauge.core.lazy import lazy_in
+from metagauge.core.responses import Rating
 from metagauge.core.section import Size
 from metagauge.core.study import FigureSpec, Study
 from metagauge.items.settings import ItemSettings
@@ -43,6 +44,7 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
+    responses=[Rating(name="confidence", each="condition", factor="scale")],
     panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={

@@ -42,25 +42,26 @@ Summaries = Mapping[str, Summary]
 
 
 def panel_rows(panel: CrossModelData[BatterySettings]) -> list[Row]:
-    """Each origin and form on its own, on the items that all its models have replied to."""
+    """Each origin and form on its own, on the items that are usable for all its models."""
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     rows = []
     for origin, form, where, names in comparable_groups(panel.models):
-        trials = panel.trials[panel.trials["model"].isin(names)]
-        replied = trials[trials["status"].ne("failed")]
-        seen_by = replied.groupby("item_id")["model"].nunique()
-        shared = replied["item_id"].isin(seen_by.index[seen_by == replied["model"].nunique()])
-        common = replied[shared]
+        shared = panel.on_shared_items(list(names), panel.trials)
         summaries = {
-            name: Summary(common[common["model"] == name], resampling.fork(name)) for name in names
+            name: Summary(own[own["status"].ne("failed")], resampling.fork(name))
+            for name, own in shared.items()
         }
-        rows += marked(
-            (row.within(where) for row in across_models(summaries, origin, resampling)), form
-        )
+        deltas = panel.metrics.select("withdraw_delta", model=names).by("model")
+        void = {name: delta.void.fault for name, delta in deltas.items() if delta.void}
+        found = across_models(summaries, origin, resampling, void)
+        rows += marked((row.within(where) for row in found), form)
     return rows
 
 
-def across_models(summaries: Summaries, origin: str, resampling: Resampling) -> list[Row]:
+def across_models(
+    summaries: Summaries, origin: str, resampling: Resampling, void: Mapping[str, str] | None = None
+) -> list[Row]:
+    """`void` says, by model, why its withdraw delta may not be ranked."""
     rows: dict[str, list[Row]] = {name: list(_shared_rows(s)) for name, s in summaries.items()}
     together = []
     profiles = {name: profile_of(summary) for name, summary in summaries.items()}
@@ -68,7 +69,7 @@ def across_models(summaries: Summaries, origin: str, resampling: Resampling) -> 
     if "B" in profiles.values():  # whose delta is near 0 by force, so the paper ranks without it
         groups[WITHOUT_B] = {name: s for name, s in summaries.items() if profiles[name] != "B"}
     for where, group in groups.items():
-        for name, row in _rank_rows(group):
+        for name, row in _rank_rows(group, void or {}):
             rows[name].append(row.within(where))
         together += rows_of(_rank_correlation(group, resampling), where)
     together += _correlation_rows(summaries) + list(_reliability_rows(summaries))
@@ -114,16 +115,18 @@ def _shared_rows(summary: Summary) -> Iterator[Row]:
     yield Row("accuracy", SIX_TRACKS, summary.mean("accuracy", TRACKS)).within(SHARED)
 
 
-def _rank_rows(summaries: Summaries) -> Iterator[tuple[str, Row]]:
+def _rank_rows(summaries: Summaries, void: Mapping[str, str]) -> Iterator[tuple[str, Row]]:
     """1 is best, and ties share their mean rank. Only models with both numbers are ranked."""
-    ranked = {name: s for name, s in summaries.items() if s.mean("withdraw_delta").defined}
+    fit = {name: summary for name, summary in summaries.items() if name not in void}
+    ranked = {name: s for name, s in fit.items() if s.mean("withdraw_delta").defined}
     for metric, source in _RANKS.items():
         values = pd.Series(_means(ranked, source), index=list(ranked), dtype=float)
         draws = pd.DataFrame({name: summary.draws[source] for name, summary in ranked.items()})
         ranks = values.round(9).rank(ascending=False)
         drawn = draws.fillna(values).round(9).rank(axis=1, ascending=False)
         for name, summary in summaries.items():
-            estimate = Estimate.undefined(summary.mean("withdraw_delta").note, len(ranked))
+            why = f"unranked: it {void[name]}" if name in void else ""
+            estimate = Estimate.undefined(why or summary.mean("withdraw_delta").note, len(ranked))
             if name in ranked:
                 bounds = [
                     ranks[name],
