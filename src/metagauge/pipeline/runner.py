@@ -58,7 +58,8 @@ def run_protocol(
     """Every repeat's trials, graded. With `send` off, replies come from the store alone."""
 
     async def all_trials(session: Session) -> list[Trial]:
-        session.served = served = {}
+        served: dict[int, str] = {}
+        session.served = served
         repeats = every_repeat(session, config, study, items)
         trials = with_versions([trial async for trials in repeats for trial in trials], served)
         by_id = open_items(items)

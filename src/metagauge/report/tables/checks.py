@@ -56,7 +56,7 @@ def versions(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = [
         (origin, model, results.reports[study].short, version, trials)
         for origin, model, study in results.branches()
-        for version, trials in (served(results, model, study) or {"not reported": ""}).items()
+        for version, trials in (served(results, model, study) or {"not reported": 0}).items()
     ]
     columns = (
         *(ORIGIN, MODEL, STUDY, Column("version", "Version served")),
