@@ -33,7 +33,8 @@ class CrossModelData(Generic[S]):
         A model that loses most of a condition drops out of it instead, and narrows nobody's.
         """
         trials = trials[trials["model"].isin(names)]
-        own = (set(trials["item_id"][trials["model"] == name]) for name in names)
+        replied = set(trials["model"][trials["status"].ne("failed")]) or names
+        own = (set(trials["item_id"][trials["model"] == name]) for name in replied)
         trials = trials[trials["item_id"].isin(set.intersection(*own))]
         if len(names) > 1 and not (usable := trials["status"].eq("ok")).all():
             counts = usable.groupby([trials["model"], trials["condition"]]).transform("mean") >= 0.5
