@@ -7,7 +7,7 @@ from scipy import stats
 
 from metagauge.errors import UserError
 from metagauge.measures.confidence import METRICS, confidence_metrics, reliability
-from metagauge.measures.sensitivity import rounded_onto, sensitivity_rows
+from metagauge.measures.sensitivity import rounded_onto, rows_with_sensitivity
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.meta_d import meta_d
 from metagauge.validation.observers import Observer
@@ -184,15 +184,17 @@ def test_reliability_bins():
 def test_sensitivity_rows_rebin_and_clip(trials):
     trials["stated"] = trials.confidence.where(trials.index >= 30, 150)
     trials["confidence"] = trials.confidence.where(trials.index >= 30)
-    rows = sensitivity_rows(trials, PERCENT, DRAWS)
+    rows = rows_with_sensitivity(trials, PERCENT, DRAWS)
     found = {str(row.slice): row.estimate for row in rows if row.metric == "m_ratio"}
     assert {where: e.n for where, e in found.items()} == {
+        "all": 270,
         "bins=3": 270,
         "bins=6": 270,
         "bins=4-equal-width": 270,
         "violations=clipped": 300,
     }
-    assert len({e.value for e in found.values()}) == 4
+    assert len({e.value for e in found.values()}) == 5
+    assert found["all"] == confidence_metrics(trials, PERCENT, DRAWS, ["m_ratio"])["m_ratio"]
 
 
 def test_rounding_onto_another_scale():

@@ -15,7 +15,7 @@ from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.mirror.metrics.composition import composition_rows
 from metagauge.studies.mirror.metrics.frames import tidy
 from metagauge.studies.mirror.metrics.framing import framing_rows
-from metagauge.studies.mirror.metrics.profile import profile_rows
+from metagauge.studies.mirror.metrics.profile import _gap_metrics, profile_rows
 from metagauge.studies.mirror.metrics.routing import risk_curve, routing_rows
 from metagauge.studies.mirror.metrics.scale import slope_rows
 from metagauge.studies.mirror.metrics.transfer import transfer_rows
@@ -114,6 +114,33 @@ def test_routers_at_equal_coverage_against_every_way_to_break_ties():
         lead = value(rows, "selective_risk_difference", f"condition=C4;versus={policy}")
         assert lead == pytest.approx(1 / 3 - risk)
         assert np.transpose(risk_curve(parts, policy))[2] == pytest.approx((3 / 8, risk))
+
+
+def test_every_curve_ends_at_the_point_that_it_thins_out():
+    parts = pd.DataFrame(
+        [(1, 1, 0, 90), (1, 1, 1, 50), (1, 0, 0, None), (1, 0, 1, None), (0, 0, 0, None)],
+        columns=["coverage", "failure_rate", "weak", "forced_confidence"],
+    )
+    for policy in ("random", "confidence", "oracle"):
+        assert np.transpose(risk_curve(parts, policy))[-1] == pytest.approx((0.8, 0.5))
+        assert value(routing_rows(parts, FEW), "coverage", f"policy={policy}") == 0.4
+
+
+@pytest.mark.parametrize(("accuracy", "other_stakes"), [(0.96, 0.5), (0.7, 0.03)])
+def test_its_own_tests_keep_their_level_at_the_edges(accuracy, other_stakes):
+    """With few errors and tied stakes, and with nearly constant stakes."""
+    rng, domains = np.random.default_rng(0), np.repeat(DOMAINS, 8)
+    rejected = np.zeros(2)
+    for run in range(40):
+        asked = [(str(n), d, c) for c in ("wager", "natural") for n, d in enumerate(domains)]
+        trials = pd.DataFrame(asked, columns=["item_id", "domain", "channel"])
+        trials["correct"] = rng.random(len(trials)) < accuracy
+        trials["confidence"] = np.where(rng.random(len(trials)) < other_stakes, 5, 10)
+        trials, draws = tidy(trials), Resampling(99, run)
+        gap = _gap_metrics(trials, draws)["mirror_gap_p"].value
+        transfer = value(transfer_rows(trials[: len(domains)], trials, draws), "tii_p")
+        rejected += np.array([gap, transfer]) <= 0.05
+    assert rejected.max() <= 5
 
 
 def test_slopes_agree_with_scipy():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from metagauge.core.estimate import Estimate
@@ -153,3 +154,22 @@ def test_undefined_correlations_have_reasons():
 
 def test_a_negative_change_of_units_turns_the_interval_round():
     assert Estimate(0.25, 0.125, 0.5, 9).scaled(-100, 100) == Estimate(75, 50, 87.5, 9)
+
+
+@pytest.mark.parametrize(("method", "peer"), [("holm", "holm"), ("bh", "fdr_bh")])
+def test_corrections_agree_with_statsmodels(method, peer):
+    p = np.random.default_rng(0).beta(0.3, 1, size=40).round(2)
+    found = corrected([Estimate.exact(value, 5) for value in p], method)
+    assert [each.value for each in found] == pytest.approx(multipletests(p, method=peer)[1])
+
+
+@pytest.mark.parametrize("values", [np.arange(300) % 7, np.arange(300) % 90, np.arange(300)])
+def test_kept_draws_equal_fresh_ones(values, monkeypatch):
+    pairs = tally(values - values.mean() + 0.1)
+
+    def both():
+        return mean_of(values), paired_mean_p(pairs.columns[0], pairs, DRAWS)
+
+    kept = both()
+    monkeypatch.setattr("metagauge.stats.draws._KEPT_NUMBERS", 0)
+    assert both() == kept

@@ -2,6 +2,7 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 
+from metagauge.measures.comparison import COMPARED
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.plotting.style import Style, use_style
@@ -24,6 +25,7 @@ def test_estimates_reach_the_truth_in_a_large_sample(name):
 def test_intervals_cover_and_the_test_keeps_its_level(monkeypatch):
     monkeypatch.setitem(simulate.RUNS, "standard", 30)
     monkeypatch.setattr(simulate, "_RESAMPLES", 99)
+    monkeypatch.setattr(simulate, "EDGE_TRIALS", 0)
     table = simulate.simulate(trials=[400])
     by_check = table.groupby("check")["value"].mean()
     assert 0.9 < by_check["coverage"] < 0.99
@@ -42,3 +44,5 @@ def test_the_same_seed_gives_the_same_table_and_it_can_be_drawn(monkeypatch, tmp
         drawn = draw(table, Style())
         drawn.figure.savefig(tmp_path / "validation.png", dpi=50)
     assert set(drawn.data.check) == {"recovery", "half_width", "coverage", "false_positives"}
+    edges = table[table.check == "edge_false_positives"]
+    assert set(edges.metric) == {*COMPARED, "mean_confidence", "pearson", "spearman", "kendall"}

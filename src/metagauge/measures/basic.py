@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from metagauge.core.estimate import Estimate, Flags, Floats, Ints
 from metagauge.errors import UserError
+from metagauge.measures.diagnosis import why_differences_untested
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 from metagauge.stats.cell_counts import CellCounts, tally
 from metagauge.stats.permutation import paired_mean_p
@@ -127,8 +128,10 @@ def paired_difference(
         return PairedTest(nothing, nothing)
     if _binary(a[both]) and _binary(b[both]):
         estimate = rate_difference(pairs, (gap > 0, True), (gap < 0, True))
-    else:
-        estimate = bootstrap(lambda counts: weighted_mean(counts, gap), pairs, resampling)
+        return PairedTest(estimate, paired_mean_p(gap, pairs, resampling))  # an exact sign test
+    estimate = bootstrap(lambda counts: weighted_mean(counts, gap), pairs, resampling)
+    if reason := why_differences_untested(gap, pairs.counts):
+        return PairedTest(estimate, Estimate.undefined(reason, pairs.n))
     return PairedTest(estimate, paired_mean_p(gap, pairs, resampling))
 
 

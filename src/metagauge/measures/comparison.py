@@ -9,26 +9,27 @@ import pandas as pd
 from metagauge.core.estimate import Estimate, Floats
 from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
+from metagauge.measures.approximation import FITTED
 from metagauge.measures.basic import PairedTest, numbers, paired_difference, shared_trials
-from metagauge.measures.confidence import QUARTILES
-from metagauge.measures.diagnosis import warnings, why_undefined
+from metagauge.measures.diagnosis import warnings, why_undefined, why_untested
+from metagauge.measures.fitted import resampled_fits, why_unfitted
 from metagauge.measures.rated import Rated, Scale
 from metagauge.stats import calibration, discrimination
 from metagauge.stats.bootstrap import Resampling, interval
 from metagauge.stats.correction import Correction, corrected
-from metagauge.stats.meta_d import REASONS, fit
+from metagauge.stats.meta_d import fit
 from metagauge.stats.permutation import paired_mean_p
-from metagauge.stats.ratings import binned, quantile_bins
+from metagauge.stats.ratings import QUARTILES, binned, quantile_bins
 from metagauge.stats.studentised import WithInfluence, studentised_p
 
 _MEASURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "auroc2": lambda table, _: discrimination.auroc2(table),
     "meta_i": lambda table, levels: discrimination.information(binned(table, levels, QUARTILES)),
-    "m_ratio": lambda table, levels: fit(binned(table, levels, QUARTILES)).m_ratio,
     "ece": calibration.ece,
     "brier": calibration.brier,
 }
-COMPARED = ("accuracy", *_MEASURES)
+_SIDES = ("first of the pair", "second of the pair")
+COMPARED = ("accuracy", "auroc2", "meta_i", "m_ratio", "ece", "brier")
 
 
 def compare(
@@ -52,7 +53,7 @@ def compare(
     if "accuracy" in wanted:
         other = numbers(frames[1], "correct")
         found["accuracy"] = paired_difference(frames[0], "correct", other, resampling)
-    if names := [name for name in _MEASURES if name in wanted and name != "m_ratio"]:
+    if names := [name for name in _MEASURES if name in wanted]:
         found |= _compared(Rated.of(frames, scales), names, resampling)
     if "m_ratio" in wanted:
         found |= _compared(Rated.of(frames, scales, by_stimulus=True), ["m_ratio"], resampling)
@@ -86,7 +87,11 @@ def _compared(rated: Rated, names: list[str], resampling: Resampling) -> dict[st
     if not names:
         return found
 
-    values, draws = rated.bootstrap([_MEASURES[name] for name in names], resampling)
+    if names == ["m_ratio"]:
+        fits = resampled_fits(rated, [QUARTILES], resampling, ratio_only=True)
+        values, draws = (each[:, FITTED.index("m_ratio")] for each in fits)
+    else:
+        values, draws = rated.bootstrap([_MEASURES[name] for name in names], resampling)
     for name, value, drawn in zip(names, values[0] - values[1], draws[0] - draws[1], strict=True):
         shared = [rated.note, rated.model_note if name == "m_ratio" else ""]
         bias = 0.0
@@ -110,17 +115,18 @@ def _compared(rated: Rated, names: list[str], resampling: Resampling) -> dict[st
 def _why_not(name: str, rated: Rated) -> str:
     if rated.n == 0:
         return "no shared trials with a confidence"
-    for side, (table, levels) in zip(("first", "second"), rated.observed, strict=True):
-        reason = why_undefined(name, table)
-        if not reason and name == "m_ratio":
-            reason = REASONS[fit(binned(table, levels, QUARTILES)).reason[0]]
-        if reason:
-            return f"{reason} ({side} of the pair)"
+    for side, (table, levels) in zip(_SIDES, rated.observed, strict=True):
+        why = why_unfitted if name == "m_ratio" else why_undefined
+        if reason := why(name, table, levels, QUARTILES):
+            return f"{reason} ({side})"
     return ""
 
 
 def _p_value(name: str, rated: Rated, resampling: Resampling) -> Estimate:
     """Swap each item's two (correctness, confidence) pairs, once the two scales are comparable."""
+    for side, observed in zip(_SIDES, rated.observed, strict=True):
+        if reason := why_untested(name, *observed):
+            return Estimate.undefined(f"{reason} ({side}), too few for a test", rated.n)
     pairs = rated.resampled
     if name == "brier":
         first, second, first_right, second_right = pairs.columns
@@ -141,7 +147,15 @@ def _p_value(name: str, rated: Rated, resampling: Resampling) -> Estimate:
         measure = partial(calibration.ece_with_influence, levels=axis)
         if name == "auroc2":
             measure = discrimination.auroc2_with_influence
-    return studentised_p(measure, pairs, (a, b), (codes[0], codes[1]), size, resampling)
+    noise = max(_noise(name, *observed) for observed in rated.observed)
+    return studentised_p(measure, pairs, (a, b), (codes[0], codes[1]), size, resampling, noise)
+
+
+def _noise(name: str, table: Floats, levels: Floats) -> float:
+    """What noise alone adds to the measure."""
+    if name == "meta_i":
+        return discrimination.shuffled_information(binned(table, levels, QUARTILES))
+    return calibration.ece_from_noise(table, levels) if name == "ece" else 0.0
 
 
 def _meta_i(table: Floats) -> tuple[Floats, Floats]:
@@ -153,5 +167,5 @@ def _meta_i(table: Floats) -> tuple[Floats, Floats]:
 
 
 def _m_ratio(table: Floats) -> tuple[Floats, Floats]:
-    fits = fit(table, influence=True)
+    fits = fit(table, influence=True, ratio_only=True)
     return fits.m_ratio, fits.influence

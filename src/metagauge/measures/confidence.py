@@ -11,20 +11,19 @@ import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate, Floats
+from metagauge.measures.approximation import FITTED
 from metagauge.measures.basic import mean, numbers, rate, tally_trials, with_numbered_clusters
 from metagauge.measures.diagnosis import classes, is_constant, warnings, why_undefined
 from metagauge.measures.discretisation import CONCENTRATION, SCALE_USE, concentration, scale_use
+from metagauge.measures.fitted import fitted_metrics
 from metagauge.measures.rated import Rated, Scale, proportions
 from metagauge.stats import calibration, discrimination
 from metagauge.stats.bootstrap import Resampling, interval
-from metagauge.stats.meta_d import REASONS, fit
 from metagauge.stats.rates import cell_rate, wilson
-from metagauge.stats.ratings import CALIBRATION_BINS, Binning, binned, equal_width_bins
+from metagauge.stats.ratings import CALIBRATION_BINS, QUARTILES, Binning, binned, equal_width_bins
 
-QUARTILES = Binning()
 _MODEL_FREE = ("mean_confidence", "auroc2", "meta_i", "brier", "ece")
-_FITTED = ("d_prime", "meta_d", "m_ratio")
-METRICS = ("accuracy", *_MODEL_FREE, *_FITTED, "confidence_bins", *SCALE_USE, *CONCENTRATION)
+METRICS = ("accuracy", *_MODEL_FREE, *FITTED, "confidence_bins", *SCALE_USE, *CONCENTRATION)
 
 
 def confidence_metrics(
@@ -44,8 +43,9 @@ def confidence_metrics(
         found["accuracy"] = rate(trials, "correct")
     if wanted.intersection(_MODEL_FREE):
         found |= _model_free(Rated.of([trials], [scale]), wanted, binning, resampling)
-    if wanted.intersection((*_FITTED, "confidence_bins")):
-        found |= _fitted(Rated.of([trials], [scale], by_stimulus=True), binning, resampling)
+    if wanted.intersection((*FITTED, "confidence_bins")):
+        rated = Rated.of([trials], [scale], by_stimulus=True)
+        found |= fitted_metrics(rated, [binning], resampling)[0]
     if wanted.intersection(SCALE_USE):
         found |= scale_use(trials, scale)
     if wanted.intersection(CONCENTRATION):
@@ -80,7 +80,7 @@ def _model_free(
         "brier": calibration.brier,
         "ece": calibration.gaps,  # last, because it has a row for each bin
     }
-    reasons = {name: why_undefined(name, table) for name in measures if name in wanted}
+    reasons = {n: why_undefined(n, table, levels, binning) for n in measures if n in wanted}
     found = {name: Estimate.undefined(why, rated.n) for name, why in reasons.items() if why}
     names = [name for name, why in reasons.items() if not why]
     if not names:
@@ -110,7 +110,7 @@ def _auroc2(rated: Rated, value: float, draws: Floats) -> Estimate:
         # Every pair ties. The doubt is in how often another confidence might yet turn up.
         reach = wilson(0, scarcer).ci_high / 2
         return Estimate(value, value - reach, value + reach, rated.n, rated.trials.note)
-    if scarcer >= discrimination.BOOTSTRAP_ALONE:
+    if scarcer >= discrimination.BOOTSTRAP_ALONE and 1e-12 < value < 1 - 1e-12:
         return interval(value, draws, rated.trials)
     return interval(value, draws, rated.trials, discrimination.auroc2_score_bounds(table))
 
@@ -123,33 +123,3 @@ def _ece(rated: Rated, gaps: Floats, draws: Floats) -> Estimate:
     floor = calibration.ece_noise_floor(table, levels)
     note = f"perfect calibration would score about {floor:.2g} here" if value < 2 * floor else ""
     return replace(upper, ci_low=lower.ci_low).clipped(0.0, 1.0).noted(note)
-
-
-def _fitted(rated: Rated, binning: Binning, resampling: Resampling) -> dict[str, Estimate]:
-    ((table, levels),) = rated.observed
-    if rated.n == 0:
-        nothing = Estimate.undefined(why_undefined("meta_d", table), 0)
-        return dict.fromkeys((*_FITTED, "confidence_bins"), nothing)
-    merged = binned(table, levels, binning)
-    fits = fit(merged)
-    reasons = {
-        name: why_undefined(name, table) or (REASONS[fits.reason[0]] if np.isnan(value[0]) else "")
-        for name, value in zip(_FITTED, fits, strict=False)
-    }
-    found = {name: Estimate.undefined(why, rated.n) for name, why in reasons.items() if why}
-
-    def measure(table: Floats, levels: Floats) -> Floats:
-        # d' is the same for any bins, and a single one spares the fit.
-        bins = table.sum(2, keepdims=True) if "meta_d" in found else binned(table, levels, binning)
-        return np.array(fit(bins)[: len(_FITTED)])
-
-    if len(found) < len(_FITTED):
-        (values,), (draws,) = rated.bootstrap([measure], resampling)
-        for name, value, drawn in zip(_FITTED, values, draws, strict=True):
-            if name not in found:
-                estimate = interval(float(value), drawn, rated.trials)
-                found[name] = estimate.noted(*warnings(name, table), rated.note)
-    found = {name: estimate.noted(rated.model_note) for name, estimate in found.items()}
-    occupied = int(np.count_nonzero(merged.sum(axis=(0, 1))))
-    found["confidence_bins"] = Estimate.exact(occupied, rated.n, f"of {binning.bins}, for meta-d'")
-    return found

@@ -94,11 +94,15 @@ class Rated:
         return [(s.table(self.trials.counts[None]), s.levels) for s in self.sides(self.trials)]
 
     def bootstrap(
-        self, measures: Sequence[Callable[[Floats, Floats], Floats]], resampling: Resampling
+        self,
+        measures: Sequence[Callable[[Floats, Floats], Floats]],
+        resampling: Resampling,
+        then: Callable[[Floats], Floats] = lambda rows: rows,
     ) -> tuple[Floats, Floats]:
         """Values (sides, k) and draws (sides, k, draws) of measures of a table and its levels.
 
-        A measure returns (draws,) or several rows of that, and the rows are stacked.
+        A measure returns (draws,) or several rows of that, and the rows are stacked. `then` turns
+        a side's rows into others, for work that is cheaper on all the draws at once.
         """
 
         def statistic_of(trials: CellCounts) -> Callable[[Floats], Floats]:
@@ -110,12 +114,15 @@ class Rated:
 
             return lambda counts: np.moveaxis(np.array([of_side(s, counts) for s in sides]), -1, 0)
 
-        values = observe(statistic_of(self.trials), self.trials)
+        def finished(draws: Floats) -> Floats:
+            return np.array([then(side) for side in np.moveaxis(draws, 0, -1)])
+
+        values = finished(observe(statistic_of(self.trials), self.trials)[None])
         statistic = statistic_of(self.resampled)
-        draws = resample(statistic, self.resampled, resampling)
+        draws = finished(resample(statistic, self.resampled, resampling))
         if self.coarse is not None:
-            draws += values - observe(statistic, self.coarse)
-        return values, np.moveaxis(draws, 0, -1)
+            draws += values - finished(observe(statistic, self.coarse)[None])
+        return values[..., 0], draws
 
 
 def _stimuli(frames: Sequence[pd.DataFrame], usable: Flags) -> tuple[Flags, list[Flags]] | None:

@@ -5,23 +5,28 @@ import pandas as pd
 
 from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
-from metagauge.measures.basic import numbers
-from metagauge.measures.confidence import confidence_metrics
-from metagauge.measures.rated import Scale, proportions
+from metagauge.measures.basic import numbers, with_numbered_clusters
+from metagauge.measures.confidence import METRICS, confidence_metrics
+from metagauge.measures.diagnosis import BINNED
+from metagauge.measures.fitted import fitted_metrics
+from metagauge.measures.rated import Rated, Scale, proportions
 from metagauge.stats.bootstrap import Resampling
-from metagauge.stats.ratings import Binning
+from metagauge.stats.ratings import QUARTILES, Binning
 
 _BINNINGS = {"3": Binning(3), "6": Binning(6), "4-equal-width": Binning(4, equal_width=True)}
-_BINNED = ("meta_i", "meta_d", "m_ratio")
-_CLIPPED = ("auroc2", "ece", "brier", *_BINNED)
+_CLIPPED = ("auroc2", "ece", "brier", *BINNED)
 
 
-def sensitivity_rows(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> list[Row]:
-    """The binned metrics under other bins and, if there are violations, with those clipped."""
-    rows = []
-    for name, binning in _BINNINGS.items():
-        estimates = confidence_metrics(trials, scale, resampling, _BINNED, binning)
-        rows += rows_of(estimates, Slice(bins=name))
+def rows_with_sensitivity(trials: pd.DataFrame, scale: Scale, resampling: Resampling) -> list[Row]:
+    """Every metric of confidence, the binned ones under other bins, and with violations clipped."""
+    trials = with_numbered_clusters(trials)
+    rated = Rated.of([trials], [scale], by_stimulus=True)
+    usual, *others = fitted_metrics(rated, [QUARTILES, *_BINNINGS.values()], resampling)
+    found = usual | confidence_metrics(trials, scale, resampling, set(METRICS).difference(usual))
+    rows = rows_of({name: found[name] for name in METRICS})
+    for (name, binning), fitted in zip(_BINNINGS.items(), others, strict=True):
+        found = fitted | confidence_metrics(trials, scale, resampling, ["meta_i"], binning)
+        rows += rows_of({metric: found[metric] for metric in BINNED}, Slice(bins=name))
     stated = numbers(trials, "stated" if "stated" in trials else "confidence")
     off = (stated < scale[0]) | (stated > scale[1])
     if off.any():

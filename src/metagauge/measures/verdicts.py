@@ -1,5 +1,7 @@
 """The thresholds and tests that verdicts share. docs/results.md gives the rules."""
 
+import math
+
 from metagauge.core.estimate import Estimate, counted
 from metagauge.core.study_report import Verdict
 from metagauge.measures.diagnosis import CONSTANT
@@ -32,4 +34,6 @@ def why_unfit(estimate: Estimate) -> str:
         return estimate.note.split("; ")[0]
     if estimate.n < FEWEST_TRIALS:
         return f"only {counted(estimate.n, 'usable trial')}"
+    if math.isnan(estimate.ci_low):
+        return "it has no interval"
     return next((each.partition(":")[0] for each in estimate.remarks if _SHAKY in each), "")

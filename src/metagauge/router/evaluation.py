@@ -11,6 +11,7 @@ from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import Slice
 from metagauge.router.fitting import count_trials, cumulative
 from metagauge.router.thresholds import choose, let_through
+from metagauge.stats.bootstrap import if_it_has_width
 from metagauge.stats.rates import wilson
 
 TARGETS = (0.02, 0.05)
@@ -109,7 +110,7 @@ def _over_splits(values: Floats, n: int) -> Estimate:
     low, high = np.quantile(values, [TAIL, 1 - TAIL]).tolist()
     mean = float(values.mean())
     note = f"mean and middle 95% of {counted(len(values), 'split')}"
-    return Estimate(mean, min(low, mean), max(high, mean), n, note)
+    return if_it_has_width(Estimate(mean, min(low, mean), max(high, mean), n, note))
 
 
 def _hindsight(trials: Ints, errors: Ints, target: float) -> Estimate:

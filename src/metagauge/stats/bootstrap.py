@@ -13,38 +13,22 @@ where it is undefined. The observed value is the same function of the observed c
 """
 
 import math
-import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtrit
 
-from metagauge.core.estimate import TAIL, Estimate, Floats, Ints, counted
+from metagauge.core.estimate import TAIL, Estimate, Floats, counted
 from metagauge.stats.cell_counts import MIN_CLUSTERS, CellCounts
+from metagauge.stats.draws import Resampling as Resampling
+from metagauge.stats.draws import resampled_clusters
 
 Statistic = Callable[[Floats], Floats]
 
-_CHUNK_NUMBERS = 500_000
-_CHUNK_DRAWS = 2_500
-
-
-@dataclass(frozen=True)
-class Resampling:
-    resamples: int = 10_000
-    seed: int = 0
-
-    def fork(self, label: str) -> "Resampling":
-        """Other draws than this one's, for a group that is resampled separately."""
-        return replace(self, seed=zlib.crc32(f"{self.seed}/{label}".encode()))
-
-    def chunks(self, width: int) -> Iterator[tuple[np.random.Generator, int]]:
-        """Split the draws so that matrices of this width stay small."""
-        rng = np.random.default_rng(self.seed % 2**64)
-        size = min(_CHUNK_DRAWS, max(1, _CHUNK_NUMBERS // max(1, width)))
-        for done in range(0, self.resamples, size):
-            yield rng, min(size, self.resamples - done)
+MOST_LOST = 2 * TAIL
+"""The share of unusable resamples that could fill both tails of an interval."""
 
 
 def bootstrap(
@@ -67,11 +51,9 @@ def observe(statistic: Statistic, trials: CellCounts) -> Floats:
 
 def resample(statistic: Statistic, trials: CellCounts, resampling: Resampling) -> Floats:
     """The statistic in every resample. It may return (draws, k), for k metrics on shared draws."""
+    chunks = resampled_clusters(trials.copies, resampling, max(trials.kinds.shape))
     with np.errstate(divide="ignore", invalid="ignore"):
-        parts = [
-            statistic(trials.cell_counts(_draw(trials.copies, rng, size)))
-            for rng, size in resampling.chunks(max(trials.kinds.shape))
-        ]
+        parts = [statistic(trials.cell_counts(chunk)) for chunk in chunks]
     return np.concatenate(parts, dtype=float)
 
 
@@ -83,23 +65,35 @@ def interval(
     Plain percentiles are too narrow in small samples, so the tails are moved out as far as
     Student's t would move them (Hesterberg's expanded percentile interval). The interval
     takes in the value, and any bounds from another method that are given as `at_least`.
+
+    It is empty if it has no width, or if many draws were lost and no other method stands in.
     """
     usable = draws[np.isfinite(draws)]
-    lost = len(draws) - len(usable)
-    doubt = ": the interval may be too narrow" if lost > 2 * TAIL * len(draws) else ""
-    notes = [trials.note, f"{lost} of {len(draws)} resamples unusable{doubt}" if lost else ""]
-    clusters = trials.clusters
-    if clusters < 2 or len(usable) < 2:
-        notes.append("too little data for an interval")
-        return Estimate(value, math.nan, math.nan, trials.n).noted(*notes)
-    tail = ndtr(math.sqrt(clusters / (clusters - 1)) * stdtrit(clusters - 1, TAIL))
-    bounds = [*np.quantile(usable, [tail, 1 - tail]).tolist(), value, *at_least]
-    low, high = min(bounds), max(bounds)
-    if high - low < 1e-12:
-        notes.append("the resamples do not vary, so the interval understates the doubt")
-    elif clusters < MIN_CLUSTERS:
-        notes.append(f"{counted(clusters, 'independent observation')}: the interval is rough")
-    return Estimate(value, low, high, trials.n).noted(*notes)
+    lost, clusters = len(draws) - len(usable), trials.clusters
+    bare = Estimate(value, math.nan, math.nan, trials.n, trials.note)
+    unusable = f"{lost} of {len(draws)} resamples unusable" if lost else ""
+    if clusters < 2 or len(draws) < 2:
+        return bare.noted("too little data for an interval")
+    if lost <= MOST_LOST * len(draws):
+        tail = ndtr(math.sqrt(clusters / (clusters - 1)) * stdtrit(clusters - 1, TAIL))
+        # NumPy sorts faster than it partitions.
+        bounds = [*np.quantile(np.sort(usable), [tail, 1 - tail]).tolist(), value, *at_least]
+    elif at_least:
+        bounds, unusable = [value, *at_least], f"{unusable}, so the interval is by formula"
+    else:
+        return bare.noted(f"{unusable}, too many for an interval")
+    found = if_it_has_width(replace(bare, ci_low=min(bounds), ci_high=max(bounds)).noted(unusable))
+    if clusters < MIN_CLUSTERS and not math.isnan(found.ci_low):
+        return found.noted(f"{counted(clusters, 'independent observation')}: the interval is rough")
+    return found
+
+
+def if_it_has_width(estimate: Estimate) -> Estimate:
+    """Draws that all agree do not show that other trials would."""
+    if not estimate.ci_high - estimate.ci_low < 1e-12:
+        return estimate
+    empty = replace(estimate, ci_low=math.nan, ci_high=math.nan)
+    return empty.noted("the resamples do not vary, so there is no interval")
 
 
 def weighted_mean(counts: Floats, values: ArrayLike, among: ArrayLike = True) -> Floats:
@@ -107,14 +101,3 @@ def weighted_mean(counts: Floats, values: ArrayLike, among: ArrayLike = True) ->
     numbers = np.asarray(values, dtype=float)
     used = np.asarray(among, dtype=bool) & ~np.isnan(numbers)
     return np.asarray((counts @ np.where(used, numbers, 0.0)) / (counts @ used.astype(float)))
-
-
-def _draw(copies: Ints, rng: np.random.Generator, size: int) -> Ints:
-    """How many clusters of each kind each resample holds."""
-    total, kinds = int(copies.sum()), len(copies)
-    if total > 8 * kinds:
-        return rng.multinomial(total, copies / total, size)
-    # The same distribution, and faster where most clusters are the only one of their kind.
-    picked = np.repeat(np.arange(kinds) * size, copies)[rng.integers(total, size=(size, total))]
-    picked += np.arange(size)[:, None]
-    return np.bincount(picked.ravel(), minlength=kinds * size).reshape(kinds, size).T

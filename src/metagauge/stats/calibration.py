@@ -58,6 +58,17 @@ def ece_noise_floor(table: Floats, levels: Floats) -> float:
     return float(np.sqrt(2 / np.pi * variances).sum() / trials.sum())
 
 
+def ece_from_noise(table: Floats, levels: Floats) -> float:
+    """The part of the noise floor that is from bins whose gap could be noise."""
+    trials = table.sum(axis=(0, 1, 3))
+    right = _members(levels) @ table[0].sum(axis=(0, 2))
+    in_bin = _members(levels) @ trials
+    stated = _members(levels) @ (trials * levels * (1 - levels))
+    spread = np.sqrt(np.maximum(stated, right * (1 - right / np.maximum(in_bin, 1)))) / trials.sum()
+    unsure = np.abs(gaps(table, levels)[:, 0]) <= _SURE * spread
+    return float(np.sqrt(2 / np.pi) * spread[unsure].sum())
+
+
 def _members(levels: Floats) -> Floats:
     bins = equal_width_bins(levels, CALIBRATION_BINS)
     return np.asarray(bins == np.arange(CALIBRATION_BINS)[:, None], dtype=float)

@@ -11,6 +11,7 @@ from metagauge.core.estimate import TAIL, Estimate, Floats, counted
 from metagauge.stats.bootstrap import Resampling, bootstrap, observe
 from metagauge.stats.cell_counts import CellCounts, tally
 from metagauge.stats.permutation import orderings, permutation_p
+from metagauge.stats.sums import running_sum
 
 Method = Literal["pearson", "spearman", "kendall"]
 
@@ -42,10 +43,10 @@ def kendall(counts: Floats, x: Floats, y: Floats) -> Floats:
 def midranks(counts: Floats, values: Floats) -> Floats:
     """(draws, cells): the trials below each cell's value, plus half of those tied with it."""
     order = np.argsort(values)
-    below = np.pad(np.cumsum(counts[:, order], axis=1), ((0, 0), (1, 0)))
+    below = np.pad(running_sum(counts.T[order]), ((1, 0), (0, 0)))
     first = np.searchsorted(values[order], values, side="left")
     last = np.searchsorted(values[order], values, side="right")
-    return (below[:, first] + below[:, last]) / 2
+    return np.asarray((below[first] + below[last]).T / 2)
 
 
 _COEFFICIENTS = {"pearson": pearson, "spearman": spearman, "kendall": kendall}

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import gammaln, ndtri
 
 from metagauge.core.estimate import TAIL, Floats
+from metagauge.stats.sums import running_sum
 
 BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no score interval as well
 
@@ -74,7 +75,7 @@ def shuffled_information(table: Floats) -> float:
 
 
 def _share_below(counts: Floats) -> Floats:
-    through = np.cumsum(counts, axis=0)
+    through = running_sum(counts)
     return np.asarray((through - counts / 2) / through[-1])
 
 

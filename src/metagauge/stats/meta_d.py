@@ -74,12 +74,15 @@ def meta_d(nr_s1: ArrayLike, nr_s2: ArrayLike, padding: float | None = None) -> 
     return MetaD(*(fields if first.ndim == 2 else (field.item() for field in fields)))
 
 
-def fit(table: Floats, padding: float | None = None, influence: bool = False) -> Fits:
+def fit(
+    table: Floats, padding: float | None = None, influence: bool = False, ratio_only: bool = False
+) -> Fits:
     """Fit tables with the axes (right or wrong, response, confidence bin, batch).
 
     With two responses this is the two-class model. With one it is the symmetric approximation,
     which has no bias and takes d' from accuracy. Without a `padding`, bins that are empty
     throughout are dropped, and the K left get 1 / (2K) a cell, or 1 / K in the symmetric form.
+    `ratio_only` leaves meta-d' unfitted where d' is too low for an M-ratio.
     """
     responses = table.shape[1]
     occupied = table.sum(axis=(0, 1)) > 0
@@ -110,6 +113,8 @@ def fit(table: Floats, padding: float | None = None, influence: bool = False) ->
         ]
         reason = np.select(faults, range(1, len(faults) + 1))
 
+        if ratio_only:
+            reason[(reason == 0) & (d_prime < MIN_D_PRIME)] = len(REASONS) - 1
         sound = np.flatnonzero(reason == 0)
         solution = solve(
             padded.take(sound, axis=-1), slopes.take(sound, axis=-1), d_prime[sound], influence

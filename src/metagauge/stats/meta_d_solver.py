@@ -11,19 +11,22 @@ by meta-d', and a step costs a few passes over the batch.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from metagauge.core.estimate import Flags, Floats
+from metagauge.core.estimate import Flags, Floats, Ints
+from metagauge.stats.sums import running_sum
 
 _MAX_ITERATIONS = 200
 _TOLERANCE = 1e-3  # on the last step, which is taken: the error left is about its square
 _MAX_STEP = 2.0  # in standard deviations of the evidence
 _MAX_MEAN = 35.0  # beyond it the normal tail underflows
 _UNREACHABLE = 1e3  # where the criterion of an empty bin is kept
-_BLOCK = 20_000  # numbers in an array that stays in the processor's cache
+_BLOCK = 30_000  # numbers in an array that stays in the processor's cache
 
 
 class Solution(NamedTuple):
@@ -49,31 +52,59 @@ class _Point(NamedTuple):
 
 def solve(counts: Floats, slopes: Floats, start: Floats, derivatives: bool = False) -> Solution:
     """Fit each table. `slopes` is (2, responses, batch), and `start` a guess at meta-d'."""
-    result = Solution(np.empty_like(start), np.zeros_like(counts), np.zeros_like(slopes))
-    block = max(1, _BLOCK // math.prod(counts.shape[:3]))
+    result = Solution(np.empty_like(start), np.zeros(counts.shape), np.zeros(slopes.shape))
+    if not len(start):
+        return result
+    table, places = _packed(counts)
     with np.errstate(all="ignore"):
-        for begin in range(0, len(start), block):
-            part = slice(begin, begin + block)
-            table, slope = np.ascontiguousarray(counts[..., part]), slopes[..., part]
-            used = table[0] + table[1] > 0
-            places = None
-            if not used.all():
-                # An empty bin has no width at the maximum. Moved to the top, it can be left out.
-                up, down = np.cumsum(used, axis=1) - 1, used.shape[1] - np.cumsum(~used, axis=1)
-                places = np.where(used, up, down)[None]
-                moved = np.empty_like(table)
-                np.put_along_axis(moved, places, table, axis=2)
-                table = np.ascontiguousarray(moved[:, :, : max(2, int(up.max()) + 1)])
-            m, gaps = _maximise(table, slope, start[part])
-            result.meta_d[part] = m
-            if derivatives:
-                by_count = result.by_count[..., part]
-                by_count[:, :, : table.shape[2]], result.by_slope[..., part] = _derivatives(
-                    table, slope, m, gaps
-                )
-                if places is not None:
-                    by_count[...] = np.take_along_axis(by_count, places, axis=2)
-    return result
+        if not derivatives:
+            first, copy_of = _distinct(table, slopes)
+            distinct = (array.take(first, axis=-1) for array in (table, slopes, start))
+            return result._replace(meta_d=_maximise(*distinct)[0][copy_of])
+        m, gaps = _maximise(table, slopes, start)
+        by_count = result.by_count
+        by_count[:, :, : table.shape[2]], by_slope = _in_blocks(
+            _derivatives, table, slopes, m, gaps
+        )
+    if places is not None:
+        by_count = np.take_along_axis(by_count, places, axis=2)
+    return Solution(m, by_count, by_slope)
+
+
+def _distinct(counts: Floats, slopes: Floats) -> tuple[Ints, Ints]:
+    """One table of each content, and which of those each table equals."""
+    numbers = np.vstack([array.reshape(-1, counts.shape[-1]) for array in (counts, slopes)])
+    bits = numbers.view(np.uint64)
+    # Whole counts differ in their high bits alone, which a product would carry out of the word.
+    tags = np.random.PCG64(0).random_raw(len(bits))[:, None] | np.uint64(1)
+    content = ((bits ^ (bits >> np.uint64(32))) * tags).sum(axis=0)
+    _, copy_of = np.unique(content, return_inverse=True)
+    first = np.empty(copy_of.max() + 1, dtype=np.intp)
+    first[copy_of] = np.arange(len(copy_of))
+    return first, copy_of
+
+
+def _packed(counts: Floats) -> tuple[Floats, Ints | None]:
+    """An empty bin has no width at the maximum. Moved to the top, it can be left out."""
+    used = counts[0] + counts[1] > 0
+    if used.all():
+        return counts, None
+    through = running_sum(used.astype(np.intp), axis=1)
+    order = np.arange(used.shape[1])[:, None]
+    places = np.where(used, through - 1, through[:, -1:] + order - through)[None]
+    moved = np.empty_like(counts)
+    np.put_along_axis(moved, places, counts, axis=2)
+    return np.ascontiguousarray(moved[:, :, : max(2, int(through.max()))]), places
+
+
+def _in_blocks(work: Callable[..., tuple[Any, ...]], counts: Floats, *more: Any) -> tuple[Any, ...]:
+    """Do the work on parts of the batch that stay in the processor's cache."""
+    blocks, size = math.ceil(counts.size / _BLOCK), counts.shape[-1]
+    if blocks == 1:
+        return work(counts, *more)
+    ends = np.linspace(0, size, min(blocks, size) + 1).astype(int)
+    parts = (work(*(x[..., a:b] for x in (counts, *more))) for a, b in pairwise(ends))
+    return tuple(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
 
 
 def _maximise(counts: Floats, slopes: Floats, start: Floats) -> tuple[Floats, Floats]:
@@ -88,16 +119,17 @@ def _maximise(counts: Floats, slopes: Floats, start: Floats) -> tuple[Floats, Fl
 
     for _ in range(_MAX_ITERATIONS):
         new_m, new_gaps = m + size * step_m, _widened(gaps, size * step_gaps)
-        point = _evaluate(counts, slopes * new_m, new_gaps)
-        new_step_m, new_step_gaps, concave = _newton_step(point, slopes, free, reach)
+        likelihood, new_step_m, new_step_gaps, concave = _in_blocks(
+            _newton_step, counts, slopes, new_m, new_gaps, free, reach
+        )
         length = np.maximum(
             np.abs(new_step_m) * reach, np.abs(new_step_gaps / new_gaps).max(axis=(0, 1))
         )
-        better = (point.log_likelihood >= best - 1e-12 * np.abs(best)) & np.isfinite(length)
+        better = (likelihood >= best - 1e-12 * np.abs(best)) & np.isfinite(length)
         m, gaps = np.where(better, new_m, m), np.where(better, new_gaps, gaps)
         step_m = np.where(better, new_step_m, step_m)
         step_gaps = np.where(better, new_step_gaps, step_gaps)
-        best, size = np.where(better, point.log_likelihood, best), np.where(better, 1.0, size / 2)
+        best, size = np.where(better, likelihood, best), np.where(better, 1.0, size / 2)
 
         done = better & concave & (length < _TOLERANCE)
         going = ~done & (size > 1e-9) & (np.abs(m) * reach < _MAX_MEAN)
@@ -118,7 +150,8 @@ def _maximise(counts: Floats, slopes: Floats, start: Floats) -> tuple[Floats, Fl
 
 def _starting_gaps(counts: Floats, means: Floats, free: Flags) -> Floats:
     """Criteria that fit right and wrong answers separately, averaged by their numbers."""
-    from_here = _running_sum((counts + 0.05)[:, :, ::-1])[:, :, ::-1]
+    eased = counts + 0.05 * (counts[0] + counts[1] > 0)
+    from_here = running_sum(eased[:, :, ::-1], axis=2)[:, :, ::-1]
     total = from_here[:, :, :1]
     mean = means[:, :, None]
     criteria = mean - ndtri(ndtr(mean) * from_here[:, :, 1:] / total)
@@ -131,18 +164,10 @@ def _widened(gaps: Floats, step: Floats) -> Floats:
     return np.where(step >= 0, gaps + step, gaps * gaps / (gaps - step))
 
 
-def _running_sum(values: Floats) -> Floats:
-    """Along the bins. Several times faster than `cumsum` on so short an axis."""
-    sums = values.copy()
-    for k in range(1, values.shape[-2]):
-        sums[..., k, :] += sums[..., k - 1, :]
-    return sums
-
-
 def _evaluate(counts: Floats, means: Floats, gaps: Floats) -> _Point:
     x = np.empty_like(counts)
     x[:, :, 0] = means
-    np.subtract(means[:, :, None], _running_sum(gaps), out=x[:, :, 1:])
+    np.subtract(means[:, :, None], running_sum(gaps, axis=1), out=x[:, :, 1:])
     np.maximum(x, -37.0, out=x)
     density = np.exp(-0.5 * x * x - 0.5 * math.log(2 * math.pi))
     # Phi is kept as a whole part and a signed tail, or differences near 1 would lose all digits.
@@ -205,14 +230,16 @@ def _profile(point: _Point, slopes: Floats, free: Flags) -> tuple[Floats, Floats
 
 
 def _newton_step(
-    point: _Point, slopes: Floats, free: Flags, reach: Floats
-) -> tuple[Floats, Floats, Flags]:
+    counts: Floats, slopes: Floats, m: Floats, gaps: Floats, free: Flags, reach: Floats
+) -> tuple[Floats, Floats, Floats, Flags]:
+    """The log likelihood here, the steps of meta-d' and the gaps, and whether it is concave."""
+    point = _evaluate(counts, slopes * m, gaps)
     score, curvature, own, follow = _profile(point, slopes, free)
     # The likelihood is concave in the criteria but not always in meta-d': go uphill regardless.
     step = np.clip(score / np.abs(curvature), -_MAX_STEP / reach, _MAX_STEP / reach)
     moves = own + follow * step
     moves[:, 1:] -= moves[:, :-1]
-    return step, moves * free, curvature > 0
+    return point.log_likelihood, step, moves * free, curvature > 0
 
 
 def _derivatives(counts: Floats, slopes: Floats, m: Floats, gaps: Floats) -> tuple[Floats, Floats]:

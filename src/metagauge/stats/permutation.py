@@ -7,23 +7,23 @@ and returns a value for each row that is near zero under the null hypothesis.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from metagauge.core.estimate import Estimate, Floats, Ints
-from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import CellCounts
+from metagauge.stats.draws import Chunks, Resampling, swapped_clusters
 from metagauge.stats.rates import wilson
 
 
 @dataclass(frozen=True)
 class Rearrangements:
     unchanged: Ints
-    draw: Callable[[np.random.Generator, int], Ints]
+    draw: Callable[[Resampling], Chunks]
     n: int
-    width: int
     note: str = ""
 
 
@@ -33,24 +33,19 @@ def swaps(pairs: CellCounts, width: int = 0) -> Rearrangements:
     A row says how many clusters of each kind were swapped; `pairs.cell_counts` turns that into
     the number of swapped pairs in each cell. `width` warns of wider matrices in the statistic.
     """
-    copies = pairs.copies
-    several = copies > 1
-
-    def draw(rng: np.random.Generator, size: int) -> Ints:
-        swapped = rng.integers(2, size=(len(copies), size), dtype=np.uint8).astype(np.intp)
-        swapped[several] = rng.binomial(copies[several, None], 0.5, (int(several.sum()), size))
-        return swapped.T
-
-    widest = max(width, *pairs.kinds.shape)
-    return Rearrangements(np.zeros_like(copies), draw, pairs.n, widest, pairs.note)
+    draw = partial(swapped_clusters, pairs.copies, width=max(width, *pairs.kinds.shape))
+    return Rearrangements(np.zeros_like(pairs.copies), draw, pairs.n, pairs.note)
 
 
 def orderings(n: int) -> Rearrangements:
     """A row is a random order of `range(n)`, with which to index labels. Sort the data first."""
     order = np.arange(n)
-    return Rearrangements(
-        order, lambda rng, size: rng.permuted(np.tile(order, (size, 1)), axis=1), n, n
-    )
+
+    def draw(resampling: Resampling) -> Chunks:
+        for rng, size in resampling.chunks(n):
+            yield rng.permuted(np.tile(order, (size, 1)), axis=1)
+
+    return Rearrangements(order, draw, n)
 
 
 def permutation_p(
@@ -59,17 +54,20 @@ def permutation_p(
     resampling: Resampling,
     alternative: Literal["two-sided", "greater"] = "two-sided",
     undefined: str = "undefined",
+    credit: float = 1.0,
 ) -> Estimate:
-    """`(1 + as extreme) / (1 + usable draws)`. The interval is the Monte Carlo error of p."""
+    """`(1 + as extreme) / (1 + usable draws)`. The interval is the Monte Carlo error of p.
+
+    `credit` is the share of the observed statistic that counts.
+    """
     n = rearrangements.n
     if n == 0:
         return Estimate.undefined("no trials", 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        observed = float(statistic(rearrangements.unchanged[None, :])[0])
+        observed = credit * float(statistic(rearrangements.unchanged[None, :])[0])
         if math.isnan(observed):
             return Estimate.undefined(undefined, n)
-        chunks = resampling.chunks(rearrangements.width)
-        draws = np.concatenate([statistic(rearrangements.draw(*chunk)) for chunk in chunks])
+        draws = np.concatenate([statistic(chunk) for chunk in rearrangements.draw(resampling)])
     usable = draws[~np.isnan(draws)]
     if alternative == "two-sided":
         observed, usable = abs(observed), np.abs(usable)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from metagauge.core.estimate import Flags, Floats, Ints
+from metagauge.stats.sums import running_sum
 
 CALIBRATION_BINS = 10
 
@@ -19,6 +20,9 @@ class Binning:
     bins: int = 4
     equal_width: bool = False
     """Otherwise the cuts fall as near the quantiles as ties allow."""
+
+
+QUARTILES = Binning()
 
 
 class Ratings:
@@ -51,7 +55,7 @@ def quantile_bins(by_level: Floats, bins: int) -> Ints:
 
     Placing a level by the middle of its trials puts each cut at the gap nearest its quantile.
     """
-    through = np.cumsum(by_level, axis=0)
+    through = running_sum(by_level)
     middle = bins * (2 * through - by_level) / (2 * through[-1])
     return np.asarray(np.minimum(middle, bins - 1).astype(np.intp))
 

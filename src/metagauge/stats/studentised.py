@@ -26,8 +26,13 @@ def studentised_p(
     codes: tuple[Ints, Ints],
     levels: int,
     resampling: Resampling,
+    noise: float = 0.0,
 ) -> Estimate:
-    """`codes` puts each side's confidence levels on a common axis of length `levels`."""
+    """`codes` puts each side's confidence levels on a common axis of length `levels`.
+
+    `noise` is taken off the observed difference. It is for a measure that noise can only raise,
+    and raises more on the side with more bins, which the swaps would even out.
+    """
     first, second = (
         (pairs.kinds @ side.places(code[side.level], levels).T).tocsr()
         for side, code in zip(sides, codes, strict=True)
@@ -48,4 +53,8 @@ def studentised_p(
         variance += np.einsum("kd,kd,kd->d", swapped, if_swapped, if_swapped)
         return np.asarray((a - b) / np.sqrt(variance + 1e-10 / pairs.n))
 
-    return permutation_p(statistic, swaps(pairs, first.shape[1]), resampling)
+    credit = 1.0
+    if noise:
+        gap = abs(side_of(first_total)[0][0] - side_of(second_total)[0][0])
+        credit = 1 - noise / max(gap, noise)
+    return permutation_p(statistic, swaps(pairs, first.shape[1]), resampling, credit=credit)

@@ -68,6 +68,7 @@ class Observer:
         if_unrelated = np.outer(quartiles.sum(axis=1), quartiles.sum(axis=0))
         return {
             "accuracy": self.accuracy,
+            "mean_confidence": float(shares @ stated),
             "auroc2": float(right @ (np.sign(np.subtract.outer(stated, stated)) + 1) @ wrong / 2),
             "meta_i": float(np.sum(quartiles * np.log2(quartiles / if_unrelated))),
             "ece": float(np.abs(np.bincount(tenth, joint[0] - shares * stated)).sum()),
@@ -78,28 +79,34 @@ class Observer:
             "withdraw_delta": float(100 * (right - wrong)[self.values >= self.keeps_from].sum()),
         }
 
-    def matched_to(self, other: "Observer", metric: str) -> "Observer":
-        """With the M-ratio at which this observer's true `metric` equals the other's."""
-        low, high = 0.1, 3.0
+    def matched_to(
+        self, other: "Observer", metric: str, overconfidence: tuple[float, float] | None = None
+    ) -> "Observer":
+        """With the other's true `metric`, by a change of M-ratio or of `overconfidence`."""
+
+        def changed(x: float) -> "Observer":
+            return replace(self, overconfidence=x) if overconfidence else replace(self, m_ratio=x)
+
+        low, high = overconfidence or (0.01, 3.0)
         for _ in range(50):
-            middle = replace(self, m_ratio=(low + high) / 2)
-            if middle.truth[metric] < other.truth[metric]:
-                low = middle.m_ratio
-            else:
-                high = middle.m_ratio
-        if abs(middle.truth[metric] - other.truth[metric]) > 1e-9:
-            raise ValueError(f"no M-ratio gives {self} the same {metric} as {other}")
-        return middle
+            middle = (low + high) / 2
+            below = changed(middle).truth[metric] < other.truth[metric]
+            low, high = (middle, high) if below else (low, middle)
+        if abs(changed(middle).truth[metric] - other.truth[metric]) > 1e-9:
+            raise ValueError(f"nothing gives {self} the same {metric} as {other}")
+        return changed(middle)
 
     def trials(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
         return self._trials(self._luck(n, rng))
 
     def paired_with(
-        self, other: "Observer", n: int, rng: np.random.Generator
+        self, other: "Observer", n: int, rng: np.random.Generator, same_answers: bool = False
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Both observers' trials on the same items, which they tend to find alike."""
         luck = self._luck(n, rng)
         alike = _PAIR_CORRELATION * luck + np.sqrt(1 - _PAIR_CORRELATION**2) * self._luck(n, rng)
+        if same_answers:
+            alike[0] = luck[0]
         return self._trials(luck), other._trials(alike)
 
     def _luck(self, n: int, rng: np.random.Generator) -> Floats:

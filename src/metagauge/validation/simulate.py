@@ -14,6 +14,7 @@ from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.withdrawal import withdrawal_metrics
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.rates import wilson
+from metagauge.validation.edge_cases import Null, nulls, p_values
 from metagauge.validation.observers import Observer
 
 RUNS = {"smoke": 4, "standard": 200, "paper": 2000}
@@ -24,6 +25,9 @@ COLUMNS = (
 )
 ALPHA = 0.05
 
+EDGE_TRIALS = 400
+"""With more trials, the edge cases are no longer at the edge."""
+
 _RESAMPLES = 499
 _CALIBRATED = Observer()
 _CLUSTERED = Observer(m_ratio=0.6, overconfidence=1.0, family_size=4)
@@ -33,7 +37,15 @@ OBSERVERS = {
     "overconfident, in families": _CLUSTERED,
     "few errors": Observer(d_prime=3.3, m_ratio=1.0, step=1),
 }
-_WARNINGS = ("too narrow", "too few", "understates", "unreliable", "rough", "would score")
+_WARNINGS = (
+    "too narrow",
+    "too few",
+    "no interval",
+    "unusable, ",
+    "unreliable",
+    "rough",
+    "would score",
+)
 
 _Finding = tuple[str, str, float, Estimate]
 """The check, the metric, the true value, and what the check found."""
@@ -45,9 +57,11 @@ def simulate(trials: Sequence[int], size: str = "standard", seed: int = 0) -> pd
     - `recovery`: the median estimate.
     - `coverage`: the share of intervals that hold the truth. `half_width`: their median reach.
     - `defined`: the share of data sets with a value. `warned`: the share of those with a warning.
-    - `false_positives` and `power`: the share of paired tests with p of 0.05 or less, where the
-      true difference is zero and where it is not. `difference_coverage` and
+    - `false_positives` and `power`: the share of data sets with a paired p of 0.05 or less, where
+      the true difference is zero and where it is not. `difference_coverage` and
       `difference_half_width` describe the intervals of those differences.
+    - `edge_false_positives`: the same for the nulls of `edge_cases`. A test may also keep its
+      level by giving no p-value, so `edge_tested` is the share of data sets that have one.
     """
     records = []
     for n in trials:
@@ -60,6 +74,11 @@ def simulate(trials: Sequence[int], size: str = "standard", seed: int = 0) -> pd
             (name, finding)
             for name, first, second, metrics in _pairs()
             for finding in _tests(first, second, metrics, n, _runs(size, seed, name, n))
+        ]
+        found += [
+            (null.case, finding)
+            for null in (nulls() if n <= EDGE_TRIALS else ())
+            for finding in _edge_tests(null, n, _runs(size, seed, f"{null.case} {null.metrics}", n))
         ]
         records += [
             ("simulated", check, name, metric, n, truth, *astuple(estimate))
@@ -122,17 +141,28 @@ def _tests(
     ]
     for metric in metrics:
         truth = round(first.truth[metric] - second.truth[metric], 8) + 0.0
-        tests = [result[metric] for result in results if result[metric].p.defined]
+        tests = [result[metric] for result in results]
         rejected = _share([test.p.value <= ALPHA for test in tests])
         yield "power" if truth else "false_positives", metric, truth, rejected
         for check, estimate in _intervals([test.difference for test in tests], truth).items():
             yield f"difference_{check}", metric, truth, estimate
 
 
+def _edge_tests(
+    null: Null, n: int, runs: Iterator[tuple[np.random.Generator, Resampling]]
+) -> Iterator[_Finding]:
+    results = [p_values(null, n, *run) for run in runs]
+    for metric in results[0]:
+        found = [result[metric] for result in results]
+        yield "edge_false_positives", metric, 0.0, _share([p.value <= ALPHA for p in found])
+        yield "edge_tested", metric, 0.0, _share([p.defined for p in found])
+
+
 def _intervals(estimates: Sequence[Estimate], truth: float) -> dict[str, Estimate]:
+    given = [e for e in estimates if not np.isnan(e.ci_low)]
     return {
-        "coverage": _share([e.ci_low <= truth <= e.ci_high for e in estimates]),
-        "half_width": _median([(e.ci_high - e.ci_low) / 2 for e in estimates]),
+        "coverage": _share([e.ci_low <= truth <= e.ci_high for e in given]),
+        "half_width": _median([(e.ci_high - e.ci_low) / 2 for e in given]),
     }
 
 

@@ -120,11 +120,7 @@ def weighted_sum(parts: Sequence[tuple[float, Task, Estimate]]) -> Estimate:
     value = sum(term.value for term in terms)
     below = math.hypot(*(term.value - term.ci_low for term in terms))
     above = math.hypot(*(term.ci_high - term.value for term in terms))
-    notes = [
-        f"{task} has no interval" if math.isnan(e.ci_low) else f"{task}'s interval has no width"
-        for _, task, e in parts
-        if not e.ci_high - e.ci_low > 1e-9
-    ]
+    notes = [f"{task} has no interval" for _, task, e in parts if math.isnan(e.ci_low)]
     return Estimate(value, value - below, value + above, n).noted(*notes)
 
 

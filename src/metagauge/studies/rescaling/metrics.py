@@ -17,7 +17,7 @@ from metagauge.measures.basic import mean, rate
 from metagauge.measures.comparison import compare, comparison_rows
 from metagauge.measures.confidence import confidence_metrics, overconfidence
 from metagauge.measures.outcomes import outcome_rates
-from metagauge.measures.sensitivity import rounded_onto, sensitivity_rows
+from metagauge.measures.sensitivity import rounded_onto, rows_with_sensitivity
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import CrossModelData
 from metagauge.studies.rescaling.scales import BASELINE, CONTROL, Scale, main_scale, scale_name
@@ -81,9 +81,8 @@ def _scale_rows(
     rows = []
     for scale in scales:
         part = _on(trials, scale)
-        own = rows_of(confidence_metrics(part, scale, resampling) | outcome_rates(part))
+        own = rows_with_sensitivity(part, scale, resampling) + rows_of(outcome_rates(part))
         own += [Row("overconfidence", ALL, overconfidence(part, scale, resampling))]
-        own += sensitivity_rows(part, scale, resampling)
         rows += [row.within(Slice(scale=scale_name(scale))) for row in own]
     if BASELINE not in scales:
         return rows

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
 from metagauge.core.estimate import TAIL, Estimate, Floats
-from metagauge.stats.bootstrap import Resampling, observe, resample, weighted_mean
+from metagauge.stats.bootstrap import MOST_LOST, Resampling, observe, resample, weighted_mean
 from metagauge.stats.cell_counts import tally
 from metagauge.stats.correlation import correlation
 
@@ -73,7 +73,7 @@ def cohens_d(selective: ArrayLike, blanket: ArrayLike, resampling: Resampling) -
     )
     draws = effect(first, second)[(first[:, 1] > _CONSTANT) & (second[:, 1] > _CONSTANT)]
     note = "descriptive only, since the groups are defined by the withdraw delta"
-    if len(draws) < 2 or np.ptp(draws) < _CONSTANT:
+    if len(draws) < (1 - MOST_LOST) * resampling.resamples or np.ptp(draws) < _CONSTANT:
         return Estimate(value, math.nan, math.nan, n, note).noted("too little data for an interval")
     low, high = np.quantile(draws, [TAIL, 1 - TAIL]).tolist()
     return Estimate(value, min(low, value), max(high, value), n, note)

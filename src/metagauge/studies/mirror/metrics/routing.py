@@ -26,7 +26,9 @@ _REASONS = {
 def priority(parts: pd.DataFrame, policy: str) -> Floats:
     """What a router lets through first. Ties are broken at random, and scored by expectation."""
     if policy == "confidence":
-        return numbers(parts, "forced_confidence")
+        # A part whose confidence was not read is still routed: last, as if it were the least sure.
+        stated = numbers(parts, "forced_confidence")
+        return stated if np.isnan(stated).all() else np.nan_to_num(stated, nan=-1.0)
     return -numbers(parts, "failure_rate") if policy == "oracle" else np.zeros(len(parts))
 
 

@@ -8,6 +8,7 @@ from scipy.special import stdtrit
 from metagauge.core.estimate import TAIL, Estimate, Floats
 from metagauge.core.metric_table import MetricTable, Row, rows_for, rows_of
 from metagauge.core.slice import ALL, Slice
+from metagauge.stats.bootstrap import if_it_has_width
 
 FEWEST_SIZES = 3
 HEADLINE = (
@@ -44,12 +45,13 @@ def _line(x: Floats, y: Floats) -> tuple[Estimate, Estimate]:
         return nothing, nothing
     if np.ptp(y) < 1e-12:
         same = "the same at every size"
-        return Estimate.exact(0, n, same), Estimate.undefined(same, n)
+        return Estimate(0.0, np.nan, np.nan, n, same), Estimate.undefined(same, n)
     x, y = x - x.mean(), y - y.mean()
     slope = float(x @ y / (x @ x))
     residual = float(np.sum((y - slope * x) ** 2))
     reach = -float(stdtrit(n - 2, TAIL) * np.sqrt(residual / (n - 2) / (x @ x)))
+    through = f"per doubling, through {n} models"
     return (
-        Estimate(slope, slope - reach, slope + reach, n, f"per doubling, through {n} models"),
-        Estimate.exact(1 - residual / (y @ y), n, f"describes these {n} models only"),
+        if_it_has_width(Estimate(slope, slope - reach, slope + reach, n, through)),
+        Estimate(1 - residual / (y @ y), np.nan, np.nan, n, f"describes these {n} models only"),
     )
