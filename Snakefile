@@ -59,6 +59,7 @@ rule all:
     input:
         layout.REPORT,
         VERDICTS,
+        layout.PAPER,
         inputs.paths(layout.MODEL_REPORT),
         inputs.all_figure_files(),
         inputs.all_table_files(),
@@ -72,6 +73,7 @@ include: "workflow/rules/trials.smk"
 include: "workflow/rules/metrics.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/paper.smk"
 include: "workflow/rules/validation.smk"
 
 

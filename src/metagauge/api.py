@@ -19,6 +19,7 @@ from metagauge.errors import UserError
 from metagauge.items.questions.description import describe_files
 from metagauge.pipeline import stages, tables
 from metagauge.pipeline.levels import piloted
+from metagauge.pipeline.methods import write_methods
 from metagauge.pipeline.plan import plan_table
 from metagauge.pipeline.published import gather
 from metagauge.pipeline.review import review
@@ -85,7 +86,7 @@ class RunResults:
 
 
 def run(config: Mapping[str, Any] | Place = layout.CONFIG, folder: Place = ".") -> RunResults:
-    """Ask what the folder's store lacks, compute the metrics and write the tables.
+    """Ask what the folder's store lacks, compute the metrics and write tables and methods.
 
     `config` is a mapping as in config.yaml, or the path of such a file. A model that fails does
     not raise: its trials are `failed`, a warning says why, and the next call asks for the rest.
@@ -124,6 +125,7 @@ def _measure(config: Config, send: bool) -> str:
         raise UserError(f"{layout.path()} cannot be written to: {error.strerror}.") from None
     stages.measure(config, send)
     tables.all_tables(piloted(config))
+    write_methods(piloted(config))
     return made
 
 

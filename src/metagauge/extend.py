@@ -8,6 +8,7 @@ from metagauge.core.metric_table import ANY, MetricTable, Row, rows_of
 from metagauge.core.responses import Answer, Decision, Rating, Rows
 from metagauge.core.slice import Slice
 from metagauge.core.study import FigureSpec, Run, Study
+from metagauge.core.study_methods import StudyMethods
 from metagauge.core.study_report import Measure, StudyReport
 from metagauge.core.trial import Trial
 from metagauge.items.selection import select_items
@@ -50,6 +51,7 @@ __all__ = [
     "Session",
     "Slice",
     "Study",
+    "StudyMethods",
     "StudyReport",
     "Trial",
     "ask_with_confidence",

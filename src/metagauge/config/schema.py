@@ -68,6 +68,12 @@ class Config:
     def published_studies(self) -> list[str]:
         return [name for name in self.studies if self.general.published and STUDIES[name].reanalyse]
 
+    @property
+    def user_files(self) -> list[str]:
+        studies = self.studies.values()
+        named = (file for each in studies for file in (*each.item_files(), *each.panel_files()))
+        return list(dict.fromkeys((*named, *self.general.grades)))
+
     def only(
         self, models: Iterable[str] | None = None, studies: Iterable[str] | None = None
     ) -> "Config":

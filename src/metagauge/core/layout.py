@@ -38,6 +38,8 @@ MODEL_FIGURES = "results/models/{model}/figures"
 SCALING = "scaling_curves"
 REPORT = "results/report.html"
 MODEL_REPORT = "results/models/{model}/report.html"
+PAPER = ("results/methods.md", "results/references.bib")
+SUPPLEMENT = "results/supplement.zip"
 LOGS = Path("logs")
 
 _FOLDER: ContextVar[Path] = ContextVar("folder", default=Path())

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from metagauge.core.metric_table import Row
+    from metagauge.core.study_methods import StudyMethods
     from metagauge.core.study_report import StudyReport
     from metagauge.models.session import Session
     from metagauge.models.settings import ModelSettings
@@ -101,6 +102,8 @@ class Study:
     reanalyse: Callable[..., "Published"] | None = None
     report: Callable[[Any], "StudyReport"] | None = None
     """From the study's settings to its catalogue, table columns and verdicts."""
+    methods: Callable[[Any], "StudyMethods"] | None = None
+    """From the study's settings to what `methods.md` says of its design, and what it cites."""
 
     def figure_names(self, published: bool = False) -> list[str]:
         return [name for name, spec in self.figures.items() if spec.published == published]

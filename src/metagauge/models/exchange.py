@@ -81,6 +81,8 @@ class Reply:
     batched: bool = False
     revision: int = field(default=0, compare=False)
     """Of a stored reply: the model's `redo_unusable` when it was asked."""
+    stored_at: int = field(default=0, compare=False)
+    """Of a stored reply: microseconds since 1970, UTC."""
 
 
 class RequestFailedError(Exception):

@@ -135,9 +135,7 @@ class Session:
         the model has `redo_decisions`. `basis` must cover the replies that the value rests on,
         none of which may have failed.
         """
-        description = json.dumps(
-            {"decision": name, "basis": basis, "repeat": self.repeat, "edition": self.model.edition}
-        )
+        description = self._decision(name, basis)
         key = store_key(description)
         now = json.dumps(value, sort_keys=True)
         stored = self._store.get_decision(key)
@@ -183,6 +181,11 @@ class Session:
         self.usage.changed_decisions += other.usage.changed_decisions
         if other.usage.problem:
             self.usage.problem = f"{model.name}: {other.usage.problem}"
+
+    def _decision(self, name: str, basis: Conversation | str) -> str:
+        return json.dumps(
+            {"decision": name, "basis": basis, "repeat": self.repeat, "edition": self.model.edition}
+        )
 
     def _companion(self, model: ModelSettings) -> "Session":
         return Session(model, self._stores, self._send)

@@ -150,6 +150,12 @@ class ModelSettings(Section):
         """Every setting, defaults included, without what a report must not show."""
         return self.model_dump(mode="json", exclude_none=True, by_alias=True)
 
+    def portable(self) -> dict[str, Any]:
+        """The settings that were given, as a supplement may show them. They must be valid."""
+        shown = self.shareable()
+        given = self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+        return {name: shown[name] for name in given if name in shown}
+
     def wants_again(self, stored: Reply) -> bool:
         return stored.outcome != "ok" and stored.revision < self.redo_unusable
 

@@ -42,6 +42,8 @@ class Usage:
     """Where this session's go, if it works for another."""
     grading: dict[str, Any] = field(default_factory=dict)
     """What the judge and the user graded, and what is left for them."""
+    asked: dict[str, Any] = field(default_factory=dict)
+    """The dates, versions and prompts, where a replay recorded them."""
     problem: str = ""
     """Why some requests have no reply."""
     changed_decisions: list[str] = field(default_factory=list)

@@ -17,6 +17,7 @@ from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.levels import at_levels
 from metagauge.pipeline.query import ask_model
+from metagauge.pipeline.recording import Recorder
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.studies.pilot import USABLE, Pilot, run_pilot
 
@@ -74,8 +75,11 @@ async def _in_rounds(session: Session, seed: int) -> Pilot:
 
 
 async def _replay(config: Config, model: str) -> Pilot:
-    async with Session(config.models[model], layout.path(layout.STORES), send=False) as session:
-        return await run_pilot(session, config.general.seed)
+    recorder, stores = Recorder(), layout.path(layout.STORES)
+    async with recorder.session(config.models[model], stores, send=False) as session:
+        pilot = await run_pilot(session, config.general.seed)
+    pilot.usage.asked = recorder.record()
+    return pilot
 
 
 def _record(model: str, pilot: Pilot | None, asked: Usage) -> None:
@@ -88,6 +92,7 @@ def _record(model: str, pilot: Pilot | None, asked: Usage) -> None:
             "problem": problem,
             "notices": [*asked.damage, *([] if problem else _out_of_range(pilot))],
             "counts": pilot.usage.counts,
+            "asked": pilot.usage.asked,
         }
         if problem:
             ask_for_retry(model, PILOT)

@@ -1,6 +1,6 @@
 """The one way to run a study's protocol, whether to ask a model, to replay it or to plan."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,6 +54,7 @@ def run_protocol(
     items: Sequence[Item],
     send: bool,
     stores: Path | None = None,
+    opened: Callable[..., Session] = Session,
 ) -> tuple[list[Trial], Usage]:
     """Every repeat's trials, graded. With `send` off, replies come from the store alone."""
 
@@ -71,7 +72,7 @@ def run_protocol(
 
     async def collect() -> tuple[list[Trial], Usage]:
         folder = stores or layout.path(layout.STORES)
-        async with Session(config.models[model], folder, send, config.others(study)) as session:
+        async with opened(config.models[model], folder, send, config.others(study)) as session:
             trials = await session.in_rounds(lambda: all_trials(session))
         return trials, session.usage
 

@@ -7,6 +7,7 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.item import Item
 from metagauge.pipeline.advice import too_few_errors
+from metagauge.pipeline.recording import Recorder
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame, write_trials
@@ -16,7 +17,8 @@ _SPLIT = "The pooled rows carry a warning, and each version has rows of its own.
 
 def make_trials(config: Config, model: str, study: str, items: list[Item]) -> None:
     settings = config.models[model]
-    rows, used = run_protocol(config, model, study, items, send=False)
+    recorder = Recorder(items)
+    rows, used = run_protocol(config, model, study, items, send=False, opened=recorder.session)
     trials = trials_frame(
         rows, study=study, origin=settings.origin, model=model, turn=settings.confidence_turn
     )
@@ -32,7 +34,8 @@ def make_trials(config: Config, model: str, study: str, items: list[Item]) -> No
     ]
     usage = layout.output(layout.USAGE, model=model, study=study)
     status = {"counts": used.counts, "bills": used.bills, "grading": used.grading}
-    usage.write_text(json.dumps(status | {"notices": notices}, sort_keys=True))
+    status |= {"notices": notices, "asked": recorder.record()}
+    usage.write_text(json.dumps(status, sort_keys=True))
 
 
 def _changed_decisions(changes: list[str]) -> list[str]:

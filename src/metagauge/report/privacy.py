@@ -5,7 +5,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from metagauge.config.schema import Config
-from metagauge.models.settings import WITHHELD
+from metagauge.models.settings import WITHHELD, ModelSettings
 
 _FOLDERS = re.compile(r"(?<![\w/:.~)-])(?:~|[A-Z]:)?(?:[/\\][^\s/\\]+)+[/\\](?=[^\s/\\])")
 
@@ -18,6 +18,11 @@ def shareable_config(config: Config) -> dict[str, Any]:
         whole[study] = settings.model_dump(mode="json", exclude_none=True, by_alias=True)
     whole["models"] = [model.shareable() for model in config.every_model.values()]
     return {key: v if key == "figures" else _without_paths(v) for key, v in whole.items()}
+
+
+def portable_settings(model: ModelSettings) -> dict[str, Any]:
+    """For a supplement's config. Of the settings that shape a prompt, none is changed."""
+    return {k: _without_paths(v) if k == "model" else v for k, v in model.portable().items()}
 
 
 def shareable_message(message: str, config: Config) -> str:

@@ -100,7 +100,7 @@ class RuleInputs:
         modules = [f"metagauge.pipeline.{stage}", *more]
         for name in studies:
             held = vars(STUDIES[name])
-            rest = held.keys() - {*PROTOCOL, *METRICS, "figures", "reanalyse"}
+            rest = held.keys() - {*PROTOCOL, *METRICS, "figures", "reanalyse", "methods"}
             modules += [STUDIES.entry(name).module, *modules_of([held[p] for p in parts or rest])]
         return fingerprint(*sorted(set(modules)), without=READING * (stage in ("items", "query")))
 
@@ -132,6 +132,10 @@ class RuleInputs:
 
     def whole_config(self) -> str:
         return self.config.excerpt(General.model_fields, self.config.models, self.config.studies)
+
+    def methods_config(self) -> str:
+        keys = General.model_fields.keys() - {"figures"}
+        return self.config.excerpt(keys, self.config.models, self.config.studies)
 
     def tables_config(self, studies: Iterable[str]) -> str:
         """Tables follow the figures' models and labels, but not their format or width."""

@@ -52,6 +52,7 @@ class Record(NamedTuple):
             cache_write_tokens=self.cache_write_tokens,
             batched=self.batched,
             revision=self.revision,
+            stored_at=self.stored_at,
         )
 
     def bill(self) -> dict[str, int]:

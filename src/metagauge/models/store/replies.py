@@ -58,7 +58,7 @@ class ReplyStore:
         return self._archive.damage
 
     def get(self, key: str) -> Reply | None:
-        record = self._find(key, "reply")
+        record = self.find(key, "reply")
         return None if record is None else record.reply()
 
     def put(self, key: str, description: str, reply: Reply, revision: int = 0) -> None:
@@ -70,12 +70,12 @@ class ReplyStore:
         self._append(reply_record(key, description, billed, kind="discarded"))
 
     def get_decision(self, key: str) -> str | None:
-        record = self._find(key, "decision")
+        record = self.find(key, "decision")
         return None if record is None else record.text
 
     def put_decision(self, key: str, description: str, value: str) -> None:
         """A different value supersedes the stored one, which stays in its file."""
-        stored = self._find(key, "decision")
+        stored = self.find(key, "decision")
         if stored is None or stored.text != value:
             revision = 0 if stored is None else stored.revision + 1
             self._append(decision_record(key, description, value, revision))
@@ -156,7 +156,8 @@ class ReplyStore:
         if lost := followed.damaged_lines - before:
             self._archive.report(f"{path} has {lost} damaged lines. Its other lines are used.")
 
-    def _find(self, key: str, kind: Kind) -> Record | None:
+    def find(self, key: str, kind: Kind) -> Record | None:
+        """The record in force."""
         try:
             found = [record for each in self._journals.values() for record in each.find(key)]
         except OSError:  # on NFS, a journal that another machine compacted

@@ -81,4 +81,5 @@ STUDY = Study(
     },
     sources=(SOURCE,),
     report=lazy("report:report"),
+    methods=lazy("methods:methods"),
 )

@@ -102,5 +102,6 @@ STUDY = Study(
     },
     sources=(SOURCE, ATLAS),
     report=lazy("report:report"),
+    methods=lazy("methods:methods"),
     model_files={"router.json": lazy("metrics:router_profile")},
 )

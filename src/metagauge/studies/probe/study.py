@@ -94,5 +94,6 @@ STUDY = Study(
     },
     sources=(ATLAS,),
     report=lazy("report:report"),
+    methods=lazy("methods:methods"),
     model_files={ANSWER_SHEET: lazy("metrics:answer_sheet")},
 )

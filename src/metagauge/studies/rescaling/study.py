@@ -58,4 +58,5 @@ STUDY = Study(
     },
     sources=(ATLAS,),
     report=lazy("report:report"),
+    methods=lazy("methods:methods"),
 )

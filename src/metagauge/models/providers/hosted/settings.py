@@ -29,6 +29,7 @@ VENDORS = {
     "anthropic": Vendor("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
     "gemini": Vendor("https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY"),
 }
+NO_ADDRESS = "https://withheld.invalid/v1"
 RESERVED_FIELDS = {"model", "messages", "contents", "system", "systemInstruction", "stream", "n"}
 RESERVED_IN_RESPONSES = {"input", "background"}
 CAP_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
@@ -129,6 +130,10 @@ class HostedSettings(ModelSettings):
         given.pop("api_key_env", None)
         given |= {name: _without_text(given[name]) for name in ("extra_body", "headers", "query")}
         return given if self.at_vendor else given | {"base_url": WITHHELD}
+
+    def portable(self) -> dict[str, Any]:
+        given = {k: v for k, v in super().portable().items() if k not in ("headers", "query")}
+        return given if self.at_vendor else given | {"base_url": NO_ADDRESS}
 
     def make_provider(self) -> Provider:
         from metagauge.models.providers.hosted.provider import HostedProvider

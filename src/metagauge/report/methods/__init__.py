@@ -1,0 +1,1 @@
+"""`methods.md` and `references.bib`, written from what a run did."""

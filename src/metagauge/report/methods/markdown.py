@@ -1,0 +1,44 @@
+"""Markdown in which the words of users and models stay words."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+
+def code(text: object) -> str:
+    words = " ".join(str(text).split())
+    marks = _backticks(words, 1)
+    pad = " " * ("`" in words)
+    return f"{marks}{pad}{words}{pad}{marks}"
+
+
+def block(text: str) -> str:
+    fence = _backticks(text, 3)
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def plain(text: str) -> str:
+    return re.sub(r"[\\`*_<>\[\]@$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def line(cells: Sequence[object]) -> str:
+        texts = (f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells)
+        return "| " + " | ".join(text.replace("|", r"\|") for text in texts) + " |"
+
+    return "\n".join([line(headings), "|" + "---|" * len(headings), *map(line, rows)])
+
+
+def settings_of(given: Mapping[str, Any]) -> str:
+    """Those that hold anything, as they would be written in a config."""
+    held = {name: value for name, value in given.items() if value not in (None, [], {})}
+    return ", ".join(code(f"{k}: {json.dumps(v, ensure_ascii=False)}") for k, v in held.items())
+
+
+def _backticks(text: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])

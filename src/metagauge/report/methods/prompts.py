@@ -1,0 +1,55 @@
+"""The appendix of prompts, from the requests that the run's trials rest on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from metagauge.core.estimate import counted
+from metagauge.core.study import STUDIES
+from metagauge.core.wording import listed
+from metagauge.report.methods.inputs import MethodsInputs
+from metagauge.report.methods.markdown import block, code, plain
+from metagauge.report.methods.templates import Recorded, prompts_of
+
+MOST_TEMPLATES = 300
+MOST_WORDINGS = 40
+ROLES = {"system": "System message", "user": "User message", "assistant": "Scripted reply"}
+
+
+def prompts_section(run: MethodsInputs) -> Iterator[str]:
+    yield "## Prompts"
+    yield (
+        "These templates were derived from the requests themselves. `{question}` stands for an"
+        " item: its question and then its options, if it has any, either as `Options: one | other`"
+        " or as lines that begin `A.`, `B.` and so on. `{a|b}` stands for one of those values,"
+        " though not every combination occurred. Any other name in braces is a part that varies."
+    )
+    for study in run.config.studies:
+        records = [record for (_, name), record in run.asked.items() if name == study]
+        yield from _listing(plain(STUDIES[study].title), records)
+    yield from _listing("The pilot", [each.get("asked", {}) for each in run.pilots.values()])
+
+
+def _listing(title: str, records: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    recorded: defaultdict[str, list[Recorded]] = defaultdict(list)
+    unlisted = 0
+    for model, asked in (pair for record in records for pair in record.items()):
+        recorded[model] += asked["prompts"]
+        unlisted += asked["unlisted"]
+    if not recorded:
+        return
+    prompts = prompts_of(recorded)
+    yield f"### {title}"
+    for template in prompts.templates[:MOST_TEMPLATES]:
+        only = listed(code(model) for model in recorded if model in template.models)
+        everyone = len(template.models) == len(recorded)
+        yield f"{ROLES[template.role]}{'' if everyone else f', to {only}'}:"
+        yield block(template.text)
+    unlisted += sum(template.messages for template in prompts.templates[MOST_TEMPLATES:])
+    if unlisted:
+        yield f"{counted(unlisted, 'further message')} fit none of these, and are in the store."
+    for name, wordings in prompts.variants.items():
+        shown = [text for text, _ in wordings.most_common(MOST_WORDINGS)]
+        rest = f", of which these are the {len(shown)} commonest" * (len(shown) < len(wordings))
+        yield f"`{{{name}}}` had {len(wordings):,} wordings{rest}:"
+        yield block(("\n\n" if any("\n" in text for text in shown) else "\n").join(shown))
