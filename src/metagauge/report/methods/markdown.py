@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from metagauge.core import estimate
+
 
 def code(text: object) -> str:
     words = " ".join(str(text).split())
@@ -20,6 +22,10 @@ def block(text: str) -> str:
 
 def plain(text: str) -> str:
     return re.sub(r"[\\`*_<>\[\]@$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def counted(number: int, noun: str) -> str:
+    return estimate.counted(number, noun).replace(str(number), f"{number:,}", 1)
 
 
 def bullets(lines: Iterable[str]) -> str:

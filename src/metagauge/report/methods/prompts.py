@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from metagauge.core.estimate import counted
 from metagauge.core.study import STUDIES
 from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
-from metagauge.report.methods.markdown import block, code, plain
+from metagauge.report.methods.markdown import block, code, counted, plain
 from metagauge.report.methods.templates import Recorded, prompts_of
 
 MOST_TEMPLATES = 300

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from metagauge.core.estimate import counted
 from metagauge.core.metric_table import CONFIGURED
 from metagauge.core.trial import Status
 from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
-from metagauge.report.methods.markdown import bullets, code, plain, table
+from metagauge.report.methods.markdown import bullets, code, counted, plain, table
 
 STATUSES = {
     "ok": "Usable",
