@@ -10,6 +10,7 @@ from metagauge.errors import user_errors_shown
 from metagauge.core import layout
 from metagauge.items.questions.description import check_files
 from metagauge.pipeline.run_summary import VERDICTS, RunSummary
+from metagauge.pipeline.stale import remove_stale_for_workflow
 from metagauge.pipeline.stamp import outdate_python_run
 from metagauge.workflow.fingerprint import contents
 from metagauge.pipeline.lifeline import hold_lifeline
@@ -80,6 +81,7 @@ include: "workflow/rules/validation.smk"
 onstart:
     with user_errors_shown():
         check_files(inputs.config.studies.values())
+    remove_stale_for_workflow(inputs.config)
 
 
 onsuccess:
