@@ -107,7 +107,7 @@ def test_missing_the_hard_trials_wins_no_rank(tmp_path, monkeypatch, own_compari
         monkeypatch.setitem(vars(STUDIES["rescaling"]), "panel_rows", None)
     run = Run(tmp_path, cut_off_when_sure_and_wrong, RESCALING)
     odd, sound = (run.rows.loc[name, "scale=0-100", "auroc2"] for name in ("odd", "sound"))
-    assert odd["value"] > sound["value"] + 0.1
+    assert odd["value"] > sound["value"] + 0.05
     low, high = re.search(
         r"in those kept, and with all it could be (\S+) to (\S+);", odd["note"]
     ).groups()

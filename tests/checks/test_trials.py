@@ -171,7 +171,7 @@ def test_analyze_runs_the_checks_that_apply(trials):
         "moved": trials.assign(served_model=np.where(trials.index < 80, "may", "june")),
     }
     frame = pd.concat([own.assign(model=name) for name, own in cases.items()], ignore_index=True)
-    found = metagauge.analyze(frame, scale=(0, 100), baseline="sound", resamples=20)
+    found = metagauge.analyze(frame, scale=(0, 100), baseline="sound", resamples=100)
     notes = found.set_index(["model", "slice", "metric"])["note"]
     assert not notes["sound"].str.contains("warning").any()
     assert Fault.SCALE_END in notes["copies", "all", "ece"]
