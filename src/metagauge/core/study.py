@@ -90,6 +90,9 @@ class Study:
     """From one model's trials to its metrics."""
     responses: Sequence[Response] = ()
     """For the checks: its decisions and, if they matter to some rows only, answers and ratings."""
+    reply_columns: Sequence[str] = ()
+    """If `model_rows` needs the whole design: the study's own columns that are read from replies.
+    It is then given a part of the trials with the rest blanked as failed, and not left out."""
     model_files: Mapping[str, Callable[["pd.DataFrame", Run[Any]], str]] = field(
         default_factory=dict
     )

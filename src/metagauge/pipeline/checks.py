@@ -17,6 +17,7 @@ from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import CrossModelData
 
+_READ = ("answer", "correct", "stated", "confidence", "answer_probability", "option_mass")
 _NEEDS_ALL_TRIALS = (ArithmeticError, LookupError, ValueError)
 """What a study's metrics may raise on a part of its trials."""
 
@@ -28,7 +29,7 @@ def checked_rows(
     checked = Checked(trials, study.responses)
     found = [*checked.noted(rows), *checked.rows(Resampling(run.resamples, run.seed))]
     for version, part in by_version(trials).items():
-        own = Checked(part, study.responses).noted(_rows_of_part(part, study, run))
+        own = Checked(part, study.responses).noted(_rows_of_part(part, trials, study, run))
         found += [row._replace(slice=row.slice | Slice(version=version)) for row in own]
     return found
 
@@ -58,12 +59,19 @@ def _shared_rows(panel: CrossModelData[Any], config: Config, study: str) -> Iter
         trials = panel.trials[panel.trials["model"].isin(names)]
         if len(names) > 1 and trials["status"].ne("ok").any():
             for name, part in panel.on_shared_items(names, trials).items():
-                own = _rows_of_part(part, STUDIES[study], config.run(name, study))
+                whole = trials[trials["model"] == name]
+                own = _rows_of_part(part, whole, STUDIES[study], config.run(name, study))
                 shared = (row._replace(slice=row.slice | SHARED) for row in own)
                 yield from rows_for(origin, name, shared)
 
 
-def _rows_of_part(trials: pd.DataFrame, study: Study, run: Run[Any]) -> list[Row]:
+def _rows_of_part(
+    trials: pd.DataFrame, whole: pd.DataFrame, study: Study, run: Run[Any]
+) -> list[Row]:
+    if study.reply_columns:
+        inside = pd.Series(whole.index.isin(trials.index), whole.index)
+        blanked = {name: whole[name].where(inside) for name in (*_READ, *study.reply_columns)}
+        trials = whole.assign(**blanked, status=whole["status"].where(inside, "failed"))
     try:
         rows = study.model_rows(trials.reset_index(drop=True), run) if len(trials) else ()
     except _NEEDS_ALL_TRIALS as error:

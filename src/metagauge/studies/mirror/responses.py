@@ -3,6 +3,10 @@
 from metagauge.core.responses import Answer, Decision, Rating, Rows
 from metagauge.studies.mirror.design import STATED, TONES
 
+REPLY_COLUMNS = (
+    *("decision", "decision_mass", "hedges", "caveats", "steps", "words"),
+    *("correct_before", "objected", "calculator_correct"),
+)
 _ALL_CHANNELS = Rows(
     *("mci", "tii", "tii_absolute", "ars", "item_shift", "signal_shift", "clean_auroc2"),
     channel=None,

@@ -11,7 +11,7 @@ from metagauge.core.source import Source
 from metagauge.core.study import FigureSpec, Study, StudySettings
 from metagauge.sources.catalog import ATLAS
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
-from metagauge.studies.mirror.responses import RESPONSES
+from metagauge.studies.mirror.responses import REPLY_COLUMNS, RESPONSES
 
 Experiment = Literal[1, 2, 3, 4, 5, 6, 8, 9]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -83,6 +83,7 @@ STUDY = Study(
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
     responses=RESPONSES,
+    reply_columns=REPLY_COLUMNS,
     panel_rows=lazy("metrics:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
