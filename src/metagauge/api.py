@@ -24,6 +24,7 @@ from metagauge.pipeline.plan import plan_table
 from metagauge.pipeline.published import gather
 from metagauge.pipeline.review import review
 from metagauge.pipeline.run_summary import incomplete, missing_sources, notices
+from metagauge.pipeline.stale import replacing_results
 from metagauge.pipeline.stamp import stamp, stamp_python_run
 from metagauge.pipeline.trial_files import read_trials
 
@@ -123,8 +124,9 @@ def _measure(config: Config, send: bool) -> str:
         made = stamp_python_run()
     except OSError as error:
         raise UserError(f"{layout.path()} cannot be written to: {error.strerror}.") from None
-    stages.measure(config, send)
-    tables.all_tables(piloted(config))
+    with replacing_results(config):
+        stages.measure(config, send)
+        tables.all_tables(piloted(config))
     write_methods(piloted(config))
     return made
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from metagauge.core.catalogue import describe
 from metagauge.core.caveat import Caveat, Fault
@@ -39,12 +38,19 @@ class Bounds(NamedTuple):
         return " to ".join(ends)
 
 
+def usable(trials: pd.DataFrame) -> "pd.Series[bool]":
+    """A declined answer that comes with a confidence is scored, so it is usable too."""
+    declined = trials["status"].eq("refused") & trials["confidence"].notna()
+    return trials["status"].eq("ok") | declined
+
+
 def kept_and_dropped(trials: pd.DataFrame, response: Response) -> tuple[Flags, Flags]:
     """A trial that is neither, such as a question that was rightly declined, lacks nothing."""
     kept = trials["correct"].notna().to_numpy()
     unusable = trials["status"].ne("ok").to_numpy() if "status" in trials else True
     if isinstance(response, Rating):
         kept = kept & trials["confidence"].notna().to_numpy()
+        unusable = ~usable(trials).to_numpy() if "status" in trials else True
         unusable = unusable | trials["confidence"].isna().to_numpy()
     elif isinstance(response, Decision):
         kept = trials[response.column].notna().to_numpy() & (kept | (not response.graded))
@@ -143,7 +149,7 @@ def _completions(right: Flags, lost: Floats) -> tuple[Floats, Floats]:
 def _rating_bounds(confidence: Floats, right: Flags, lost: Floats) -> dict[str, Bounds]:
     found, hits = {}, int(right.sum())
     if pairs := hits * (len(right) - hits):
-        ordered = float(rankdata(confidence)[right].sum()) - hits * (hits + 1) / 2
+        ordered = float(pd.Series(confidence).rank()[right].sum()) - hits * (hits + 1) / 2
         most = float(np.prod(_completions(right, lost), axis=0).max())
         found["auroc2"] = Bounds(ordered / pairs, ordered / most, 1 - (pairs - ordered) / most)
     excess, n = confidence - right, len(right) + len(lost)

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 import pandas as pd
 
+from metagauge.checks.missing import usable
 from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import AnalysisSettings, S
 from metagauge.models.settings import ModelSettings
@@ -36,11 +37,11 @@ class CrossModelData(Generic[S]):
         replied = set(trials["model"][trials["status"].ne("failed")]) or names
         own = (set(trials["item_id"][trials["model"] == name]) for name in replied)
         trials = trials[trials["item_id"].isin(set.intersection(*own))]
-        if len(names) > 1 and not (usable := trials["status"].eq("ok")).all():
-            counts = usable.groupby([trials["model"], trials["condition"]]).transform("mean") >= 0.5
+        if len(names) > 1 and not (read := usable(trials)).all():
+            counts = read.groupby([trials["model"], trials["condition"]]).transform("mean") >= 0.5
             same = [trials[column] for column in ("condition", "item_id", "repeat")]
-            lost = (counts & ~usable).groupby(same).transform("any")
-            trials = trials[~lost & (counts | ~usable)]
+            lost = (counts & ~read).groupby(same).transform("any")
+            trials = trials[~lost & (counts | ~read)]
         return {name: trials[trials["model"] == name] for name in names}
 
 
