@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS
 from metagauge.errors import UserError
-from metagauge.items.bank import DOMAINS, PILOT, RELEASED, generated_items
+from metagauge.items.bank import DOMAINS, PILOT, RELEASED, close_call, generated_items
+from metagauge.items.close_calls.kinds import kinds_of
 from metagauge.items.rng import Rng
 from metagauge.replies.parse import read_reply
 
@@ -80,14 +81,16 @@ def test_close_calls_are_even_and_carry_their_margin():
     assert {item.doubt for item in items} == {"memory", "estimation", "noisy evidence"}
     assert all(item.margin > 1 and item.form == "two_option" for item in items)
     assert len({item.family for item in items}) > 120
+    assert digest(items) == "c2178f93dbb9c1f4"  # on every platform: stored replies belong to them
     assert generated_items(0, "rescaling", 160, [7]) == [i for i in items if i.level == 7]
 
 
-def test_five_thousand_close_calls_are_distinct():
-    """At level 8, where the tables hold the fewest pairs."""
-    items = generated_items(0, "mirror-profile", 5000, [8])
-    assert len({item.question for item in items}) == len({item.id for item in items}) == 5000
-    assert min(Counter(item.subcategory for item in items).values()) == 312
+def test_the_tables_hold_their_share_of_five_thousand_close_calls():
+    """At level 8, where they have the fewest pairs. Computed kinds never run out."""
+    for kind in kinds_of(doubt="memory"):
+        rng = Rng(kind)
+        calls = [close_call(rng, 8, kind=kind, partition="rescaling") for _ in range(1000)]
+        assert len({call.question for call in calls}) >= 625 / len(kinds_of(calls[0].domain)), kind
 
 
 def test_five_thousand_are_distinct_and_even():

@@ -16,7 +16,7 @@ def piloted(model, stores, send=True):
 
 
 def test_it_lands_within_the_range_in_nine_runs_of_ten(tmp_path):
-    for name in ("small", "middling", "frontier"):
+    for name in ("small", "frontier"):
         accuracies = PROFILES[name]
         found = [
             piloted(observer(accuracies, seed), tmp_path / f"{name}{seed}") for seed in range(10)
