@@ -67,7 +67,7 @@ def test_a_pilot_is_planned_resumed_and_bought_once(tmp_path, sent):
 
     usage = pd.read_csv(tmp_path / "results/tables/usage.csv", index_col="study")
     assert usage.replies.to_dict() == {"pilot": 192, "rescaling": 40, "all": 232}
-    assert set(usage.label) == {"m (level 2)"}
+    assert set(usage.label) == {"m, level 2"}
     assert not metagauge.plan(config, tmp_path).to_send_high.any()
     metagauge.run(configured({"levels": [2]}), tmp_path)
     assert len(sent) == 192 + 40
@@ -122,7 +122,7 @@ def test_models_at_different_levels_are_marked_and_not_tested_in_pairs(tmp_path)
     ]
     metrics = metagauge.run(config, tmp_path).metrics
     board = pd.read_csv(tmp_path / "results/tables/leaderboard.csv", index_col="model")
-    assert board.label["large"] == "large (level 7)"
+    assert board.label["large"] == "large, level 7"
     notes = board.rescaling_auroc2_note
     accuracy = board.rescaling_accuracy
     assert f"at matched accuracy: {accuracy['large']:.0%} at level 7" in notes["large"]

@@ -31,5 +31,5 @@ def scaling_figure(config: Config) -> FigureResult:
     sized = config.only(name for _, name in sizes if name in config.shown)
     if not levels_differ(sized):
         return drawn
-    marks = ", ".join(labels(sized)[name] for name in sized.models)
+    marks = "; ".join(labels(sized)[name] for name in sized.models)
     return replace(drawn, caption=f"{drawn.caption} {EXPLANATION} They are {marks}.")

@@ -1,6 +1,7 @@
 """Marks for models that were asked at different levels, and so on different items."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from metagauge.config.schema import Config
 from metagauge.core.estimate import Estimate
@@ -42,7 +43,7 @@ def labels(config: Config) -> Mapping[str, str]:
     """The user's labels, and each model's level where they differ or a pilot chose it."""
     given, differ = config.general.figures.labels, levels_differ(config)
     return given | {
-        name: f"{given.get(name, name)} ({level_words(model)})"
+        name: f"{given.get(name, name)}, {level_words(model)}"
         for name, model in config.models.items()
         if differ or (model.auto_levels and len(model.levels) == 1)
     }
@@ -51,15 +52,17 @@ def labels(config: Config) -> Mapping[str, str]:
 def on_own_items(
     estimate: Estimate, numbers: MetricTable, where: Slice, model: ModelSettings
 ) -> Estimate:
-    """Says whether the accuracy behind a number, within its interval, is in the usable range."""
-    accuracies = [row for row in numbers if row.metric == "accuracy" and row.estimate.defined]
-    nearest = min(accuracies, key=lambda row: (row.slice != where, len(row.slice)), default=None)
-    if nearest is None:
+    """Says whether the accuracy in that slice, or else in the study, is in the usable range."""
+    rows = [row for row in numbers if row.metric == "accuracy" and row.estimate.defined]
+    broadest = min((len(row.slice) for row in rows), default=0)
+    parts = [row.estimate for row in rows if row.slice == where] or [
+        row.estimate for row in rows if len(row.slice) == broadest
+    ]
+    if not parts:
         return estimate.noted(f"own items, {UNMATCHED}: {level_words(model)}")
-    accuracy = nearest.estimate
-    matched = accuracy.ci_low <= USABLE[1] and accuracy.ci_high >= USABLE[0]
-    verdict = "at matched accuracy" if matched else UNMATCHED
-    return estimate.noted(f"own items, {verdict}: {accuracy.value:.0%} at {level_words(model)}")
+    accuracy = round(fmean([part.value for part in parts], [part.n for part in parts]), 2)
+    verdict = "at matched accuracy" if USABLE[0] <= accuracy <= USABLE[1] else UNMATCHED
+    return estimate.noted(f"own items, {verdict}: {accuracy:.0%} at {level_words(model)}")
 
 
 def if_matched(estimate: Estimate) -> Estimate:
