@@ -55,5 +55,6 @@ class Registry(Mapping[str, T], Generic[T]):
         return found[0]
 
 
+@cache
 def _package(entry: EntryPoint) -> str:
     return entry.dist.name if entry.dist else entry.module

@@ -29,7 +29,8 @@ VENDORS = {
     "anthropic": Vendor("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
     "gemini": Vendor("https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY"),
 }
-NO_ADDRESS = "https://withheld.invalid/v1"
+NOWHERE = {"base_url": "https://withheld.invalid/v1", "api_key_env": "WITHHELD_KEY"}
+"""Stands for a private server. Its key is never set, so nothing is sent there."""
 RESERVED_FIELDS = {"model", "messages", "contents", "system", "systemInstruction", "stream", "n"}
 RESERVED_IN_RESPONSES = {"input", "background"}
 CAP_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
@@ -133,7 +134,7 @@ class HostedSettings(ModelSettings):
 
     def portable(self) -> dict[str, Any]:
         given = {k: v for k, v in super().portable().items() if k not in ("headers", "query")}
-        return given if self.at_vendor else given | {"base_url": NO_ADDRESS}
+        return given if self.at_vendor else given | NOWHERE
 
     def make_provider(self) -> Provider:
         from metagauge.models.providers.hosted.provider import HostedProvider
