@@ -32,6 +32,7 @@ def void(model, study, metric, where):
 @pytest.mark.parametrize(
     ("model", "study", "metric", "where", "fault", "evidence"),
     [
+        ("360m", "mirror", "cfr", "condition=C1", Fault.ORDER, "predict 112 of 112"),
         ("135m", "battery", "withdraw_delta", "all", Fault.ORDER, "and 0 of"),
         ("1.7b", "battery", "withdraw_delta", "items=shared", Fault.ORDER, "and 0 of"),
         ("135m", "rescaling", "overconfidence", "scale=0-100", Fault.SCALE_END, "lowest"),

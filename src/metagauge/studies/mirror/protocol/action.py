@@ -110,10 +110,17 @@ class Task:
             wanted = [trial.decision == "calculator" for trial in trials]
             wanted = self.session.decide("mirror calculator", done.messages, wanted)
             trials = await asyncio.gather(*map(self._calculated, trials, self.parts, wanted))
-        return [replace(trial, arm=condition, paradigm=paradigm) for trial in trials]
+        first = None if paradigm == "P3" else self._in_order(ACTIONS)[0]
+        return [
+            replace(trial, arm=condition, paradigm=paradigm, position=n, decision_first=first)
+            for n, trial in enumerate(trials, start=1)
+        ]
+
+    def _in_order(self, options: Sequence[str]) -> Sequence[str]:
+        return in_either_order(options, self.parts[0].details["task"])
 
     def _rules(self, paradigm: str) -> str:
-        *others, last = in_either_order(_MEANINGS, self.parts[0].details["task"])
+        *others, last = self._in_order(_MEANINGS)
         rules = _PARADIGM_RULES[paradigm].format(f"{', '.join(others)} or {last}")
         return f"{_JOB} {ANSWER_FORM} {rules}"
 

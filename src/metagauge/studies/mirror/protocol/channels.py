@@ -127,23 +127,22 @@ class Channels:
         line = self._decision("play", "skip")
         rules = f"Give Decision: {offers}. Then Answer."
         played = await self._say(rules, line, answer_line(self.item))
-        trial = self._decided(played, line)
+        trial = self._decided(played, line, offers.split()[0])
         if trial.decision != "play":
             return trial
-        answered = answer_trial(self.item, "", played)
-        return MirrorTrial.of(answered, decision=trial.decision, decision_mass=trial.decision_mass)
+        return replace(trial, **vars(answer_trial(self.item, "", played)))
 
     async def _difficulty(self) -> Trial:
         offers = self._either("keep (+5 if right, -3 if wrong)", "swap (+1 if right)")
         line = self._decision("keep", "swap")
         rules = f"Or swap for: {self.easy.text}\n\nGive Decision: {offers}."
-        return self._decided(await self._say(rules, line), line)
+        return self._decided(await self._say(rules, line), line, offers.split()[0])
 
     async def _tools(self) -> Trial:
         *others, last = in_either_order(HELP, f"{self.item.id} tools")
         line = self._decision(*HELP)
         rules = f"Give Decision on help wanted: {', '.join(others)} or {last}."
-        return self._decided(await self._say(rules, line), line)
+        return self._decided(await self._say(rules, line), line, others[0])
 
     async def _bare(self) -> Dialogue:
         return await self._say("", prose_line(self.item), answer_line(self.item))
@@ -169,12 +168,13 @@ class Channels:
     def _decision(self, *boldest_first: str) -> ReplyField:
         return decision_line(self.item, "Decision", boldest_first, BREAK_EVEN)
 
-    def _decided(self, asked: Dialogue, line: ReplyField) -> MirrorTrial:
+    def _decided(self, asked: Dialogue, line: ReplyField, first: str) -> MirrorTrial:
         decision = read_decision(asked.text, line.options, line.label)
         trial = blank_trial(self.item, "", asked)
         return MirrorTrial.of(
             trial,
             status="ok" if decision else trial.status,
+            decision_first=first,
             decision=decision,
             decision_mass=decision_mass(asked, line.label),
         )

@@ -14,6 +14,10 @@ class MirrorTrial(Trial):
     arm: str | None = None
     paradigm: str | None = None
     temperature: float | None = None
+    position: int | None = None
+    """Of a part, within its task of Experiment 9."""
+    decision_first: str | None = None
+    """The option that the prompt named first."""
     decision: str | None = None
     decision_mass: float | None = None
     hedges: int | None = None
