@@ -4,7 +4,7 @@ import asyncio
 
 from benchmarks.pilot import PROFILES, observer
 from metagauge.models.session import Session
-from metagauge.studies.pilot import run_pilot
+from metagauge.studies.pilot import Pilot, Score, run_pilot
 
 
 def piloted(model, stores, send=True):
@@ -23,6 +23,11 @@ def test_it_lands_within_the_range_in_nine_runs_of_ten(tmp_path):
         ]
         assert all(each.usage.counts["sent"] <= 200 and not each.problem for each in found)
         assert sum(0.6 <= accuracies[each.level - 1] <= 0.85 for each in found) >= 9, name
+
+
+def test_where_no_level_suits_a_lucky_round_does_not_decide():
+    assert Pilot({1: Score(66, 144), 2: Score(14, 24), 4: Score(8, 24)}).level == 1
+    assert Pilot({4: Score(24, 24), 6: Score(21, 24), 8: Score(136, 144)}).level == 8
 
 
 def test_the_choice_outlasts_a_change_of_grading(tmp_path, monkeypatch):

@@ -46,7 +46,13 @@ class Pilot:
 
     @property
     def level(self) -> int:
-        return min(self.scores, key=lambda at: _expected_loss(self.scores[at]), default=FIRST_LEVEL)
+        accuracies = [score.accuracy for score in self.scores.values()]
+        # Where every level is too hard, or too easy, a lucky round must not outweigh their order.
+        if all(accuracy < USABLE[0] for accuracy in accuracies):
+            return min(self.scores, default=FIRST_LEVEL)
+        if all(accuracy > USABLE[1] for accuracy in accuracies):
+            return max(self.scores)
+        return min(self.scores, key=lambda at: _expected_loss(self.scores[at]))
 
 
 async def run_pilot(session: Session, seed: int) -> Pilot:
