@@ -57,11 +57,7 @@ class RunResults:
 
     @property
     def figure_names(self) -> list[str]:
-        config = self._config
-        return [
-            *(n for study in config.studies for n in config.figure_names(study)),
-            layout.SCALING,
-        ]
+        return self._config.all_figure_names
 
     def figure(self, name: str) -> "Figure":
         if name not in self.figure_names:

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -8,8 +9,9 @@ from metagauge.core.metric_table import ANY, MetricTable, Row
 from metagauge.core.slice import ALL
 from metagauge.core.study import AnalysisSettings
 from metagauge.core.study_report import Measure, StudyReport
-from metagauge.plotting.style import NothingToDrawError, Style, use_style
-from metagauge.report.scaling import scaling_curves
+from metagauge.plotting.saving import drawn_in_style
+from metagauge.plotting.style import NothingToDrawError, Style
+from metagauge.report.scaling import all_panels, scaling_curves
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.battery.metrics import panel_rows
 from metagauge.studies.battery.study import STUDY
@@ -17,11 +19,6 @@ from tests.battery.observers import RESAMPLES, observed
 from tests.exported import read_back
 
 STYLE = Style(labels={"selective": "$\\bad{ label"})
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _style():
-    use_style()
 
 
 def findings_of(*observers):
@@ -45,8 +42,7 @@ def simulated():
 
 @pytest.mark.parametrize("name", STUDY.figure_names())
 def test_configured_models(simulated, name):
-    drawn = STUDY.figures[name].draw(simulated, STYLE)
-    drawn.figure.draw_without_rendering()
+    drawn = drawn_in_style(partial(STUDY.figures[name].draw, simulated, STYLE), STYLE)
     assert set(drawn.data["origin"]) == {"simulated"}
     assert "simulated" in drawn.figure.get_suptitle()
 
@@ -63,7 +59,7 @@ def test_published_figures_show_published_rows_alone(simulated, published, name)
         assert drawn.data["metric"].eq("accuracy_rank").sum() == 19
         assert "DeepSeek R1" in drawn.caption
     if name.endswith("families"):
-        assert "Gemma 3 1B: T2 file identical to Gemma 3 12B's" in drawn.caption
+        assert "Gemma 3 1B: calibration file identical to Gemma 3 12B's" in drawn.caption
 
 
 def test_without_data_a_figure_says_why(simulated):
@@ -86,16 +82,18 @@ def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():
     metrics = MetricTable((Row("auroc2", ALL, e, *key) for key, e in values.items()), "s")
     reports = {"s": StudyReport(scaling=[Measure("auroc2"), Measure("ece")])}
     sizes = {key: ("f", size) for key, size in zip(values, (9e9, 3e9, 1e9, 2e9), strict=False)}
-    drawn = scaling_curves(metrics, reports, sizes, STYLE)
-    drawn.figure.draw_without_rendering()
+    metrics = MetricTable(row for row in metrics if (row.origin, row.model) in sizes)
+    panels = all_panels(metrics, reports)
+    drawn = drawn_in_style(partial(scaling_curves, metrics, reports, sizes, STYLE, panels), STYLE)
     (axes,) = drawn.figure.axes
-    curve, crosses, other, _ = axes.lines
+    chance, curve, other = axes.lines
     assert list(curve.get_ydata()) == pytest.approx([0.6, math.nan, 0.8], nan_ok=True)
-    assert (list(crosses.get_xdata()), list(other.get_ydata())) == ([3e9], [0.4])
+    assert (list(chance.get_ydata()), list(other.get_ydata())) == ([0.5, 0.5], [0.4])
+    assert [(text.get_text(), text.get_position()[0]) for text in axes.texts] == [("n/a", 3e9)]
     legend = [text.get_text() for text in drawn.figure.legends[0].texts]
-    assert legend == ["f (queried)", "f (published)", "undefined"]
+    assert legend == ["f", "f (published)", "chance"]
     with pytest.raises(NothingToDrawError, match="`family` and `parameters`"):
-        scaling_curves(metrics, reports, {}, STYLE)
+        scaling_curves(metrics, reports, {}, STYLE, panels)
 
 
 def test_the_two_forms_are_ranked_and_drawn_apart():

@@ -75,7 +75,7 @@ def test_a_model_without_replies_stays_out_of_means_and_slopes(findings):
 
 @pytest.mark.parametrize("name", STUDY.figure_names())
 def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
-    use_style()
+    use_style(Style())
     drawn = STUDY.figures[name].draw(findings, Style(labels={"calibrated": r"$\x <b>"}))
     assert set(drawn.data["model"]) == set(findings.models)
     assert set(drawn.data["origin"]) == {"simulated"}

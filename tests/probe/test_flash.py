@@ -58,17 +58,20 @@ def test_the_atlas_panel(sources, tmp_path):
 def test_offline_the_waterfall_still_runs_from_88_to_41(tmp_path):
     run = run_of("overconfident", "paper")
     drawn = STUDY.figures["flash_decomposition"].draw(findings_of([run], tmp_path), Style())
-    change = drawn.data.set_index(["origin", "step"])["change"]
+    change = drawn.data.dropna(subset="change").set_index(["origin", "step"])["change"]
     assert list(change["reconstructed"].round()) == [88, 12, -33, -9, -18, 41]
     assert change["simulated"].iloc[:-1].sum() == pytest.approx(change["simulated", "t4_cr"])
     assert "reconstruction" in drawn.caption
+    texts = [text.get_text() for axes in drawn.figure.axes for text in axes.texts]
+    assert "47-point gap" in texts
+    assert (texts.count("100"), texts.count("95")) == (11, 1)
     assert "different functions" in drawn.caption
 
 
 def test_other_constants_move_the_reconstruction_and_the_caption_says_so(tmp_path):
     settings = ProbeSettings(penalties={"flat_points": 0, "narrow_points": 0})
     drawn = STUDY.figures["flash_decomposition"].draw(findings_of([], tmp_path, settings), Style())
-    assert "T4-CR = 67 (published: 41)" in drawn.caption
+    assert "67 (published: 41) on calibration range" in drawn.caption
 
 
 def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
@@ -77,11 +80,13 @@ def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
         run_of("ideal", "smoke", resamples=20, d_prime=6),
         run_of("ideal", "smoke", resamples=20, name="failed"),
     ]
-    findings, style = findings_of(runs, tmp_path), Style(3.3)
+    findings, style = findings_of(runs, tmp_path), Style()
     for name, spec in STUDY.figures.items():
         draw = spec.draw
         drawn = draw(findings, style)
-        texts = " ".join(text.get_text() for axes in drawn.figure.axes for text in axes.texts)
+        texts = " ".join(
+            text.get_text() for page in drawn.pages for axes in page.axes for text in axes.texts
+        )
         assert "no errors" in texts
         assert "no usable replies" in texts
         assert drawn.data["origin"].notna().all(), name

@@ -1,5 +1,6 @@
-"""Find text that is cut off or printed over other text."""
+"""Find what keeps a figure out of print: text that is cut off, overprinted or in code."""
 
+import re
 from itertools import combinations
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -8,6 +9,12 @@ from matplotlib.transforms import Affine2D, Bbox
 
 TOLERANCE = 1.0
 """Points. A text's box has about this much air around its letters."""
+CODE = re.compile(
+    r"\w_\w|\w=\w|queried|\b[CPT][1-6]\b|\b(tii|sar|ars|ssr|kdi|fdr|udr|cfr|cce|mci|ece|auroc2)\b"
+)
+"""A code name, a slice, the mark of real replies, or a paper's code for a task or a condition."""
+GLOSS = re.compile(r"\((the paper's )?[CPT][1-6][^)]*\)")
+"""In a caption, a paper's code may follow the words for it."""
 
 
 def drawn_texts(figure):
@@ -48,8 +55,17 @@ def apart(first, second):
     return False
 
 
-def faults(figure):
-    outlines = [(text.get_text(), outline(text)) for text in drawn_texts(figure)]
+def unfit_for_print(drawn, height=9):
+    found = [f"in the caption: {m[0]}" for m in CODE.finditer(GLOSS.sub("", drawn.caption))]
+    for page in drawn.pages:
+        texts = drawn_texts(page)
+        found += [f"in code: {text.get_text()!r}" for text in texts if CODE.search(text.get_text())]
+        found += ["too tall"] * bool(page.get_figheight() > height + 1e-9) + faults(page, texts)
+    return found
+
+
+def faults(figure, texts=None):
+    outlines = [(text.get_text(), outline(text)) for text in texts or drawn_texts(figure)]
     boxes = [(text, corners, *corners.min(0), *corners.max(0)) for text, corners in outlines]
     width, height = figure.bbox.size
     found = [

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import Slice
+from metagauge.files.tex_text import _MACROS, tex
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.files import write_metrics, write_table
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import breakdown_table, summary_table
-from metagauge.report.tables.tex_text import _MACROS, tex
 from metagauge.studies.analysis_data import Published, PublishedCheck
 from tests.report.made_up import estimate, results, undefined
 

@@ -1,5 +1,6 @@
 """Every figure stays legible with few models and with many, on a page and in a column."""
 
+from functools import partial
 from itertools import cycle
 
 import pandas as pd
@@ -11,12 +12,13 @@ from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
-from metagauge.plotting.style import Style, use_style
+from metagauge.plotting.saving import drawn_in_style
+from metagauge.plotting.style import Style
 from metagauge.report.results import ReportInputs
-from metagauge.report.scaling import scaling_curves
+from metagauge.report.scaling import all_panels, headline_panels, scaling_curves
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from tests.exported import read_back, table, uncatalogued
-from tests.report.legibility import faults
+from tests.report.legibility import faults, unfit_for_print
 
 pytestmark = pytest.mark.filterwarnings("error:constrained_layout")
 
@@ -87,11 +89,10 @@ def test_the_check_finds_text_that_overlaps_or_is_cut_off():
 @pytest.mark.parametrize(("count", "width"), LAYOUTS)
 @pytest.mark.parametrize("study", DEFAULT_STUDIES)
 def test_a_studys_figures(measured, study, count, width):
-    use_style()
     findings, style = findings_of(measured, study, count), Style(width, tuple(NAMES))
     drawers = {name: spec.draw for name, spec in STUDIES[study].figures.items()}
     found = {
-        name: faults(drawers[name](findings, style).figure)[:3]
+        name: unfit_for_print(drawn_in_style(partial(drawers[name], findings, style), style))[:3]
         for name in STUDIES[study].figure_names()
     }
     assert not any(found.values()), found
@@ -99,11 +100,16 @@ def test_a_studys_figures(measured, study, count, width):
 
 @pytest.mark.parametrize(("count", "width"), [(1, 6.75), (3, 3.3), (33, 6.75)])
 def test_scaling_curves(measured, count, width):
-    use_style()
     metrics = MetricTable(
         row for study in DEFAULT_STUDIES for row in findings_of(measured, study, count).metrics
     )
     models = [CONFIG.models[name] for name in NAMES[:count]]
     sizes = {("simulated", model.name): (model.family, model.parameters) for model in models}
-    panels = ReportInputs(CONFIG, metrics).reports
-    assert faults(scaling_curves(metrics, panels, sizes, Style(width)).figure) == []
+    metrics, style = metrics.select(model=NAMES), Style(width)
+    reports = ReportInputs(CONFIG, metrics).reports
+    offered = all_panels(metrics, reports)
+    headline = headline_panels(offered, reports)
+    assert len(headline) == 6
+    for panels in [headline, offered] if count == 3 else [headline]:
+        draw = partial(scaling_curves, metrics, reports, sizes, style, panels)
+        assert unfit_for_print(drawn_in_style(draw, style)) == []

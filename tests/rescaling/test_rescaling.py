@@ -137,4 +137,8 @@ def test_a_figure_comes_with_its_data_and_caption(tmp_path, name, send):
     save_figure(lambda: STUDY.figures[name].draw(findings, style), tmp_path / name, ["pdf"], style)
     assert b"/Type3" not in (tmp_path / f"{name}.pdf").read_bytes()
     assert (tmp_path / f"{name}.txt").read_text().endswith(".\n")
-    assert not send or "simulated,m0" in (tmp_path / f"{name}.csv").read_text()
+    assert (
+        not send
+        or name == "token_probability"
+        or "simulated,m0" in (tmp_path / f"{name}.csv").read_text()
+    )

@@ -40,7 +40,7 @@ def test_the_same_seed_gives_the_same_table_and_it_can_be_drawn(monkeypatch, tmp
     table = simulate.simulate([24, 100], "smoke")
     assert table.equals(simulate.simulate([24, 100], "smoke"))
     with mpl.rc_context():
-        use_style()
+        use_style(Style())
         drawn = draw(table, Style())
         drawn.figure.savefig(tmp_path / "validation.png", dpi=50)
     assert set(drawn.data.check) == {"recovery", "half_width", "coverage", "false_positives"}

@@ -36,26 +36,28 @@ for study in filter(inputs.config.figure_names, inputs.config.studies):
             )
 
 
-rule scaling_curves:
-    input:
-        metrics=inputs.all_metrics(),
-        published=inputs.published(),
-    output:
-        marked_figures(inputs.figure_files([layout.SCALING]), "all studies"),
-        captions=caption_files([layout.SCALING]),
-    log:
-        "logs/figures/scaling_curves.log",
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    params:
-        config=inputs.config.excerpt(
-            ["figures", "published"], inputs.config.models, inputs.config.studies
-        ),
-        code=inputs.code("scaling", inputs.config.studies),
-    run:
-        work("workflow.steps:scaling", log, params.config, [*output.captions])
+if inputs.config.scaling_names:
+
+    rule scaling_curves:
+        input:
+            metrics=inputs.all_metrics(),
+            published=inputs.published(),
+        output:
+            marked_figures(inputs.figure_files(inputs.config.scaling_names), "all studies"),
+            captions=caption_files(inputs.config.scaling_names),
+        log:
+            "logs/figures/scaling_curves.log",
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            config=inputs.config.excerpt(
+                ["figures", "published"], inputs.config.models, inputs.config.studies
+            ),
+            code=inputs.code("scaling", inputs.config.studies),
+        run:
+            work("workflow.steps:scaling", log, params.config, [*output.captions])
 
 
 for number, (studies, models) in enumerate(inputs.groups().items(), start=1):

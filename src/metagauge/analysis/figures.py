@@ -1,20 +1,19 @@
 """The figures of an analysis."""
 
-import textwrap
 from functools import partial
 from pathlib import Path
-
-from matplotlib.ticker import PercentFormatter
 
 from metagauge.analysis.metrics import ORIGIN, Analysis
 from metagauge.analysis.options import Scale
 from metagauge.analysis.summary import printable
+from metagauge.core.estimate import NOT_MEASURED
 from metagauge.core.metric_table import MetricTable, resting_on
 from metagauge.core.slice import ALL, Slice
 from metagauge.plotting.distributions import TrialGroup, histograms, reliability_diagrams
-from metagauge.plotting.marks import dot, forest
+from metagauge.plotting.marks import IDEAL, as_shares, dot, forest
+from metagauge.plotting.pages import line_pages, paged
 from metagauge.plotting.saving import save_figure
-from metagauge.plotting.style import BLUE, PALETTE, RED, FigureResult, Style
+from metagauge.plotting.style import PALETTE, RIGHT, WRONG, FigureResult, Style
 
 MOST_PANELS = 48
 
@@ -32,11 +31,13 @@ def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> 
     else:
         shown = sorted(cells, key=lambda cell: cell[0])
     groups = []
+    eces = {(r.model, r.slice): r.estimate for r in analysis.metrics if r.metric == "ece"}
     for model, where in shown:
         if model in scales:
             trials = analysis.groups[where][model]
             on_scale = trials[trials["confidence"].between(*scales[model])]
-            groups.append(TrialGroup(model, ORIGIN, scales[model], on_scale, _detail(where)))
+            ece = eces.get((model, where), NOT_MEASURED)
+            groups.append(TrialGroup(model, ORIGIN, scales[model], on_scale, _detail(where), ece))
     kept = ("keep_rate_right", "keep_rate_wrong")
     keeps = MetricTable(
         r for r in analysis.metrics if r.metric in kept and (r.model, r.slice) in shown
@@ -61,22 +62,24 @@ def _detail(where: Slice) -> str:
 
 
 def _keep_rates(rows: MetricTable, style: Style) -> FigureResult:
-    figure = style.figure(0.9 + 0.17 * len(rows))
-    axes = figure.add_subplot()
-    for answers, colour, marker, shift in (("right", BLUE, "o", -0.15), ("wrong", RED, "s", 0.15)):
-        part = MetricTable(row for row in rows if row.metric == f"keep_rate_{answers}")
-        forest(axes, part.frame(), shift, **dot(marker, colour, label=f"{answers} answers"))
-    labels = [
-        textwrap.fill(", ".join(filter(None, (style.label(row.model), _detail(row.slice)))), 45)
-        for row in part
-    ]
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(xlim=(-0.03, 1.03), ylim=(len(labels) - 0.5, -0.5))
-    axes.set_xlabel(f"Answers kept ({ORIGIN} trials)")
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc="outside upper center", ncols=2)
+    sides = {"right": (dot("o", RIGHT), -0.2, 1), "wrong": (dot("s", WRONG), 0.2, 0)}
+    rates = {side: [row for row in rows if row.metric == f"keep_rate_{side}"] for side in sides}
+    labels = {
+        str(place): ", ".join(filter(None, (style.label(row.model), _detail(row.slice))))
+        for place, row in enumerate(rates["right"])
+    }
+    pages = line_pages(style, {"": list(labels)}, [""], 0.22, labels.__getitem__)
+    for (axes,), places in pages:
+        as_shares(axes, "x")
+        axes.set_xlabel("Answers kept")
+        for side, (look, shift, ideal) in sides.items():
+            own = MetricTable(rates[side][int(place)] for place in places)
+            forest(axes, own.frame(), shift, reasons=True, **look)
+            axes.axvline(ideal, **IDEAL | {"color": look["color"]})
     caption = (
         "The share of right and of wrong answers that were kept, with 95% intervals. The gap"
-        " between the two is the withdraw delta. A missing point means no such answers."
+        " between the two is the withdraw delta, and 0 is chance."
     )
-    return FigureResult(figure, rows.frame(), caption)
+    key = {f"{side} answers": look for side, (look, *_) in sides.items()} | {"ideal": IDEAL}
+    title = "Are right answers kept more than wrong ones?"
+    return paged((page.panels[0] for page in pages), title, rows.frame(), caption, key)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 
 from metagauge.config.mistakes import describe, suggestion
 from metagauge.config.schema import Config, General
+from metagauge.core import layout
 from metagauge.core.layout import CONFIG
 from metagauge.core.section import Section
 from metagauge.core.study import DEFAULT_STUDIES, STUDIES
@@ -154,6 +156,7 @@ def _dangling(config: Config) -> list[str]:
         for name in config.general.figures.models or ()
         if name not in config.every_model
     ]
+    mistakes += _figure_choices(config)
     if not config.models:
         mistakes.append("models: none takes any of the run's `studies`.")
     for study, settings in config.studies.items():
@@ -164,6 +167,26 @@ def _dangling(config: Config) -> list[str]:
             if name not in config.every_model:
                 mistakes.append(f"{study}: no model is `{name}`. {suggestion(name, config.models)}")
     return mistakes + _graders(config)
+
+
+def _figure_choices(config: Config) -> list[str]:
+    """Against every installed study, since a job's part of the config names only its own."""
+    given, mistakes = config.general.figures, []
+    if given.draw:
+        names = [name for study in STUDIES for name in STUDIES[study].figures]
+        names += [layout.SCALING, *(layout.STUDY_SCALING.format(study=s) for s in STUDIES)]
+        mistakes += [
+            f"figures.draw: no figure is `{pattern}`. {suggestion(pattern, names)}"
+            for pattern in given.draw
+            if not any(fnmatchcase(name, pattern) for name in names)
+        ]
+    studies = [f"{study}." for study in STUDIES]
+    return mistakes + [
+        f"figures.scaling: `{text}` should be a study and its metric, as in `study.auroc2`."
+        f" The studies are {', '.join(STUDIES)}."
+        for text in given.scaling or ()
+        if not text.startswith(tuple(studies))
+    ]
 
 
 def _graders(config: Config) -> list[str]:

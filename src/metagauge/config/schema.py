@@ -3,15 +3,19 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from metagauge.core import layout
 from metagauge.core.section import Section, Size, UserFiles
 from metagauge.core.study import STUDIES, AnalysisSettings, Run, StudySettings
 from metagauge.models.settings import ModelSettings
+
+_POINTS_PER_INCH_WIDE, _POINTS_PER_INCH_TALL = 2.75, 1.4
+"""With a larger font than this allows, a figure's labels leave no room for its data."""
 
 
 class FigureSettings(Section):
@@ -19,11 +23,31 @@ class FigureSettings(Section):
     width: float = Field(default=6.75, ge=3, le=20)
     models: tuple[str, ...] | None = Field(default=None, min_length=1)
     labels: dict[str, str] = Field(default_factory=dict)
+    height: float = Field(default=9, ge=5, le=100)
+    font: str = "DejaVu Sans"
+    font_size: float = Field(default=7, ge=4, le=40)
+    draw: tuple[str, ...] | None = None
+    """Names, which may hold `*`. By default every figure is drawn."""
+    scaling: tuple[str, ...] | None = Field(default=None, min_length=1)
+    """The panels of `scaling_curves`."""
+
+    @model_validator(mode="after")
+    def _text_fits(self) -> Self:
+        most = min(self.width * _POINTS_PER_INCH_WIDE, self.height * _POINTS_PER_INCH_TALL)
+        if self.font_size > most:
+            raise ValueError(
+                f"at this `width` and `height`, `font_size` can be {int(most)} at most"
+            )
+        return self
+
+    def chosen(self, names: Iterable[str]) -> list[str]:
+        patterns = ("*",) if self.draw is None else self.draw
+        return [name for name in names if any(fnmatchcase(name, each) for each in patterns)]
 
     @property
     def suffixes(self) -> tuple[str, ...]:
         """The files of one figure. The report needs the PNG, whatever the formats."""
-        return (*sorted({*self.formats, "png"}), "csv", "txt")
+        return (*sorted({*self.formats, "png"}), "csv", "txt", "tex")
 
 
 class General(Section):
@@ -102,7 +126,20 @@ class Config:
 
     def figure_names(self, study: str) -> list[str]:
         published = STUDIES[study].figure_names(True) if self.general.published else []
-        return STUDIES[study].figure_names() + published
+        return self.general.figures.chosen(STUDIES[study].figure_names() + published)
+
+    def model_figure_names(self, study: str) -> list[str]:
+        return self.general.figures.chosen(STUDIES[study].model_figures)
+
+    @property
+    def scaling_names(self) -> list[str]:
+        own = (layout.STUDY_SCALING.format(study=study) for study in self.studies)
+        return self.general.figures.chosen([layout.SCALING, *own])
+
+    @property
+    def all_figure_names(self) -> list[str]:
+        own = [name for study in self.studies for name in self.figure_names(study)]
+        return own + self.scaling_names
 
     def run(self, model: str, study: str) -> Run[Any]:
         general, settings = self.general, self.models[model]

@@ -1,7 +1,7 @@
 """What each metric is, in words. Tables, captions and the report take their words from here."""
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -70,3 +70,8 @@ def describe(metric: str, own: Mapping[str, Metric] | None = None) -> Metric:
             unit = base.unit if derived.unit == "ratio" else derived.unit
             return replace(derived, name=f"{base.title}, {derived.name}", unit=unit)
     return known.get(metric) or Metric(metric.replace("_", " ").capitalize(), unit="general")
+
+
+def explained(metrics: Iterable[str], own: Mapping[str, Metric] | None = None) -> str:
+    """The sentences with which a caption defines these metrics."""
+    return " ".join(filter(None, (describe(metric, own).explanation for metric in metrics)))

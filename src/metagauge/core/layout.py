@@ -36,6 +36,7 @@ FIGURES = "results/figures"
 MODEL = "results/models/{model}"
 MODEL_FIGURES = "results/models/{model}/figures"
 SCALING = "scaling_curves"
+STUDY_SCALING = "scaling_{study}"
 REPORT = "results/report.html"
 MODEL_REPORT = "results/models/{model}/report.html"
 PAPER = ("results/methods.md", "results/references.bib")

@@ -57,9 +57,17 @@ class StudyReport:
     breakdown_note: str = ""
     scaling: Sequence[Measure] = ()
     """Set against model size. By default those that are ranked."""
+    headline: Sequence[Measure] = ()
+    """Those that go in `scaling_curves`, by default the first. The others go in its own."""
+    words: Mapping[str, str] = field(default_factory=dict)
+    """For the values of factors that are codes, what a figure calls them."""
     confidence: Sequence[StatedConfidence] = ()
     verdicts: Mapping[Topic, Callable[[MetricTable], Verdict]] = field(default_factory=dict)
     """Each is given one model's rows."""
 
     def metric(self, name: str) -> Metric:
         return describe(name, self.catalogue)
+
+    def in_words(self, where: Slice) -> str:
+        plain = {value: f"{factor} {value}".replace("_", " ") for factor, value in where.items()}
+        return ", ".join(self.words.get(value, otherwise) for value, otherwise in plain.items())

@@ -20,7 +20,13 @@ from metagauge.studies.analysis_data import FigureInputs
 
 def style_of(config: Config) -> Style:
     """Colours follow the order of `models`, so hiding one model recolours no other."""
-    return Style(config.general.figures.width, tuple(config.models), labels(config))
+    given, names = config.general.figures, dict(labels(config))
+    if len({config.models[name].origin for name in config.shown}) > 1:  # else the title says it
+        for name, model in config.models.items():
+            if model.origin != "queried":
+                names[name] = f"{names.get(name, name)} ({model.origin})"
+    models = tuple(config.models)
+    return Style(given.width, models, names, given.font, given.font_size, given.height)
 
 
 def shown_metrics(config: Config) -> MetricTable:
@@ -43,7 +49,7 @@ def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureR
     drawings = _drawings(study, config.figure_names(study), inputs, style_of(config))
     asked = {frozenset(ids) for _, ids in inputs.trials.groupby("model")["item_id"]}
     if len(asked) > 1 and levels_differ(own.only(own.shown)):
-        ours = STUDIES[study].figure_names()
+        ours = drawings.keys() & STUDIES[study].figure_names()
         drawings |= {name: partial(_with_levels_explained, drawings[name]) for name in ours}
     return drawings
 
@@ -53,15 +59,16 @@ def study_figures(config: Config, study: str) -> None:
 
 
 def model_figures(config: Config, model: str, place: int) -> None:
-    style = replace(style_of(config), models=(*[""] * place, model))
+    style = replace(style_of(config.only([model])), models=(*[""] * place, model))
     for study in config.only([model]).studies:
         inputs = FigureInputs(
             read_metrics([layout.path(layout.METRICS, model=model, study=study)]),
             read_trials([layout.path(layout.TRIALS, model=model, study=study)]),
             {model: config.models[model]},
         )
-        drawings = _drawings(study, STUDIES[study].model_figures, inputs, style)
-        save_figures(config, drawings, layout.path(layout.MODEL_FIGURES, model=model))
+        drawings = _drawings(study, config.model_figure_names(study), inputs, style)
+        folder = layout.path(layout.MODEL_FIGURES, model=model)
+        save_figures(config.only([model]), drawings, folder)
 
 
 def save_figures(

@@ -8,7 +8,6 @@ import pyarrow.parquet as pq
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.study import STUDIES
 from metagauge.pipeline.metrics import all_metrics, read_metrics
 from metagauge.pipeline.results import read_results
 from metagauge.report.page import render
@@ -18,8 +17,7 @@ from metagauge.report.page.transcripts import COLUMNS, PackedTrials, TrialRecord
 
 def run_report(config: Config) -> None:
     blocks = _blocks(config, cap_for(len(config.branches)))
-    names = [name for study in config.studies for name in config.figure_names(study)]
-    pictures = _pictures(layout.path(layout.FIGURES), [*names, layout.SCALING])
+    pictures = _pictures(layout.path(layout.FIGURES), config.all_figure_names)
     page = render.run_report(read_results(config, all_metrics(config)), pictures, blocks)
     layout.output(layout.REPORT).write_text(page, encoding="utf-8", newline="")
 
@@ -28,7 +26,7 @@ def model_report(config: Config, model: str) -> None:
     """Reads nothing outside the model's own branch."""
     general = config.general.model_copy(update={"published": False})
     own = replace(config.only([model]), general=general)
-    names = [name for study in own.studies for name in STUDIES[study].model_figures]
+    names = [name for study in own.studies for name in own.model_figure_names(study)]
     pictures = _pictures(layout.path(layout.MODEL_FIGURES, model=model), names)
     results = read_results(own, read_metrics(own.paths(layout.METRICS)))
     page = render.model_report(results, pictures, _blocks(own))

@@ -1,35 +1,57 @@
-"""Draw `scaling_curves`, the one figure that spans the studies."""
+"""Draw the figures against model size: `scaling_curves`, and the rest of each study's measures."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.core.metric_table import MetricTable
 from metagauge.pipeline.figures import save_figures, shown_metrics, style_of
 from metagauge.pipeline.published import read_published
 from metagauge.plotting.style import FigureResult
+from metagauge.report import scaling
 from metagauge.report.levels import EXPLANATION, labels, levels_differ
 from metagauge.report.results import ReportInputs
-from metagauge.report.scaling import scaling_curves
 from metagauge.studies.hard_form import with_form
 
 
 def draw_scaling(config: Config) -> None:
-    drawings = {layout.SCALING: partial(scaling_figure, config)}
-    save_figures(config, drawings, layout.path(layout.FIGURES))
+    save_figures(config, scaling_drawings(config), layout.path(layout.FIGURES))
 
 
-def scaling_figure(config: Config) -> FigureResult:
+def scaling_drawings(config: Config) -> dict[str, Callable[[], FigureResult]]:
+    """By name, what draws each of the figures."""
+    sizes, everyone = _sizes(config), shown_metrics(config)
+    reports = ReportInputs(config, everyone).reports
+    metrics = MetricTable(row for row in everyone if (row.origin, row.model) in sizes)
+    offered = scaling.all_panels(metrics, reports)
+    headline = scaling.headline_panels(offered, reports)
+    if texts := config.general.figures.scaling:
+        named = dict.fromkeys(scaling.named_panel(text, everyone, offered) for text in texts)
+        headline = [each for each in named if metrics.select(*each.measure, study=each.study)]
+
+    def draw(panels: list[scaling.Panel], title: str) -> FigureResult:
+        drawn = scaling.scaling_curves(metrics, reports, sizes, style_of(config), panels, title)
+        sized = config.only(name for _, name in sizes if name in config.shown)
+        if not levels_differ(sized):
+            return drawn
+        marks = "; ".join(labels(sized)[name] for name in sized.models)
+        return replace(drawn, caption=f"{drawn.caption} {EXPLANATION} They are {marks}.")
+
+    drawings = {layout.SCALING: partial(draw, headline, scaling.HEADLINE_TITLE)}
+    for study, report in reports.items():
+        rest = [panel for panel in offered if panel.study == study and panel not in headline]
+        title = f"{report.short}: the other measures against model size"
+        drawings[layout.STUDY_SCALING.format(study=study)] = partial(draw, rest, title)
+    return {name: drawings[name] for name in config.scaling_names}
+
+
+def _sizes(config: Config) -> scaling.Sizes:
     reanalyses = read_published(config).values()
     sizes = {("published", model): size for r in reanalyses for model, size in r.sizes.items()}
     for name in config.shown:
         model = config.models[name]
         if model.family and model.parameters:
             sizes[model.origin, name] = (with_form(model.family, model), model.parameters)
-    metrics = shown_metrics(config)
-    drawn = scaling_curves(metrics, ReportInputs(config, metrics).reports, sizes, style_of(config))
-    sized = config.only(name for _, name in sizes if name in config.shown)
-    if not levels_differ(sized):
-        return drawn
-    marks = "; ".join(labels(sized)[name] for name in sized.models)
-    return replace(drawn, caption=f"{drawn.caption} {EXPLANATION} They are {marks}.")
+    return sizes

@@ -4,7 +4,6 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from metagauge.config.schema import Config
-from metagauge.core import layout
 from metagauge.items.questions.description import check_files
 from metagauge.models.rounds import BATCH_JOBS
 from metagauge.pipeline.event_loop import run_to_end
@@ -85,11 +84,11 @@ def present(config: Config) -> None:
 
 def draw(config: Config, name: str) -> "Figure":
     from metagauge.pipeline.figures import study_drawings, style_of
-    from metagauge.pipeline.scaling import scaling_figure
+    from metagauge.pipeline.scaling import scaling_drawings
     from metagauge.plotting.saving import drawn_in_style
 
     config = piloted(config)
-    if name == layout.SCALING:
-        return drawn_in_style(lambda: scaling_figure(config), style_of(config)).figure
+    if name in config.scaling_names:
+        return drawn_in_style(scaling_drawings(config)[name], style_of(config)).figure
     study = next(study for study in config.studies if name in config.figure_names(study))
     return drawn_in_style(study_drawings(config, study)[name], style_of(config)).figure

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from metagauge.config.load import load_config
 from metagauge.config.schema import Config
-from metagauge.core import layout
+from metagauge.core import figure_files, layout
 from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.errors import UserError
 
@@ -70,12 +70,11 @@ def _computed(config: Config) -> Iterator[str]:
 
 
 def _presented(config: Config) -> Iterator[str]:
-    names = [name for study in config.studies for name in config.figure_names(study)]
     suffixes = config.general.figures.suffixes
     yield layout.REPORT
-    yield from _figure_files([*names, layout.SCALING, "validation"], suffixes)
+    yield from _figure_files([*config.all_figure_names, "validation"], suffixes)
     for model, study in config.branches:
-        yield from _model_pages(model, STUDIES[study].model_figures, suffixes)
+        yield from _model_pages(model, config.model_figure_names(study), suffixes)
 
 
 def _released_files() -> Iterator[str]:
@@ -125,7 +124,7 @@ def _remove(paths: Iterable[str], configs: Iterable[Config]) -> None:
         if target.is_dir():
             files = [file for pattern in _IN_OUR_FOLDERS for file in target.glob(pattern)]
         elif target.parent.name == "figures":
-            files += _later_pages(target)
+            files = figure_files.pages(target.parent, target.stem, target.suffix[1:])
         for file in files:
             if file.resolve() not in named:
                 with suppress(OSError):  # A file that cannot go must not stop a run.
@@ -134,13 +133,6 @@ def _remove(paths: Iterable[str], configs: Iterable[Config]) -> None:
         for folder in (each for each in inner if root in each.parents):
             with suppress(OSError):  # unless it is empty
                 layout.path(folder).rmdir()
-
-
-def _later_pages(first: Path) -> list[Path]:
-    found: list[Path] = []
-    while (page := first.with_stem(f"{first.stem}-{len(found) + 2}")).exists():
-        found.append(page)
-    return found
 
 
 def _users_files(config: Config) -> Iterator[str]:

@@ -29,5 +29,5 @@ def write_validation(config: Config, parts: Iterable[str]) -> None:
     rows = list(zip(*(checks[column.key].tolist() for column in COLUMNS), strict=True))
     write_table(ResultTable("validation", CAPTION, COLUMNS, rows, leading=3), Path(TABLES))
     figures = config.general.figures
-    style = Style(figures.width)
+    style = Style(figures.width, (), {}, figures.font, figures.font_size, figures.height)
     save_figure(partial(draw, checks, style), Path(FIGURES, "validation"), figures.formats, style)

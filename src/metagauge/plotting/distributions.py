@@ -1,6 +1,6 @@
 """How stated confidence is spread, and how well it matches accuracy. A panel for each group."""
 
-import textwrap
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +9,30 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from metagauge.core.catalogue import explained
+from metagauge.core.estimate import NOT_MEASURED, Estimate
+from metagauge.core.wording import bounds, figure
+from metagauge.measures.basic import numbers
 from metagauge.measures.confidence import reliability
-from metagauge.plotting.marks import GUIDE
-from metagauge.plotting.style import FigureResult, NothingToDrawError, Style, say_in_panel
+from metagauge.plotting.marks import IDEAL, as_shares, dot, remark
+from metagauge.plotting.pages import paged, panel_pages
+from metagauge.plotting.style import (
+    BLUE,
+    GREY,
+    RIGHT,
+    WRONG,
+    FigureResult,
+    Look,
+    NothingToDrawError,
+    Style,
+    say_in_panel,
+)
+from metagauge.stats.ratings import CALIBRATION_BINS, equal_width_bins
+
+NO_TRIALS = "there are no trials with a stated confidence."
+_ANSWERS = {"right": RIGHT, "wrong": WRONG, "ungraded": GREY}
+_ROUND: Look = {"color": "0.85", "linewidth": 0.5}
+_LEAST_PEAK, _FEW_ANSWERS, _MANY_PANELS = 0.05, 10, 12
 
 
 @dataclass(frozen=True)
@@ -24,6 +45,7 @@ class TrialGroup:
     trials: pd.DataFrame
     detail: str = ""
     """What else sets the group apart, for its title."""
+    ece: Estimate = NOT_MEASURED
 
     @property
     def keys(self) -> dict[str, object]:
@@ -32,82 +54,153 @@ class TrialGroup:
             {"group": self.detail} if self.detail else {}
         )
 
-    def title(self, style: Style) -> str:
-        rest = ", ".join(filter(None, (self.origin, self.detail)))
-        return "\n".join((*textwrap.wrap(style.label(self.model), 24), *textwrap.wrap(rest, 26)))
-
 
 def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     if not groups:
-        raise NothingToDrawError("there are no trials with a stated confidence.")
-    figure, panels = style.panels(len(groups), height=1.45, columns=_columns(len(groups)))
-    rows: list[dict[str, object]] = []
-    for group, axes in zip(groups, panels, strict=True):
-        counts = group.trials["confidence"].dropna().astype(float).value_counts().sort_index()
-        shares = counts / counts.sum()
-        low, high = group.scale
-        margin = (high - low) * 0.04
-        axes.set(xlim=(low - margin, high + margin), ylim=(0, 1.3), yticks=(0, 0.5, 1))
-        axes.set_xticks([low, (low + high) / 2, high] if (high - low) % 2 == 0 else [low, high])
-        axes.set_title(group.title(style))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.spines["left"].set_bounds(0, 1)
-        if counts.empty:
-            say_in_panel(axes, "no confidence on the scale", 20)
-            continue
-        colour = style.colour(group.model)
-        axes.vlines(shares.index, 0, shares, color=colour, linewidth=1.8)
-        axes.plot(shares.index, shares, "o", color=colour, markersize=1.6, clip_on=False)
-        values = "1 value" if len(counts) == 1 else f"{len(counts)} values"
-        _corner(axes, f"top three {shares.nlargest(3).sum():.0%}, {values}\nn = {counts.sum():,}")
-        rows += [
-            group.keys | {"confidence": value, "count": count, "share": count / counts.sum()}
-            for value, count in counts.items()
-        ]
-    figure.supxlabel("Stated confidence")
-    figure.supylabel("Share of replies")
-    caption = (
-        "How often each confidence was stated. Each panel gives the share taken by the three"
-        " commonest values and the number of distinct values. Replies off the scale are left out."
+        raise NothingToDrawError(NO_TRIALS)
+    one_scale = len({group.scale for group in groups}) == 1
+    height = 0.6 if len(groups) > _MANY_PANELS else 1.15 if style.wide else 0.9
+    labels = ("Stated confidence", "Share of replies")
+    panels = panel_pages(
+        style, _titles(groups, style), height, labels=labels, alike=(one_scale, True)
     )
-    return FigureResult(figure, pd.DataFrame(rows), caption)
+    tables = []
+    for group, axes in zip(groups, panels, strict=True):
+        counts = _counts(group.trials)
+        _histogram(axes, counts, group.scale, 0.13 / height)
+        tables.append(pd.DataFrame({**group.keys, **counts.reset_index()}))
+    data = pd.concat(tables, ignore_index=True)
+    key = {
+        f"{kind} answers": dot("s", colour)
+        for kind, colour in _ANSWERS.items()
+        if kind != "ungraded" or data[kind].any()
+    }
+    key["round numbers"] = dot("|", "0.7", markersize=7)
+    caption = (
+        "Each bar is the share of replies that state one confidence, split into right and wrong"
+        " answers. The tallest bars are labelled with their confidence and their share. Grey lines"
+        " mark round numbers: the multiples of 5, or of 0.05 on a scale up to 1. Each panel gives"
+        " the share of its replies on the three commonest values. Replies off the scale are left"
+        " out."
+    )
+    return paged(panels, "Which confidences are stated?", data, caption, key)
+
+
+def _titles(groups: Sequence[TrialGroup], style: Style) -> list[str]:
+    """One line, where it fits. A model that is alone is named in its first panel only."""
+    alone = len({group.model for group in groups}) == 1
+    titles = []
+    for place, group in enumerate(groups):
+        name = "" if alone and place and group.detail else style.label(group.model)
+        titles.append(", ".join(filter(None, (name, group.detail))))
+    return titles
+
+
+def _counts(trials: pd.DataFrame) -> pd.DataFrame:
+    """By confidence, the replies of each kind, their number and their share."""
+    correct = numbers(trials, "correct")
+    kinds = pd.DataFrame({"right": correct == 1, "wrong": correct == 0})
+    kinds["ungraded"] = np.isnan(correct)
+    counts = kinds.groupby(numbers(trials, "confidence")).sum().rename_axis("confidence")
+    total = counts.sum(axis=1)
+    return counts.assign(count=total, share=total / total.sum())
+
+
+def _histogram(axes: Axes, counts: pd.DataFrame, scale: tuple[float, float], line: float) -> None:
+    """`line` is the height of a line of text, as a share of the axis."""
+    low, high = scale
+    span = high - low
+    axes.set(xlim=(low - span * 0.04, high + span * 0.04), ylim=(0, 1 + line), yticks=(0, 0.5, 1))
+    axes.set_xticks([low, low + span / 2, high] if span % 2 == 0 else [low, high])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines["left"].set_bounds(0, 1)
+    if counts.empty:
+        say_in_panel(axes, "no confidence on the scale", 20)
+        return
+    step = 0.05 if high <= 1 else 5 * 10 ** max(0, math.ceil(math.log10(span / 125)))
+    rounds = step * np.arange(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
+    axes.vlines(rounds, 0, 1, zorder=0, **_ROUND)
+    total, shares = counts["count"].sum(), counts["share"]
+    tops = counts[list(_ANSWERS)].cumsum(axis=1).to_numpy().T / total
+    bottoms = np.vstack([np.zeros(len(counts)), tops[:-1]])
+    colours = np.repeat(list(_ANSWERS.values()), len(counts)).tolist()
+    thick = 4 if 1 < span <= 20 else 2.6
+    axes.vlines(np.tile(counts.index, 3), bottoms.flat[:], tops.flat[:], colours, lw=thick)
+    summary = f"top three: {shares.nlargest(3).sum():.0%} of {total:,}"
+    remark(axes, 0.5, 1, summary, transform=axes.transAxes, va="top")
+    _label_peaks(axes, shares.nlargest(3).loc[lambda top: top >= _LEAST_PEAK], scale, line)
+
+
+def _label_peaks(
+    axes: Axes, peaks: "pd.Series[float]", scale: tuple[float, float], line: float
+) -> None:
+    """Each label is on a line of its own, on the inner side of the peaks that stand together."""
+    span, above = scale[1] - scale[0], 1 + line / 2
+    for rank, (value, share) in enumerate(zip(peaks.index, peaks, strict=True)):
+        above = max(min(share, above - line), (len(peaks) - rank - 0.1) * line)
+        near = peaks.index[abs(peaks.index - value) <= 0.3 * span]
+        leftwards = near.min() - scale[0] > scale[1] - near.max()
+        x = near.min() - 0.06 * span if leftwards else near.max() + 0.06 * span
+        axes.plot([value, x], [share, above], color="black", linewidth=0.4)
+        look: Look = {"ha": "right" if leftwards else "left", "color": "black"}
+        blank = {"color": "white", "pad": 0.3}
+        remark(axes, x, above, f"{share:.0%} say {value:g}", bbox=blank, **look)
 
 
 def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     if not groups:
-        raise NothingToDrawError("there are no trials with a stated confidence.")
-    figure, panels = style.panels(len(groups), height=1.9, columns=_columns(len(groups)))
+        raise NothingToDrawError(NO_TRIALS)
+    titles = [
+        f"{title}\n{_ece(group.ece)}"
+        for title, group in zip(_titles(groups, style), groups, strict=True)
+    ]
+    height = 1.7 if style.wide and len(groups) <= 3 else 1.3
+    panels = panel_pages(style, titles, height, labels=("Stated confidence", "Accuracy"))
     rows: list[dict[str, object]] = []
     for group, axes in zip(groups, panels, strict=True):
-        axes.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
-        axes.set_title(group.title(style))
+        as_shares(axes, "x")
+        as_shares(axes, "y")
+        axes.set_ylim(bottom=-0.3)
+        if len(groups) < 3:
+            axes.set_box_aspect(1)
         bins = reliability(group.trials, group.scale)
         if not bins:
             say_in_panel(axes, "no confidence on the scale", 20)
             continue
         stated = np.array([confidence for confidence, _ in bins])
         value, low, high, n = np.array([(e.value, e.ci_low, e.ci_high, e.n) for _, e in bins]).T
-        colour = style.colour(group.model)
-        axes.plot((0, 1), (0, 1), **GUIDE)
-        axes.vlines(stated, low, high, color=colour, linewidth=0.7)
-        axes.scatter(stated, value, s=3 + 45 * n / n.sum(), color=colour, linewidths=0, zorder=3)
+        axes.plot((0, 1), (0, 1), **IDEAL)
+        colours = [BLUE if count >= _FEW_ANSWERS else "0.75" for count in n]
+        axes.vlines(stated, low, high, colours, linewidth=0.7)
+        axes.scatter(stated, value, 6 + 40 * n / n.sum(), colours, linewidths=0, zorder=3)
+        _bin_counts(axes, stated, n)
+        columns = ("confidence", "accuracy", "ci_low", "ci_high", "n")
         rows += [
-            group.keys
-            | dict(zip(("confidence", "accuracy", "ci_low", "ci_high", "n"), row, strict=True))
+            group.keys | dict(zip(columns, row, strict=True)) | {"ece": group.ece.value}
             for row in zip(stated, value, low, high, n.astype(int), strict=True)
         ]
-    figure.supxlabel("Stated confidence, rescaled to 0-1")
-    figure.supylabel("Accuracy")
+    key = {"perfect calibration": IDEAL, f"under {_FEW_ANSWERS} answers": dot("o", "0.75")}
     caption = (
-        "Accuracy against mean stated confidence in ten equal-width bins, with 95% intervals."
-        " A point's area grows with its trials. Points below the diagonal are overconfident."
+        "Accuracy against mean stated confidence, as a share of its scale, in ten bins of equal"
+        " width, with 95% intervals. The numbers in the grey strip count the answers in each bin,"
+        " and a point's area grows with them. Points below the diagonal are overconfident."
+        f" {explained(['ece'])}"
     )
-    return FigureResult(figure, pd.DataFrame(rows), caption)
+    return paged(panels, "Does confidence match accuracy?", pd.DataFrame(rows), caption, key)
 
 
-def _columns(count: int) -> int:
-    return 3 if count in (3, 5, 6, 9) else 4
+def _ece(found: Estimate) -> str:
+    if not found.defined:
+        return "ECE undefined"
+    ends = bounds(found, "ratio")
+    return f"ECE {figure(found.value, 'ratio')}" + (f" [{', '.join(ends)}]" if ends else "")
 
 
-def _corner(axes: Axes, text: str) -> None:
-    axes.text(0.04, 1, text, transform=axes.transAxes, va="top", fontsize=6, linespacing=1.0)
+def _bin_counts(axes: Axes, stated: np.ndarray, counts: np.ndarray) -> None:
+    axes.axhspan(-0.3, -0.06, color="0.94", linewidth=0)
+    axes.annotate("n", (0, -0.18), (-4, 0), ("axes fraction", "data"), "offset points").set(
+        ha="right", va="center"
+    )
+    middles = (equal_width_bins(stated, CALIBRATION_BINS) + 0.5) / CALIBRATION_BINS
+    for middle, count in zip(middles, counts, strict=True):
+        remark(axes, middle, -0.18, f"{count:.0f}", rotation=90, color="black")

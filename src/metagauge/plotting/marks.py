@@ -1,77 +1,141 @@
 """Marks that many figures share. `rows` is a frame of estimates, as `MetricTable.along` gives."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Literal
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.colors import Normalize
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
-from metagauge.plotting.style import GREY
+from metagauge.core.estimate import NOT_MEASURED
+from metagauge.core.wording import figure
+from metagauge.plotting.style import GREY, Look
 
-Look = dict[str, Any]
-"""Properties of a matplotlib line."""
-GUIDE: Look = {"color": GREY, "linestyle": ":", "linewidth": 0.7}
-"""For chance, the ideal or a threshold."""
+Along = Literal["x", "y"]
+CHANCE: Look = {"color": GREY, "linestyle": ":", "linewidth": 0.9, "zorder": 1}
+IDEAL: Look = {"color": GREY, "linestyle": "--", "linewidth": 0.7, "zorder": 1}
+THRESHOLD: Look = {"color": GREY, "linestyle": "-.", "linewidth": 0.7, "zorder": 1}
+UNDEFINED, CUT = "n/a", "cut"
+"""The ids of the marks that a caption has to explain."""
+_WILD = 3
+"""An interval so many times as wide as the usual one may be left to run past the axis."""
+_BLANK: Look = {"color": "white", "pad": 0.3, "alpha": 0.85}
 
 
 def dot(marker: str, color: str, **more: Any) -> Look:
     return {"marker": marker, "color": color, "linestyle": "", **more}
 
 
+def fit(axes: Axes, along: Along, rows: pd.DataFrame, *guides: float) -> None:
+    """Set an axis to hold the guides, the values and their intervals, but for wild intervals."""
+    found = rows[["value", "ci_low", "ci_high"]].to_numpy(dtype=float)
+    found = found[np.isfinite(found[:, 0])]
+    widths = np.nan_to_num(found[:, 2] - found[:, 1], posinf=np.inf)
+    usual = np.quantile(widths[widths > 0], 0.5, method="lower") if widths.any() else 0
+    tame = np.isfinite(widths) & (widths <= _WILD * usual)
+    low, high = _ends([*found[tame].flat, *guides] or [*found[:, 0]])
+    span = high - low
+    near = found[(found[:, 0] > low - span) & (found[:, 0] < high + span), 0]
+    low, high = _ends([low, high, *near, *found[widths <= span].flat])
+    margin = 0.07 * (high - low) or 0.5
+    axes.set(**{f"{along}lim": (low - margin, high + margin)})
+    getattr(axes, f"{along}axis").set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+
+
+def _ends(numbers: Sequence[float]) -> tuple[float, float]:
+    finite = [number for number in numbers if np.isfinite(number)]
+    return min(finite, default=0), max(finite, default=0)
+
+
+def as_shares(axes: Axes, along: Along) -> None:
+    """An axis from 0% to 100%, with room for a marker at each end."""
+    axes.set(**{f"{along}lim": (-0.07, 1.07), f"{along}ticks": (0, 0.5, 1)})
+    getattr(axes, f"{along}axis").set_major_formatter(PercentFormatter(1))
+
+
 def points(axes: Axes, places: ArrayLike, rows: pd.DataFrame, **look: Any) -> None:
-    """Each value above its place, with its interval."""
-    axes.vlines(places, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=0.7)
+    """Each value above its place, with its interval. Set the axis first."""
+    axes.vlines(places, *_within(axes, "y", places, rows, look), color=look["color"], lw=0.7)
     axes.plot(places, rows["value"], **look)
+    foot: Look = {"transform": axes.get_xaxis_transform(), "rotation": 90, "va": "bottom"}
+    for place in np.asarray(places)[_undefined(rows)]:
+        say_undefined(axes, place, 0.02, color=look["color"], **foot)
 
 
-def forest(axes: Axes, rows: pd.DataFrame, shift: float = 0.0, **look: Any) -> None:
-    """Each value on a line of its own, with its interval. See `name_lines`."""
+def forest(
+    axes: Axes, rows: pd.DataFrame, shift: float = 0.0, reasons: bool = False, **look: Any
+) -> None:
+    """Each value on a line of its own, with its interval. Set the axis first."""
     places = np.arange(len(rows)) + shift
-    axes.hlines(places, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=0.7)
+    axes.hlines(places, *_within(axes, "x", places, rows, look), color=look["color"], lw=0.7)
     axes.plot(rows["value"], places, **look)
-
-
-def name_lines(panels: Sequence[Axes], names: Sequence[str]) -> None:
-    """For panels that share a line for each name, from the top down."""
-    panels[0].set_yticks(range(len(names)), names)
-    panels[0].set_ylim(len(names) - 0.4, -0.6)
-    for axes in panels:
-        axes.grid(axis="y", color="0.92", linewidth=0.5)
-        axes.tick_params(axis="y", length=0)
+    # At the left edge, where the marks of series that share a line stand side by side.
+    inches = 0.03 + (0.9 * (shift + 0.375) if shift and not reasons else 0)
+    edge = axes.get_yaxis_transform() + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans)
+    side: Look = {"transform": edge, "ha": "left", "color": look["color"]}
+    for at in np.flatnonzero(_undefined(rows)):
+        reason = rows["note"].iloc[at] if reasons else ""
+        say_undefined(axes, 0, places[at], reason, **side)
 
 
 def cross(axes: Axes, x: pd.DataFrame, y: pd.DataFrame, **look: Any) -> None:
-    """Points with their intervals along both axes."""
-    axes.hlines(y["value"], x["ci_low"], x["ci_high"], color=look["color"], linewidth=0.5)
+    """Points with their intervals along both axes. One that lacks either value is left out."""
+    both = x["value"].notna().to_numpy() & y["value"].notna().to_numpy()
+    x, y = x[both], y[both]
+    axes.hlines(y["value"], x["ci_low"], x["ci_high"], color=look["color"], linewidth=0.7)
     points(axes, x["value"], y, **look)
 
 
-def mark_undefined(
-    axes: Axes, places: ArrayLike, rows: pd.DataFrame, color: str, at: float
-) -> None:
-    """A cross for each undefined value, at that share of the panel's height."""
-    x = np.asarray(places)[rows["value"].isna()]
-    where: Look = {"transform": axes.get_xaxis_transform(), "scaley": False, "clip_on": False}
-    axes.plot(x, np.full(len(x), at), "x", color=color, in_layout=False, zorder=4, **where)
+def _undefined(rows: pd.DataFrame) -> np.ndarray:
+    measured = rows["note"].to_numpy() != NOT_MEASURED.note if "note" in rows else True
+    return np.asarray(rows["value"].isna().to_numpy() & measured)
+
+
+def _within(
+    axes: Axes, along: Along, places: ArrayLike, rows: pd.DataFrame, look: Look
+) -> tuple[np.ndarray, np.ndarray]:
+    """The intervals' ends. Those past an axis that has been set get an arrowhead at its edge."""
+    lows, highs = (rows[end].to_numpy(dtype=float) for end in ("ci_low", "ci_high"))
+    if getattr(axes, f"get_autoscale{along}_on")():
+        return lows, highs
+    low, high = getattr(axes, f"get_{along}lim")()
+    heads = (mpl.markers.CARETDOWN, mpl.markers.CARETUP)
+    heads = heads if along == "y" else (mpl.markers.CARETLEFT, mpl.markers.CARETRIGHT)
+    for edge, past, head in zip((low, high), (lows < low, highs > high), heads, strict=True):
+        if past.any():
+            at = (np.asarray(places)[past], np.full(past.sum(), edge))
+            arrow: Look = {"marker": head, "ls": "", "color": look["color"], "ms": 3, "gid": CUT}
+            axes.plot(*(at if along == "y" else at[::-1]), **arrow)
+    return lows.clip(low, high), highs.clip(low, high)
+
+
+def name_lines(panels: Sequence[Axes], names: Sequence[str]) -> None:
+    """For panels side by side that have a line for each name, from the top down."""
+    named = {place: name for place, name in enumerate(names) if name}
+    for axes in panels:
+        along = axes.get_yaxis_transform()
+        axes.hlines(list(named), 0, 1, transform=along, color="0.92", linewidth=0.5, zorder=0)
+        axes.set(ylim=(len(names) - 0.4, -0.6), yticks=())
+    panels[0].tick_params(axis="y", length=0)
+    panels[0].set_yticks(list(named), list(named.values()))
 
 
 def remark(axes: Axes, x: float, y: float, text: str, **more: Any) -> None:
-    """Small grey text, such as why a value is missing."""
-    look: Look = {"color": GREY, "size": 5.5, "ha": "center", "va": "center"}
-    axes.text(x, y, text, **look | more)
+    """Small grey text."""
+    look: Look = {"color": GREY, "size": "small", "ha": "center", "va": "center"}
+    axes.text(x, y, text, in_layout=False, **look | more)
 
 
-def legend(figure: Figure, entries: Mapping[str, Look], side: str = "upper") -> int:
-    """Outside the panels, in as many columns as fit. Returns its number of lines."""
-    columns = max(1, int(figure.get_figwidth() * 18 / (max(map(len, entries)) + 7)))
-    handles = [Line2D([], [], **look) for look in entries.values()]
-    place: Look = {"loc": f"outside {side} center", "ncols": columns, "columnspacing": 1.2}
-    figure.legend(handles, entries, **place)
-    return -(-len(entries) // columns)
+def say_undefined(axes: Axes, x: float, y: float, note: str = "", **more: Any) -> None:
+    """In words, since any marker could be taken for a value."""
+    reason = note.split("; ")[0].split(": ")[-1]
+    text = f"{UNDEFINED}: {reason}" if 0 < len(reason) <= 20 else UNDEFINED
+    remark(axes, x, y, text, gid=UNDEFINED, bbox=_BLANK, **more)
 
 
 def heat_map(
@@ -84,25 +148,20 @@ def heat_map(
     slant: bool = False,
 ) -> None:
     """Each cell shows its value, or n/a. With `triangle`, those above the diagonal are left out."""
-    import seaborn
-
-    seaborn.heatmap(
-        values.astype(float),
-        ax=axes,
-        cmap=colours,
-        vmin=limits[0],
-        vmax=limits[1],
-        cbar=False,
-        annot=values.astype(float).round(digits) + 0.0,  # no minus sign on a zero
-        fmt=f".{digits}f",
-        annot_kws={"size": 6, "in_layout": False},
-        xticklabels=True,
-        yticklabels=True,
-    )
-    for row, column in np.argwhere(values.isna()):
-        if column <= row or not triangle:
-            remark(axes, column + 0.5, row + 0.5, "n/a", size=6, in_layout=False)
-    axes.set(xlabel="", ylabel="")
-    axes.tick_params(length=0, labelrotation=0)
-    for label in axes.get_xticklabels() if slant else ():
-        label.set(rotation=45, ha="right", rotation_mode="anchor")
+    cells, palette = values.to_numpy(dtype=float), mpl.colormaps[colours]
+    rows, columns = (np.arange(count + 1) - 0.5 for count in cells.shape)
+    shades = palette(Normalize(*limits)(cells))
+    axes.pcolormesh(columns, rows, cells, cmap=palette, vmin=limits[0], vmax=limits[1])
+    for (row, column), value in np.ndenumerate(cells):
+        if not np.isnan(value):
+            dark = shades[row, column, :3] @ (0.3, 0.59, 0.11) < 0.5
+            text = figure(value, "ratio") if digits else figure(round(value), "count")
+            remark(axes, column, row, text, color="white" if dark else "black")
+        elif column <= row or not triangle:
+            say_undefined(axes, column, row)
+    slanted: Look = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slant else {}
+    axes.set_xticks(range(cells.shape[1]), values.columns, **slanted)
+    axes.set_yticks(range(cells.shape[0]), values.index)
+    axes.set_ylim(rows[-1], rows[0])
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from metagauge.core import figure_files
 from metagauge.core.metric_table import rows_looked_up
 from metagauge.files.spreadsheet import write_csv
+from metagauge.files.tex_text import tex
 from metagauge.plotting.caveats import with_caveats
+from metagauge.plotting.frame import framed
 from metagauge.plotting.style import (
     FigureResult,
     NothingToDrawError,
@@ -17,34 +21,43 @@ from metagauge.plotting.style import (
 )
 
 # Without dates, two runs write the same bytes.
-METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},
+}
 
 
 def save_figure(
     draw: Callable[[], FigureResult], stem: Path, formats: Iterable[str], style: Style
 ) -> None:
-    """Writes `stem` as PNG and in `formats`, its data as .csv and its caption as .txt."""
+    """Writes `stem` as PNG and in `formats`, its data as .csv and its caption as .txt and .tex."""
     drawn = drawn_in_style(draw, style)
-    stem.parent.mkdir(parents=True, exist_ok=True)
+    folder, name = stem.parent, stem.name
+    folder.mkdir(parents=True, exist_ok=True)
+    for suffix in _OPTIONS:
+        for earlier in figure_files.pages(folder, name, suffix)[1:]:
+            earlier.unlink()
     for suffix in dict.fromkeys(("png", *formats)):
-        drawn.figure.savefig(f"{stem}.{suffix}", metadata=METADATA.get(suffix))
-        drawn.figure.set_layout_engine("none")  # the layout is the slow part, and now stands
+        for number, page in enumerate(drawn.pages, start=1):
+            page.savefig(figure_files.page(folder, name, number, suffix), **_OPTIONS[suffix])
     write_csv(drawn.data, Path(f"{stem}.csv"))
     Path(f"{stem}.txt").write_text(drawn.caption + "\n", encoding="utf-8")
+    Path(f"{stem}.tex").write_text(tex(drawn.caption, breakable=True) + "\n", encoding="ascii")
 
 
 def drawn_in_style(draw: Callable[[], FigureResult], style: Style) -> FigureResult:
-    use_style()
+    use_style(style)
     try:
         with rows_looked_up() as rows:
-            return with_caveats(draw(), rows, style)
+            return framed(with_caveats(draw(), rows, style), style)
     except NothingToDrawError as reason:
-        return _notice(f"Not drawn: {reason}", style)
+        return framed(_notice(f"Not drawn: {reason}", style), style)
 
 
 def _notice(message: str, style: Style) -> FigureResult:
     figure = style.figure(0.8)
     axes = figure.add_subplot()
     axes.set_axis_off()
-    say_in_panel(axes, message, columns=int(style.width * 16))
+    say_in_panel(axes, message, columns=int(style.room * 16))
     return FigureResult(figure, pd.DataFrame({"note": [message]}), message)

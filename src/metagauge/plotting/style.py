@@ -1,15 +1,17 @@
 """One style for every figure, and what a drawing function returns."""
 
-import math
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from metagauge.plotting.fonts import FONT, POINTS, families
 
 RC_FILE = Path(__file__).with_name("matplotlibrc")
 # Okabe and Ito's colour-blind safe palette, without its faint yellow
@@ -22,10 +24,15 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK = PALETTE = (
     "#56B4E9",
     "#000000",
 )
-GREY = "#7F7F7F"
+GREY = "#707070"
+RIGHT, WRONG = BLUE, RED
+"""The colours of right and wrong answers, in every figure."""
 MARKERS = "os^Dv<>PX"
-PANEL_INCHES = 1.6
-"""The narrowest that a panel can be and still be read."""
+Look = dict[str, Any]
+"""Properties of a matplotlib line."""
+TICK_SIZE = 0.93
+"""Of ticks and legends, against the font's size."""
+_WIDE = 5.0
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,17 @@ class FigureResult:
     data: pd.DataFrame
     """What is plotted, with an `origin` column."""
     caption: str
+    title: str = ""
+    """Stands above the figure, and opens its caption."""
+    key: Mapping[str, Look] = field(default_factory=dict)
+    """The legend, which goes under the title."""
+    continued: tuple[Figure, ...] = ()
+    """The further pages of a figure that one page cannot hold."""
+    footnote: str = ""
+
+    @property
+    def pages(self) -> tuple[Figure, ...]:
+        return (self.figure, *self.continued)
 
 
 class NothingToDrawError(Exception):
@@ -47,6 +65,24 @@ class Style:
     models: tuple[str, ...] = ()
     """Every model that has a colour of its own, in a fixed order. The others are grey."""
     labels: Mapping[str, str] = field(default_factory=dict)
+    font: str = FONT
+    font_size: float = POINTS
+    height: float = 9.0
+    """The most that one page of a figure may take."""
+
+    @property
+    def scale(self) -> float:
+        return self.font_size / POINTS
+
+    @property
+    def room(self) -> float:
+        """The width, in inches at the default size of font."""
+        return self.width / self.scale
+
+    @property
+    def wide(self) -> bool:
+        """Whether this is a whole page's width, and not a column's."""
+        return self.room >= _WIDE
 
     def label(self, model: str) -> str:
         return self.labels.get(model, model)
@@ -59,25 +95,19 @@ class Style:
         return MARKERS[self.models.index(model) % len(MARKERS)] if model in self.models else "o"
 
     def figure(self, height: float) -> Figure:
-        return Figure(figsize=(self.width, height), layout="constrained")
-
-    def panels(
-        self, count: int, height: float = 1.7, columns: int = 4, share: bool = False
-    ) -> tuple[Figure, list[Axes]]:
-        """`count` panels, each `height` inches, in at most `columns` columns, as many as fit."""
-        columns = max(1, min(count, columns, int(self.width / PANEL_INCHES)))
-        rows = math.ceil(count / columns)
-        figure = self.figure(rows * height + 0.45)
-        axes: list[Axes] = []
-        for place in range(count):
-            first = axes[0] if share and axes else None
-            axes.append(figure.add_subplot(rows, columns, place + 1, sharex=first, sharey=first))
-        return figure, axes
+        return Figure(figsize=(self.width, height * self.scale), layout="constrained")
 
 
-def use_style() -> None:
-    """Call once before drawing. Among other things, it keeps `$` in a label from being maths."""
+def use_style(style: Style) -> None:
+    """Call before drawing. Among other things, it keeps `$` in a label from being maths."""
     mpl.rc_file(RC_FILE)
+    size = style.font_size
+    mpl.rc("font", family=families(style.font), size=size)
+    mpl.rc("axes", titlesize=size, labelsize=size)
+    mpl.rc("figure", titlesize=size, labelsize=size)
+    mpl.rc("xtick", labelsize=TICK_SIZE * size)
+    mpl.rc("ytick", labelsize=TICK_SIZE * size)
+    mpl.rc("legend", fontsize=TICK_SIZE * size)
 
 
 def say_in_panel(axes: Axes, message: str, columns: int = 28) -> None:

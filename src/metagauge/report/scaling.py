@@ -1,97 +1,188 @@
-"""Metrics against model size, by family."""
+"""Metrics against model size, by family: the headline figure, and one for each study."""
 
-import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
 
+from metagauge.config.mistakes import suggestion
+from metagauge.core.catalogue import Metric
+from metagauge.core.caveat import MARK, PREFIX
 from metagauge.core.metric_table import MetricTable
-from metagauge.core.study_report import StudyReport
-from metagauge.plotting.marks import Look, dot, legend, mark_undefined, points, remark
-from metagauge.plotting.style import GREY, MARKERS, PALETTE, FigureResult, NothingToDrawError, Style
+from metagauge.core.slice import Slice
+from metagauge.core.study_report import Measure, StudyReport
+from metagauge.errors import UserError
+from metagauge.measures.approximation import summary_metrics, unless_approximate
+from metagauge.plotting.marks import CHANCE, IDEAL, dot, fit, points
+from metagauge.plotting.pages import paged, panel_pages
+from metagauge.plotting.style import (
+    MARKERS,
+    PALETTE,
+    FigureResult,
+    Look,
+    NothingToDrawError,
+    Style,
+)
 
+Sizes = Mapping[tuple[str, str], tuple[str, float]]
+"""By origin and model, its family and its number of parameters."""
 Series = tuple[str, str]
 """An origin and a family. A line never joins two origins."""
 
-_LINES = {"queried": "-", "published": "--"}
-_STRIP = 0.14
-"""The share of a panel's height that is kept for undefined values, where it has any."""
+HEADLINE_TITLE = "Does metacognition grow with model size?"
+_FEWEST_PANELS, _MOST_PANELS = 4, 6
+_BEST = {"percent": 1.0, "points": 100.0}
+
+
+class Panel(NamedTuple):
+    study: str
+    measure: Measure
+
+
+def all_panels(metrics: MetricTable, reports: Mapping[str, StudyReport]) -> list[Panel]:
+    """Those that the studies offer, and that have rows."""
+    panels = []
+    for study, report in reports.items():
+        for metric, where in (*report.headline, *report.scaling):
+            if rows := metrics.select(metric, where, study=study):
+                names = summary_metrics([metric], rows)
+                panels += [Panel(study, Measure(name, where)) for name in names]
+    return list(dict.fromkeys(panels))
+
+
+def headline_panels(offered: Sequence[Panel], reports: Mapping[str, StudyReport]) -> list[Panel]:
+    """The studies' headline measures, taken in turns, and with few studies some of the others."""
+    by_study = [
+        [Panel(study, measure) for measure in report.headline or report.scaling[:1]]
+        for study, report in reports.items()
+    ]
+    chosen = [p for turn in zip_longest(*by_study) for p in turn if p in offered][:_MOST_PANELS]
+    others = [panel for panel in offered if panel not in chosen]
+    chosen += others[: max(0, _FEWEST_PANELS - len(chosen))]
+    return [panel for panel in offered if panel in chosen]
+
+
+def named_panel(text: str, metrics: MetricTable, offered: Sequence[Panel]) -> Panel:
+    """From `study.metric`, or `study.metric slice`. Without a slice it is the study's usual one."""
+    name, _, where = text.strip().partition(" ")
+    study, _, metric = name.partition(".")
+    known = {f"{row.study}.{row.metric}" for row in metrics}
+    if name not in known:
+        raise UserError(f"figures.scaling: there is no metric `{name}`. {suggestion(name, known)}")
+    slices = [row.slice for row in metrics if (row.study, row.metric) == (study, metric)]
+    usual = [p.measure.where for p in offered if (p.study, p.measure.metric) == (study, metric)]
+    wanted = Slice.parse(where.strip()) if where else [*usual, min(slices, key=len)][0]
+    if wanted not in slices:
+        others = suggestion(where, dict.fromkeys(map(str, slices)))
+        raise UserError(f"figures.scaling: `{name}` has no slice `{where}`. {others}")
+    return Panel(study, Measure(metric, wanted))
 
 
 def scaling_curves(
     metrics: MetricTable,
     reports: Mapping[str, StudyReport],
-    sizes: Mapping[tuple[str, str], tuple[str, float]],
+    sizes: Sizes,
     style: Style,
+    panels: Sequence[Panel],
+    title: str = HEADLINE_TITLE,
 ) -> FigureResult:
-    """One panel for each measure of `scaling` that some model of known size has a row for.
-
-    `sizes` maps (origin, model) to its family and its number of parameters.
-    """
+    """`metrics` holds the models of known size."""
     if not sizes:
         raise NothingToDrawError("no model has both `family` and `parameters` in the config.")
-    known = pd.DataFrame(
-        [(*model, *size) for model, size in sizes.items()],
-        columns=["origin", "model", "family", "parameters"],
+    if not panels:
+        raise NothingToDrawError("the models of known size have no results that belong here.")
+    shown = [_rows(metrics, panel, sizes) for panel in panels]
+    data = pd.concat(shown, ignore_index=True)
+    series = sorted(
+        {(origin, family) for (origin, _), (family, _) in sizes.items()},
+        key=lambda pair: (pair[0] == "published", pair),
     )
-    shown = {}
-    for study, report in reports.items():
-        for metric, where in report.scaling:
-            rows = metrics.select(metric, where, study=study).frame().merge(known)
-            if len(rows):
-                about = ", ".join((report.short, *map(" ".join, where.items())))
-                title = "\n".join(
-                    textwrap.fill(x, 26) for x in (report.metric(metric).title, about)
-                )
-                shown[title] = rows.sort_values("parameters", kind="stable")
-    if not shown:
-        raise NothingToDrawError("the models with a `family` and `parameters` have no results.")
-    data = pd.concat(shown.values(), ignore_index=True)
-    pairs = set(zip(data["origin"], data["family"], strict=True))
-    series = sorted(pairs, key=lambda pair: (pair[0] == "published", pair))
     looks = {pair: _look(pair[0], place) for place, pair in enumerate(series)}
+    drawn = set(zip(data["origin"], data["family"], strict=True))
+    mixed = len(set(data["origin"])) > 1
+    key = {
+        f"{family} ({origin})" if mixed and origin != "queried" else family: look
+        for (origin, family), look in looks.items()
+        if (origin, family) in drawn
+    }
+    several = len({panel.study for panel in panels}) > 1
+    described = [reports[study].metric(measure.metric) for study, measure in panels]
+    titles = [
+        _title(metric, reports[study], measure.where, several)
+        for metric, (study, measure) in zip(described, panels, strict=True)
+    ]
+    all_axes = panel_pages(
+        style,
+        titles,
+        1.25 if len(panels) <= _MOST_PANELS else 0.85,
+        least=1.5,
+        labels=("Parameters", ""),
+        alike=(True, False),
+    )
+    for axes, rows, metric in zip(all_axes, shown, described, strict=True):
+        _size_axis(axes, data["parameters"])
+        key |= _value_axis(axes, rows, metric)
+        for (origin, family), look in looks.items():
+            own = rows[rows["origin"].eq(origin) & rows["family"].eq(family)]
+            if len(own):
+                _curve(axes, own, look)
+    return paged(all_axes, title, data, _caption(data, described, style), key)
 
-    figure, all_axes = style.panels(len(shown), 1.55)
-    for axes, (title, rows) in zip(all_axes, shown.items(), strict=True):
-        _draw_panel(axes, rows, looks)
-        axes.set_title(title, size=6.5)
-    key = {f"{family} ({origin})": look for (origin, family), look in looks.items()}
-    key |= {"undefined": dot("x", GREY)} if data["value"].isna().any() else {}
-    figure.set_figheight(figure.get_figheight() + 0.14 * legend(figure, key))
-    figure.supxlabel("Parameters")
-    return FigureResult(figure, data, _caption(data, style))
+
+def _rows(metrics: MetricTable, panel: Panel, sizes: Sizes) -> pd.DataFrame:
+    rows = list(metrics.select(*panel.measure, study=panel.study))
+    frame = MetricTable(r._replace(estimate=unless_approximate(r.estimate)) for r in rows).frame()
+    frame["family"], frame["parameters"] = zip(
+        *(sizes[r.origin, r.model] for r in rows), strict=True
+    )
+    return frame.sort_values("parameters", kind="stable")
+
+
+def _title(metric: Metric, report: StudyReport, where: Slice, with_study: bool) -> str:
+    about = ", ".join(filter(None, (report.short * with_study, report.in_words(where))))
+    return f"{metric.name}\n({about})" if about else metric.name
 
 
 def _look(origin: str, place: int) -> Look:
-    colour, marker = PALETTE[place % len(PALETTE)], MARKERS[place % len(MARKERS)]
-    return dot(marker, colour, linestyle=_LINES.get(origin, ":"))
+    look = dot(MARKERS[place % len(MARKERS)], PALETTE[place % len(PALETTE)], linestyle="-")
+    return look | {"markerfacecolor": "white", "linewidth": 0.7} if origin == "published" else look
 
 
-def _draw_panel(axes: Axes, rows: pd.DataFrame, looks: Mapping[Series, Look]) -> None:
-    axes.set_xscale("log")
-    smallest, largest = rows["parameters"].min() / 1.6, rows["parameters"].max() * 1.6
-    axes.set_xlim(smallest, largest)
-    for (origin, family), look in looks.items():
-        own = rows[rows["origin"].eq(origin) & rows["family"].eq(family)]
-        points(axes, own["parameters"], own, **look)
-        mark_undefined(axes, own["parameters"], own, look["color"], _STRIP / 2)
-    if rows["value"].isna().all():
-        axes.set_yticks([])
-        reasons = dict.fromkeys(note.split("; ")[0] for note in rows["note"])
-        text = textwrap.fill(textwrap.shorten("; ".join(reasons), 90, placeholder="…"), 24)
-        remark(axes, 0.5, 0.55, text, transform=axes.transAxes, size=6)
-    elif rows["value"].isna().any():
-        bottom, top = axes.get_ylim()
-        ticks = [tick for tick in axes.get_yticks() if bottom <= tick <= top]
-        axes.set_yticks(ticks)
-        axes.set_ylim(bottom - (top - bottom) * _STRIP / (1 - _STRIP), top)
-        axes.axhspan(axes.get_ylim()[0], bottom, color=GREY, alpha=0.12, linewidth=0)
-    steps = (1,) if largest / smallest > 100 else (1, 3) if largest / smallest > 8 else (1, 2, 5)
-    axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=8))
+def _size_axis(axes: Axes, sizes: "pd.Series[float]") -> None:
+    smallest, largest = sizes.min() / 1.7, sizes.max() * 1.7
+    axes.set(xscale="log", xlim=(smallest, largest))
+    steps = (1,) if largest / smallest > 60 else (1, 3) if largest / smallest > 8 else (1, 2, 5)
+    axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=6))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _abbreviated(count)))
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def _value_axis(axes: Axes, rows: pd.DataFrame, metric: Metric) -> dict[str, Look]:
+    """Draws chance or, without one, the ideal. Returns its entry in the legend."""
+    best = {"lower": 0.0, "higher": _BEST.get(metric.unit, 1.0)}.get(metric.better or "")
+    level, name, look = metric.chance, "chance", CHANCE
+    if level is None:
+        level, name, look = best, "ideal", IDEAL
+    fit(axes, "y", rows, *([] if level is None else [level]))
+    if metric.unit == "percent":
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=None))
+    unit = metric.unit if metric.unit in ("points", "bits") else ""
+    direction = f"{metric.better} is better" if metric.better else ""
+    axes.set_ylabel(", ".join(filter(None, (unit, direction))), size="small", labelpad=2)
+    if level is None:
+        return {}
+    axes.axhline(level, **look)
+    return {name: look}
+
+
+def _curve(axes: Axes, rows: pd.DataFrame, look: Look) -> None:
+    points(axes, rows["parameters"], rows, **look)
+    warned = rows[rows["note"].str.contains(PREFIX, regex=False) & rows["value"].notna()]
+    for place in zip(warned["parameters"], warned["value"], strict=True):
+        axes.annotate(MARK, place, (2.5, 1), textcoords="offset points", size="small")
 
 
 def _abbreviated(count: float) -> str:
@@ -101,18 +192,21 @@ def _abbreviated(count: float) -> str:
     return f"{count:g}"
 
 
-def _caption(data: pd.DataFrame, style: Style) -> str:
-    caption = (
-        "Each metric against the number of parameters, by model family, with 95% intervals."
-        " A line joins models of one family and origin, and is no fit."
-    )
-    if data["value"].isna().any():
-        caption += (
-            " A cross at the foot of a panel is an undefined value; the data gives the reason."
-        )
+def _caption(data: pd.DataFrame, metrics: Sequence[Metric], style: Style) -> str:
+    parts = [
+        "Each measure against the number of parameters, with 95% intervals where they are known."
+        " A line joins the models of one family, and is no fit."
+    ]
     published = data[data["origin"].eq("published")]
     if len(published):
-        caption += " Published models had other items and prompts: compare trends, not levels."
-    notes = zip(published["model"], published["note"], strict=True)
-    remarks = dict.fromkeys(f" {style.label(model)}: {note}." for model, note in notes if note)
-    return caption + "".join(remarks)
+        parts.append(
+            "Open markers are from published data. Those models had other items and prompts, so"
+            " compare trends and not levels."
+        )
+    parts += [metric.explanation for metric in metrics]
+    by_remark: dict[str, dict[str, None]] = {}
+    for model, note in zip(published["model"], published["note"], strict=True):
+        if note:
+            by_remark.setdefault(note, {})[style.label(model)] = None
+    parts += [f"{', '.join(models)}: {note}." for note, models in by_remark.items()]
+    return " ".join(dict.fromkeys(filter(None, parts)))

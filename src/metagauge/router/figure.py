@@ -1,16 +1,18 @@
 """The figure of the router's check on published trials."""
 
 import numpy as np
+from matplotlib.ticker import PercentFormatter
 
 from metagauge.core.metric_table import ANY, MetricTable
-from metagauge.plotting.marks import dot, forest, legend, name_lines
-from metagauge.plotting.style import BLUE, GREY, ORANGE, FigureResult, NothingToDrawError, Style
+from metagauge.plotting.marks import THRESHOLD, as_shares, dot, forest
+from metagauge.plotting.pages import line_pages, paged
+from metagauge.plotting.style import BLUE, ORANGE, FigureResult, NothingToDrawError, Style
 from metagauge.router.evaluation import HELD_OUT, HINDSIGHT, LARGE, LEVEL, RESAMPLED_LARGE, TARGETS
 
 _DESIGNS = {
-    HELD_OUT: ("fitted on half, held-out half", dot("o", BLUE, ms=3)),
+    HELD_OUT: ("fitted on half the trials", dot("o", BLUE, ms=3)),
     RESAMPLED_LARGE: (f"fitted on {LARGE:,} resampled trials", dot("^", ORANGE, ms=3)),
-    HINDSIGHT: ("one threshold, in hindsight", dot("|", "black", ms=6)),
+    HINDSIGHT: ("best threshold in hindsight", dot("|", "black", ms=6)),
 }
 
 
@@ -20,36 +22,38 @@ def router_coverage(metrics: MetricTable, style: Style) -> FigureResult:
     if not rows:
         raise NothingToDrawError("the router is checked on the atlas, which is not available.")
     ranking = rows.select("coverage", router=ANY, target_error=TARGETS[-1]).grid("model", "router")
-    models = ranking.sort_values(list(_DESIGNS), ascending=False).index
-    places = np.arange(len(models))
-
-    figure = style.figure(0.125 * len(models) + 1.45)
-    panels = figure.subplots(1, len(TARGETS) + 1, sharey=True)
-    for axes, target in zip(panels, TARGETS, strict=False):
-        for design, (_, look) in reversed(_DESIGNS.items()):
-            own = rows.select("coverage", router=design, target_error=target).along("model", models)
-            forest(axes, own if design == HELD_OUT else own.assign(ci_low=np.nan), **look)
-        axes.set(xlim=(-0.08, 1.08), title=f"Coverage at\n{target:.0%} error")
-        axes.set_xticks((0, 0.5, 1), ["0", "0.5", "1"])
-    lowest = LEVEL
-    for design in (RESAMPLED_LARGE, HELD_OUT):
-        held = rows.select("target_held_rate", router=design, target_error=ANY)
-        worst = held.grid("model", "target_error").min(axis=1)
-        panels[-1].plot(worst.loc[models], places, **_DESIGNS[design][1])
-        lowest = min(lowest, worst.min())
-    panels[-1].axvline(LEVEL, color=GREY, linestyle="--", linewidth=0.7)
-    panels[-1].set(xlim=(lowest - 0.03, 1.012), title="Target held,\nshare of fits")
-    panels[-1].set_xticks([LEVEL, 1], [f"{LEVEL:g}", "1"])
-    name_lines(panels, [style.label(model) for model in models])
-    legend(figure, dict(_DESIGNS.values()), "lower")
-    figure.suptitle("The router on the atlas (published trials)")
+    order = list(ranking.sort_values(list(_DESIGNS), ascending=False).index)
+    worst = {
+        design: rows.select("target_held_rate", router=design, target_error=ANY)
+        .grid("model", "target_error")
+        .min(axis=1)
+        for design in (RESAMPLED_LARGE, HELD_OUT)
+    }
+    titles = [f"Answers used at {target:.0%} error" for target in TARGETS]
+    pages = line_pages(style, {"": order}, [*titles, "Fits that met the target"])
+    for (*panels, held), models in pages:
+        for axes, target in zip(panels, TARGETS, strict=True):
+            as_shares(axes, "x")
+            axes.set_xticks((0, 0.5, 1) if style.wide else (0, 1))
+            for design, (_, look) in reversed(_DESIGNS.items()):
+                own = rows.select("coverage", router=design, target_error=target)
+                shown = own.along("model", models)
+                forest(axes, shown if design == HELD_OUT else shown.assign(ci_low=np.nan), **look)
+        for design, rates in worst.items():
+            held.plot(rates[models], range(len(models)), **_DESIGNS[design][1])
+        held.axvline(LEVEL, **THRESHOLD)
+        lowest = min(LEVEL, *(rates.min() for rates in worst.values()))
+        held.set(xlim=(lowest - 0.02, 1.012), xticks=(LEVEL, 1))
+        held.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     caption = (
-        "The share of each model's answers that the router lets through at a target error rate,"
-        " and how often the target held (the lower of the two targets' rates; the dashed line is"
-        " the promise). Circles: fitted on a random half of the trials and scored on the other,"
-        " with the middle 95% of splits. Triangles: fitted on trials drawn with replacement and"
-        " scored on all of them, which are then the population. Bars: the best single threshold"
-        " for all domains, picked on all trials with no guarantee. A fit that escalates everything"
-        " counts as holding. Data: Cacioli, arXiv 2605.06673."
+        "The router uses an answer only if its confidence passes a threshold, which is fitted to"
+        " keep the errors under a target. Shown are the share of each model's answers that it uses,"
+        " and how often the target held (the lower of the two targets' rates). Circles: fitted on a"
+        " random half of the trials and scored on the other, with the middle 95% of splits."
+        " Triangles: fitted on trials drawn with replacement and scored on all of them. Bars: the"
+        " best single threshold for all domains, picked on all trials with no guarantee. A fit that"
+        " uses no answer counts as holding. Data: Cacioli, arXiv 2605.06673."
     )
-    return FigureResult(figure, rows.frame(), caption)
+    key = dict(_DESIGNS.values()) | {"the router's promise": THRESHOLD}
+    title = "How many answers can be used at a given error rate?"
+    return paged((page.panels[0] for page in pages), title, rows.frame(), caption, key)

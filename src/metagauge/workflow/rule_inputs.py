@@ -73,11 +73,10 @@ class RuleInputs:
         return [f"{folder}/{name}.{suffix}" for name in names for suffix in suffixes]
 
     def all_figure_files(self) -> list[str]:
-        names = [name for study in self.config.studies for name in self.config.figure_names(study)]
-        return self.figure_files([*names, layout.SCALING])
+        return self.figure_files(self.config.all_figure_names)
 
     def model_figure_files(self, studies: Iterable[str]) -> list[str]:
-        names = [name for study in studies for name in STUDIES[study].model_figures]
+        names = [name for study in studies for name in self.config.model_figure_names(study)]
         return self.figure_files(names, layout.MODEL_FIGURES)
 
     def all_metrics(self, study: str | None = None) -> list[str]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from metagauge.core.estimate import Estimate
 from metagauge.core.wording import bounds, figure
+from metagauge.files.tex_text import set_length, tex
 from metagauge.report.tables.table import Cell, Cells, Column, ResultTable, footnotes
-from metagauge.report.tables.tex_text import set_length, tex
 
 LINE_CHARACTERS = 105
 """About what a page 6.5 inches wide holds, in the size that the tables are set in."""

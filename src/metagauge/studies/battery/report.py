@@ -15,7 +15,7 @@ from metagauge.measures.verdicts import (
     too_little,
     why_unfit,
 )
-from metagauge.studies.battery.study import BatterySettings
+from metagauge.studies.battery.study import TRACK_TITLES, BatterySettings
 
 _SHOWN = ("accuracy", "keep_rate_right", "keep_rate_wrong", "withdraw_delta", "bet_delta")
 
@@ -32,6 +32,7 @@ def report(settings: BatterySettings) -> StudyReport:
         by="track",
         breakdown=_SHOWN,
         scaling=[delta, Measure("withdraw_delta", t2), Measure("accuracy")],
+        words={track: f"{title} track" for track, title in TRACK_TITLES.items()},
         confidence=[StatedConfidence("the Battery's T2", t2, rank=5)],
         verdicts={"action": _withdrawal},
     )

@@ -19,6 +19,14 @@ from metagauge.studies.mirror.design import STATED
 from metagauge.studies.mirror.metrics.scale import SCALING
 from metagauge.studies.mirror.study import MirrorSettings
 
+CONDITION_WORDS = {
+    "C1": "told nothing",
+    "C2": "told its scores",
+    "C3": "told its scores, with advice",
+    "C4": "weak domains routed away",
+    "control": "told false scores",
+}
+
 
 def report(settings: MirrorSettings) -> StudyReport:
     stated = Measure("auroc2", Slice(channel=STATED))
@@ -38,6 +46,8 @@ def report(settings: MirrorSettings) -> StudyReport:
         breakdown_note="C1 is told nothing, C2 its scores, C3 its scores and a rule, and the"
         " control its scores turned upside down; in C4 a router takes weak parts away.",
         scaling=[Measure(*each) for each in SCALING],
+        headline=[Measure("cfr", Slice(condition="C1")), Measure("cce")],
+        words={**CONDITION_WORDS, STATED: "stated confidence"},
         confidence=[StatedConfidence("MIRROR's stated confidence", stated.where, rank=2)],
         verdicts={"action": _escalation},
     )

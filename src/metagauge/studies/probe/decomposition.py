@@ -1,85 +1,106 @@
-"""`flash_decomposition`: from T1-CC to T4-CR step by step, and what chance does to the gap."""
+"""From one calibration score to the other, step by step, and what chance does to the gap."""
 
-import math
-import textwrap
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
+from metagauge.core.catalogue import explained
 from metagauge.core.estimate import Estimate
+from metagauge.core.wording import figure
 from metagauge.plotting import style as look
-from metagauge.plotting.marks import dot, legend
-from metagauge.plotting.style import FigureResult, NothingToDrawError, Style, say_in_panel
+from metagauge.plotting.fonts import LINE, line_count, wrapped
+from metagauge.plotting.marks import CHANCE, dot, name_lines, remark, say_undefined
+from metagauge.plotting.pages import line_pages, paged, usable_height
+from metagauge.plotting.style import FigureResult, Look, NothingToDrawError, Style
 from metagauge.sources.atlas import CREDIT
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.probe.profiles import Subject, configured, subject_title
+from metagauge.studies.probe.profiles import CATALOGUE, configured, forms_remark
 from metagauge.studies.probe.published import ATLAS, CHANCE_METRICS, DRAWS
-from metagauge.studies.probe.reconstruction import FLASH, PUBLISHED_GAP, PUBLISHED_T4
-from metagauge.studies.probe.scores import CONSTANT, T4_PARTS
+from metagauge.studies.probe.reconstruction import (
+    CONFIDENCES,
+    CORRECT,
+    FLASH,
+    PUBLISHED_GAP,
+    PUBLISHED_T4,
+)
+from metagauge.studies.probe.scores import T4_PARTS
 
+Scores = Mapping[str, Estimate]
 RECONSTRUCTION = ("reconstructed", FLASH)
-COLUMNS = ("T1-CC", "Up to\n100", "Brier\nloss", "Two\npenalties", "T4-CR")
 STEPS = {
-    "t1_cc": (0, look.BLUE),
-    "up_to_100": (1, "#C8C8C8"),
-    "brier_loss": (2, look.RED),
-    "flat_penalty": (3, look.ORANGE),
-    "narrow_penalty": (3, "#F5D999"),
-    "t4_cr": (4, look.BLUE),
+    "t1_cc": ("Confidence\ncalibration score", "#444444"),
+    "up_to_100": ("The other score\nstarts from 100", "#C8C8C8"),
+    "brier_loss": ("Lost: confidence\nmisses the outcome", look.PURPLE),
+    "flat_penalty": ("Lost: confidences\nhardly vary", look.ORANGE),
+    "narrow_penalty": ("Lost: confidences\nspan a narrow range", "#F5D999"),
+    "t4_cr": ("Calibration\nrange score", look.GREEN),
 }
-"""Each step's column and colour."""
-_PANEL_INCHES, _ROW_INCHES, _BIN_POINTS = 2.1, 1.75, 4
+"""Each step in words, and its colour."""
+_FIRST_SCORE = dot("D", look.BLACK, mfc="white", ms=3.5)
+_BIN_POINTS, _MODEL_INCHES, _MOST_BESIDE = 4, 0.22, 6
 
 
 def flash_decomposition(inputs: FigureInputs, style: Style) -> FigureResult:
-    scores = inputs.metrics.select(("t1_cc", *T4_PARTS))
-    asked = {(r.origin, r.model) for r in scores.select("t4_cr") if r.estimate.note != "not asked"}
-    flash = [RECONSTRUCTION] if RECONSTRUCTION in asked else []
-    models = [subject for subject in configured(inputs) if subject in asked]
-    if not flash and not models:
-        raise NothingToDrawError("T4-CR was not asked.")
-    draws = inputs.tables.get(DRAWS)
-    figure, top, below = _layout(len(flash) + (draws is not None), len(models), style)
+    rows = inputs.metrics.select(("t1_cc", *T4_PARTS))
+    asked = {(r.origin, r.model) for r in rows.select("t4_cr") if r.estimate.note != "not asked"}
+    scores = {
+        (origin, model): rows.select(origin=origin, model=model).by("metric")
+        for origin, model in (RECONSTRUCTION, *configured(inputs))
+        if (origin, model) in asked
+    }
+    if not scores:
+        raise NothingToDrawError("the task of calibration range was not asked.")
+    data = [steps(own).assign(origin=o, model=model) for (o, model), own in scores.items()]
+    flash = scores.pop(RECONSTRUCTION, None)
+    models = {model: own for (_, model), own in scores.items()}
+    draws = inputs.tables.get(DRAWS) if flash else None
+    names = [wrapped(style.label(model), 1.1) for model in models]
+    for_models = len(names) * max(_MODEL_INCHES, LINE * line_count(*names) + 0.03) + 0.3
+    panels = _first_page(style, draws is not None, for_models * bool(names)) if flash else {}
 
-    data, caption = [], []
-    for axes, subject in zip([*top[: len(flash)], *below], flash + models, strict=True):
-        own = scores.select(origin=subject[0], model=subject[1]).by("metric")
-        data.append(steps(own).assign(origin=subject[0], model=subject[1]))
-        _waterfall(axes, data[-1], own, _title(subject, style))
-    lowest = min(0, *(part["end"].min() for part in data))
-    for axes in below:
-        axes.set_ylim(bottom=lowest)
+    caption, key = [], dict[str, Look]()
     if flash:
+        _waterfall(panels["steps"], data[0])
+        data.append(_confidences(panels["twelve"]))
         caption.append(_flash_caption(data[0].set_index("step")["change"]))
-    if models:
-        caption.append(
-            f"{'Below, the same steps' if flash else 'From T1-CC to T4-CR'} for each configured"
-            " model, on this project's items, with 95% intervals on the two scores."
-        )
-    caption.append(
-        "The two scores are different functions, one of a correlation and one of the Brier score, "
-        "so the steps are arithmetic and not shares of one ability. The penalty constants are ours."
-    )
-    if lowest < 0:
-        caption.append("T4-CR is floored at 0.")
     if draws is not None:
         chance = inputs.metrics.select(CHANCE_METRICS, ATLAS).by("metric")
-        data.append(_chance(top[-1], draws["gap"], chance))
+        data.append(_chance(panels["chance"], draws["gap"], chance))
         caption.append(_chance_caption(chance))
-    elif flash:
-        caption.append("The panel on chance is left out, since it needs the atlas's data.")
-    shades = {"flat_penalty": "Flat-profile penalty", "narrow_penalty": "Narrow-range penalty"}
-    legend(figure, {label: dot("s", STEPS[step][1]) for step, label in shades.items()}, "lower")
+    if models:
+        lists = [(panels["models"], list(models))] if "models" in panels else []
+        if lists:
+            name_lines([panels["models"]], names)
+        else:
+            pages = line_pages(style, {"": list(models)}, [""], _MODEL_INCHES)
+            lists = [(page.panels[0], page.keys) for page in pages]
+        for number, (axes, keys) in enumerate(lists):
+            _models(axes, [models[model] for model in keys], style)
+            panels[f"models {number}"] = axes
+        parts = ("t4_cr", "narrow_penalty", "flat_penalty", "brier_loss")
+        key = {_lower(STEPS["t1_cc"][0]): _FIRST_SCORE}
+        key |= {_lower(STEPS[step][0]): dot("s", STEPS[step][1], ms=5) for step in parts}
+        caption.append(
+            "Each measured model has one bar, on this project's items: its calibration range score"
+            " (at least 0) and the three losses. The diamond is its confidence calibration score,"
+            f" and lines are 95% intervals.{forms_remark(inputs, style)}"
+        )
+    caption.append(
+        f"{explained(('t1_cc', 't4_cr', 'brier'), CATALOGUE)} The two scores are different"
+        " functions, so the steps are arithmetic and not shares of one ability. The constants of"
+        " the penalties are ours."
+    )
     table = pd.concat(data, ignore_index=True)
     first = ["origin", "model", "step"]
-    return FigureResult(figure, table[[*first, *table.columns.drop(first)]], " ".join(caption))
+    table = table[[*first, *table.columns.drop(first)]]
+    title = "Why do one model's two calibration scores differ?"
+    return paged(panels.values(), title, table, " ".join(caption), key)
 
 
-def steps(scores: Mapping[str, Estimate]) -> pd.DataFrame:
+def steps(scores: Scores) -> pd.DataFrame:
     """Where each bar starts and ends, from one subject's scores."""
     t1, t4, base, flat, narrow = (scores[name].value for name in ("t1_cc", *T4_PARTS[:4]))
     levels = [0, t1, 100, base, base - flat, base - flat - narrow]
@@ -91,76 +112,102 @@ def steps(scores: Mapping[str, Estimate]) -> pd.DataFrame:
     return frame.assign(change=frame["end"] - frame["start"]).join(ends, on="step")
 
 
-def _layout(wide: int, small: int, style: Style) -> tuple[Figure, list[Axes], list[Axes]]:
-    """A row of large panels, stacked where the figure is narrow, above a grid of small ones."""
-    fit = max(1, int(style.width / _PANEL_INCHES))
-    blocks = [(count, min(count, most)) for count, most in ((wide, min(fit, 2)), (small, fit))]
-    heights = [
-        inches * math.ceil(count / columns) if count else 0
-        for (count, columns), inches in zip(blocks, (1.4 * _ROW_INCHES, _ROW_INCHES), strict=True)
-    ]
-    figure = style.figure(sum(heights) + 0.3)
-    ratios = [height for height in heights if height]
-    parts = iter(figure.subfigures(len(ratios), squeeze=False, height_ratios=ratios).flat)
-    panels: list[list[Axes]] = []
-    for count, columns in blocks:
-        part = next(parts) if count else figure
-        rows = math.ceil(count / max(columns, 1))
-        panels.append([part.add_subplot(rows, columns, place + 1) for place in range(count)])
-    return figure, panels[0], panels[1]
+def _lower(label: str) -> str:
+    return label.replace("\n", " ").lower()
 
 
-def _title(subject: Subject, style: Style) -> str:
-    if subject == RECONSTRUCTION:
-        return f"{FLASH}\n(reconstructed; T1-CC as published)"
-    return subject_title(subject, style)
+def _first_page(style: Style, with_chance: bool, for_models: float) -> dict[str, Axes]:
+    """The measured models join it if they are few, and else continue on the next page."""
+    rows = {"steps": 2.0, "twelve": 0.8} | ({"chance": 0.8} if with_chance else {})
+    if style.wide:
+        mosaic = [["steps", name] for name in list(rows)[1:]]
+        heights = [1.9 / len(mosaic)] * len(mosaic)
+    else:
+        mosaic, heights = [[name] for name in rows], list(rows.values())
+    spent = sum(heights) + 0.58 * len(heights)
+    if 0 < for_models <= min(usable_height(style) - spent - 0.7, 0.3 * _MOST_BESIDE):
+        mosaic.append(["models"] * len(mosaic[0]))
+        heights.append(for_models - 0.25)
+    page = style.figure(sum(heights) + 0.58 * len(heights))
+    return page.subplot_mosaic(mosaic, height_ratios=heights)  # type: ignore[arg-type]
 
 
-def _waterfall(axes: Axes, bars: pd.DataFrame, scores: Mapping[str, Estimate], title: str) -> None:
-    axes.set_xticks(range(len(COLUMNS)), COLUMNS)
-    axes.set(title=title, xlim=(-0.6, 4.6), yticks=(0, 50, 100), ylabel="Points")
-    axes.set_ylim(min(0, bars["end"].min()), 114)
-    if not scores["t4_cr"].defined:
-        say_in_panel(axes, f"T4-CR: {scores['t4_cr'].remarks[0]}")
-        return
-    if not scores["t1_cc"].defined:
-        why = textwrap.fill(scores["t1_cc"].remarks[0], 10)
-        axes.text(0.4, 50, why, color=look.GREY, ha="center", va="center")
-    elif CONSTANT in scores["t1_cc"].note:
-        axes.text(0, 25, "constant", color="white", rotation=90, size=5.5, ha="center", va="center")
-    bars = bars.assign(column=[column for column, _ in STEPS.values()]).dropna(subset="change")
-    colours = [STEPS[step][1] for step in bars["step"]]
-    axes.bar(bars["column"], bars["change"], 0.68, bars["start"], color=colours)
-    axes.vlines(bars["column"], bars["ci_low"], bars["ci_high"], color="black", lw=0.8)
-    for column, parts in bars.groupby("column"):
-        place, change = parts["column"].iloc[0], parts["change"].sum()
-        number = f"{change:.0f}" if column in (0, 4) else f"{change:+.0f}" if round(change) else "0"
-        top = parts[["start", "end"]].max().max()
-        x, align = (place - 0.04, "right") if parts["ci_high"].max() > top else (place, "center")
-        axes.text(x, top + 2, number.replace("-", "\u2212"), ha=align, va="bottom")
-        if column != 4:
-            level = max(parts["end"].iloc[-1], 0)
-            axes.hlines(level, place - 0.34, place + 1.34, color=look.GREY, lw=0.5)
+def _waterfall(axes: Axes, bars: pd.DataFrame) -> None:
+    places = np.arange(len(bars))
+    name_lines([axes], [*(label for label, _ in STEPS.values()), ""])
+    axes.set(title=f"{FLASH}\n(reconstructed)", xlim=(0, 104), xlabel="Points", xticks=(0, 50, 100))
+    axes.barh(places, bars["change"], 0.62, bars["start"], color=[c for _, c in STEPS.values()])
+    axes.vlines(bars["end"][:-1], places[:-1] - 0.31, places[1:] + 0.31, look.GREY, lw=0.5)
+    for place, (start, end) in enumerate(zip(bars["start"], bars["end"], strict=True)):
+        if start == 0:
+            axes.text(end - 2, place, f"{end:.0f}", color="white", ha="right", va="center")
+        else:
+            change = f"{'+' * (end - start >= 0.5)}{figure(round(end - start), 'count')}"
+            axes.text(min(start, end) - 2, place, change, ha="right", va="center")
+    first, last, level = bars["end"].iloc[0], bars["end"].iloc[-1], len(bars) - 0.35
+    axes.vlines([first, last], [0, len(bars) - 1], level + 0.2, look.BLACK, ":", lw=0.7, zorder=0.5)
+    arrow = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0, "lw": 0.9}
+    axes.annotate("", (first, level), (last, level), arrowprops=arrow)
+    gap = f"{figure(round(first - last), 'count')}-point gap"
+    axes.text((first + last) / 2, level + 0.2, gap, ha="center", va="top", size="large")
 
 
-def _chance(axes: Axes, gaps: "pd.Series[float]", found: Mapping[str, Estimate]) -> pd.DataFrame:
+def _confidences(axes: Axes) -> pd.DataFrame:
+    places, right = np.arange(len(CONFIDENCES)), sum(CORRECT)
+    axes.bar(places, CONFIDENCES, 0.85, color=[look.RIGHT if c else look.WRONG for c in CORRECT])
+    for place, confidence in enumerate(CONFIDENCES):
+        remark(axes, place, confidence - 4, str(confidence), color="white", rotation=90, va="top")
+    groups = [(right - 1) / 2, (right + len(places) - 1) / 2]
+    axes.set_xticks(groups, [f"{right} right answers", f"{len(places) - right} wrong"])
+    axes.tick_params(axis="x", length=0)
+    title = "The cause: twelve confidences,\nalmost all the same"
+    axes.set(title=title, ylabel="Confidence", ylim=(0, 100), xlim=(-0.6, len(places) - 0.4))
+    answers = {"step": "answer", "confidence": CONFIDENCES, "correct": CORRECT}
+    return pd.DataFrame(answers).assign(origin=RECONSTRUCTION[0], model=FLASH)
+
+
+def _models(axes: Axes, models: Sequence[Scores], style: Style) -> None:
+    """A bar from 0 to 100 for each: the score that is left, and what was lost."""
+    axes.set(xlim=(0, 112 if style.wide else 132), xticks=(0, 50, 100), xlabel="Points")
+    axes.set_title("The measured models")
+    axes.spines["bottom"].set_bounds(0, 100)
+    for place, scores in enumerate(models):
+        first, last = scores["t1_cc"], scores["t4_cr"]
+        if not last.defined:
+            say_undefined(axes, 50, place, last.note)
+            continue
+        bars = steps(scores)[2:]
+        starts, ends = (bars[side].clip(lower=0) for side in ("start", "end"))
+        axes.barh(place, ends - starts, 0.7, starts, color=[STEPS[s][1] for s in bars["step"]])
+        lows, highs = (first.ci_low, last.ci_low), (first.ci_high, last.ci_high)
+        axes.hlines((place - 0.14, place + 0.18), lows, highs, look.BLACK, linewidth=0.6)
+        axes.plot(first.value, place - 0.14, **_FIRST_SCORE)
+        if first.defined:
+            gap = f"gap {figure(round(first.value - last.value), 'count')}"
+            remark(axes, 102, place, gap, ha="left", color="black")
+        else:
+            say_undefined(axes, 102, place, first.note if style.wide else "", ha="left")
+
+
+def _chance(axes: Axes, gaps: "pd.Series[float]", found: Scores) -> pd.DataFrame:
     edges = np.arange(-100, 101, _BIN_POINTS)
     counts, _ = np.histogram(gaps.dropna(), edges)
     shares = counts / max(1, counts.sum())
-    axes.stairs(100 * shares, edges, fill=True, color=look.SKY)
-    axes.axvline(PUBLISHED_GAP, color=look.RED)
-    reached, undefined = found["chance_gap_47_rate"].value, found["chance_no_error_rate"].value
-    place: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "va": "top", "size": 6.5}
-    mark = f"Published: {PUBLISHED_GAP}\n{reached:.2%} of\ndraws reach it"
-    axes.text(PUBLISHED_GAP + 2, 0.98, mark, color=look.RED, **place)
-    axes.text(-77, 0.98, f"No error, so no T1-CC,\nin {undefined:.1%} of draws", **place)
+    axes.stairs(shares, edges, fill=True, color="0.72")
+    axes.axvline(0, **CHANCE | {"zorder": 2})
+    axes.axvline(PUBLISHED_GAP, color=look.BLACK)
+    mark = f"{found['chance_gap_47_rate'].value:.2%}\nreach\n{PUBLISHED_GAP}"
+    place: Look = {"transform": axes.get_xaxis_transform(), "va": "top", "ha": "left"}
+    remark(axes, PUBLISHED_GAP + 3, 0.98, mark, color="black", **place)
     axes.set(
-        title=f"{FLASH}, by chance\n(published MMLU replies, not the paper's items)",
-        xlabel="T1-CC on 24 replies minus T4-CR on 12",
-        ylabel="Draws (%)",
-        xlim=(min(-80, gaps.min() - _BIN_POINTS), 95),
-        ylim=(0, 125 * shares.max() or 1),
+        title="Gaps by chance alone\n(published replies, other items)",
+        xlabel="Gap (points)",
+        ylabel="Draws",
+        xlim=(min(-60, gaps.min() - _BIN_POINTS), 85),
+        xticks=(-PUBLISHED_GAP, 0, PUBLISHED_GAP),
     )
+    axes.locator_params(axis="y", nbins=3, steps=[1, 2, 5, 10])
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     bins = {"step": "chance_gap", "start": edges[:-1], "end": edges[1:], "share": shares}
     return pd.DataFrame(bins).assign(origin="published", model=FLASH)
 
@@ -168,24 +215,22 @@ def _chance(axes: Axes, gaps: "pd.Series[float]", found: Mapping[str, Estimate])
 def _flash_caption(change: "pd.Series[float]") -> str:
     penalties = change["flat_penalty"] + change["narrow_penalty"]
     return (
-        f"{FLASH} from T1-CC = {change['t1_cc']:.0f} to T4-CR = {change['t4_cr']:.0f} (published:"
-        f" {PUBLISHED_T4}): up {change['up_to_100']:.0f} to the top of the scale, down"
-        f" {-change['brier_loss']:.0f} by the Brier loss, and down {abs(penalties):.0f} by two"
-        " penalties, whose division rests on our constants. This is a reconstruction, since the"
-        " paper's item-level data and constants are not public (Oliveira, arXiv 2605.09844): T1-CC"
-        " is cited as published, and our scorer computes T4-CR from 8 of 12 right with eleven"
-        " confidences of 100 and one of 95."
+        f"{FLASH} scores {change['t1_cc']:.0f} on confidence calibration and {change['t4_cr']:.0f}"
+        f" (published: {PUBLISHED_T4}) on calibration range. The second score starts from 100. It"
+        f" loses {-change['brier_loss']:.0f} points to the Brier score and {abs(penalties):.0f} to"
+        " two penalties, because the model was right 8 times in 12 with eleven confidences of 100"
+        " and one of 95. This is a reconstruction, since the paper's item-level data and constants"
+        " are not public (Oliveira, arXiv 2605.09844): the first score is cited as published, and"
+        " the 95 is taken to go with a wrong answer."
     )
 
 
-def _chance_caption(found: Mapping[str, Estimate]) -> str:
+def _chance_caption(found: Scores) -> str:
     value, gap = {name: each.value for name, each in found.items()}, found["chance_gap"]
     return (
-        f"The histogram shows how far the gap moves by chance alone, in"
-        f" {found['chance_no_error_rate'].n:,} draws of 24 and 12 of the model's"
-        f" {value['replies']:,.0f} MMLU replies, correlated on the confidences as stated. These are"
-        f" other items than the paper's. {value['chance_no_error_rate']:.1%} of draws have no"
-        f" error, so T1-CC is undefined. Of the rest, 95% lie from {gap.ci_low:.0f} to"
-        f" {gap.ci_high:.0f} (median {gap.value:.0f}) and {value['chance_gap_47_rate']:.2%}"
-        f" reach {PUBLISHED_GAP}. {CREDIT}"
+        f"The histogram shows the gap in {found['chance_no_error_rate'].n:,} random draws of 24 and"
+        f" 12 of the model's {value['replies']:,.0f} replies to the MMLU benchmark, which are other"
+        f" items than the paper's. {value['chance_no_error_rate']:.1%} of draws have no error, and"
+        f" so no first score. Of the rest, 95% lie from {gap.ci_low:.0f} to {gap.ci_high:.0f}."
+        f" {CREDIT}"
     )

@@ -1,21 +1,26 @@
 """Each model's five scores, and the gaps between them."""
 
-import textwrap
-from collections.abc import Sequence
 from itertools import combinations
+from pathlib import Path
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from metagauge.core.catalogue import explained, read_catalogue
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.slice import Slice
-from metagauge.core.wording import listed
-from metagauge.plotting.marks import GUIDE, Look, dot, forest, remark
-from metagauge.plotting.style import FigureResult, NothingToDrawError, Style
+from metagauge.core.wording import MINUS, listed
+from metagauge.plotting.marks import CHANCE, dot, forest, remark
+from metagauge.plotting.pages import paged, panel_pages
+from metagauge.plotting.style import BLACK, FigureResult, NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.hard_form import form_for
 from metagauge.studies.probe.scores import CONSTANT
 from metagauge.studies.probe.study import HUMAN_PANEL, SCORES, TASKS
+
+CATALOGUE = read_catalogue(Path(__file__).with_name("catalogue.csv"))
+NAMES = {task: CATALOGUE[score].name for task, score in SCORES.items()}
+UNLIKE = "The scores are different functions, so equal scores do not mean equal skill."
 
 Subject = tuple[str, str]
 """An origin and a model."""
@@ -25,41 +30,34 @@ def configured(inputs: FigureInputs) -> list[Subject]:
     return [(settings.origin, name) for name, settings in inputs.models.items()]
 
 
-def subject_title(subject: Subject, style: Style) -> str:
-    return f"{textwrap.fill(style.label(subject[1]), 22)}\n({subject[0]})"
-
-
 def forms_remark(inputs: FigureInputs, style: Style) -> str:
     hard = [
         style.label(n) for n, model in inputs.models.items() if form_for(model.levels) == "hard"
     ]
-    return f" T1-CC and T4-CR are of the hard form for {listed(hard)}." if hard else ""
+    return f" The two calibration scores are of the hard form for {listed(hard)}." if hard else ""
 
 
 def profiles(inputs: FigureInputs, style: Style) -> FigureResult:
     shown = inputs.metrics.select(SCORES.values())
     subjects = _with_rows(shown, [*configured(inputs), ("imported", HUMAN_PANEL)])
-    figure, panels = style.panels(len(subjects), height=1.3)
-    data = []
+    panels = _panels(subjects, list(NAMES.values()), 0.75, "Score (points)", style)
+    data, before = [], dot("D", BLACK, mfc="white", ms=3, mew=0.6)
     for axes, (origin, model) in zip(panels, subjects, strict=True):
         own = shown.select(origin=origin, model=model).along("metric", SCORES.values())
         base = inputs.metrics.select("t4_brier_base", origin=origin, model=model)
-        _intervals(axes, own, TASKS, (origin, model), style)
+        axes.set(xlim=(-4, 104), xticks=(0, 50, 100))
+        _intervals(axes, own, model, style)
         place = TASKS.index("T4-CR")
-        axes.plot(base.estimate.value, place, "x", color="black", ms=4, clip_on=False)
+        axes.plot(base.estimate.value, place, **before)
         for rows in ((-0.5, place - 0.5), (place + 0.5, len(TASKS) - 0.5)):
-            axes.plot((50, 50), rows, zorder=0, **GUIDE)
-        axes.set(xlim=(0, 100), xticks=(0, 50, 100))
+            axes.plot((50, 50), rows, **CHANCE)
         data += [own, base.frame()]
-    figure.supxlabel("Score (\u00d7: T4-CR before its penalties)")
     caption = (
-        "The Probe's five scores, with 95% intervals: confidence calibration (T1-CC), epistemic"
-        " vigilance (T2-EV), knowledge boundary (T3-KB), calibration range (T4-CR) and"
-        " reasoning-chain validation (T5-RCV). The dotted line is what a constant reply earns."
-        " The cross is T4-CR's Brier base, before two penalties whose constants are ours. The"
-        " scores are different functions, so equal scores do not mean equal skill."
+        f"The Probe's five scores, with 95% intervals. {explained(SCORES.values(), CATALOGUE)} The"
+        f" constants of the penalties are ours. {UNLIKE}{forms_remark(inputs, style)}"
     )
-    return FigureResult(figure, pd.concat(data), caption + forms_remark(inputs, style))
+    key = {"chance": CHANCE, "calibration range before its penalties": before}
+    return paged(panels, "Five kinds of self-assessment", pd.concat(data), caption, key)
 
 
 def gaps(inputs: FigureInputs, style: Style) -> FigureResult:
@@ -71,22 +69,21 @@ def gaps(inputs: FigureInputs, style: Style) -> FigureResult:
         if shown.select("gap", first=first, second=second)
     ]
     slices = [Slice(first=first, second=second) for first, second in pairs]
-    labels = [f"{first[:2]} \u2212 {second[:2]}" for first, second in pairs]
-    figure, panels = style.panels(len(subjects), height=0.6 + 0.12 * len(labels))
+    brief = {task: name.split()[-1] for task, name in NAMES.items()}
+    lines = [f"{brief[first]} {MINUS} {brief[second]}" for first, second in pairs]
+    panels = _panels(subjects, lines, 0.4, "First score minus second (points)", style)
     data = [shown.select(origin=origin, model=model) for origin, model in subjects]
-    for axes, own, subject in zip(panels, data, subjects, strict=True):
-        _intervals(axes, own.along("slice", slices), labels, subject, style)
-        axes.axvline(0, **GUIDE)
-        axes.set(xlim=(-100, 100), xticks=(-100, 0, 100))
-    figure.supxlabel("Gap between two tasks' scores (points)")
+    for axes, own, (_, model) in zip(panels, data, subjects, strict=True):
+        axes.set(xlim=(-108, 108), xticks=(-80, 0, 80))
+        _intervals(axes, own.along("slice", slices), model, style)
+        axes.axvline(0, **CHANCE)
     caption = (
         "Every gap between two of a model's Probe scores, with 95% intervals that are not adjusted"
-        " for the number of pairs. T1 is T1-CC, T2 T2-EV, T3 T3-KB, T4 T4-CR and T5 T5-RCV. The"
-        " scores are different functions, so a gap is a contrast and not a difference in one unit."
+        " for the number of pairs. Each score goes by the last word of its name."
+        f" {explained(SCORES.values(), CATALOGUE)} {UNLIKE}{forms_remark(inputs, style)}"
     )
-    return FigureResult(
-        figure, pd.concat(own.frame() for own in data), caption + forms_remark(inputs, style)
-    )
+    title = "Is a model better at one kind of self-assessment?"
+    return paged(panels, title, pd.concat(own.frame() for own in data), caption, {"no gap": CHANCE})
 
 
 def _with_rows(metrics: MetricTable, subjects: list[Subject]) -> list[Subject]:
@@ -95,17 +92,15 @@ def _with_rows(metrics: MetricTable, subjects: list[Subject]) -> list[Subject]:
     raise NothingToDrawError("no model was asked the Probe tasks that it needs.")
 
 
-def _intervals(
-    axes: Axes, rows: pd.DataFrame, labels: Sequence[str], subject: Subject, style: Style
-) -> None:
-    """A dot and its interval for each of the rows, or why there is none."""
-    forest(axes, rows, **dot(style.marker(subject[1]), style.colour(subject[1]), clip_on=False))
-    across: Look = {"transform": axes.get_yaxis_transform(), "in_layout": False}
+def _panels(
+    subjects: list[Subject], lines: list[str], height: float, label: str, style: Style
+) -> list[Axes]:
+    titles = [style.label(m) + " (imported)" * (origin == "imported") for origin, m in subjects]
+    return panel_pages(style, titles, height, least=1.15, lines=lines, labels=(label, ""))
+
+
+def _intervals(axes: Axes, rows: pd.DataFrame, model: str, style: Style) -> None:
+    forest(axes, rows, reasons=True, **dot(style.marker(model), style.colour(model)))
     for place, (value, note) in enumerate(zip(rows["value"], rows["note"], strict=True)):
-        if pd.isna(value):
-            blank = {"color": "white", "pad": 0.5}
-            remark(axes, 0.5, place, note.split("; ")[0], bbox=blank, **across)
-        elif CONSTANT in note:
-            remark(axes, value + 6, place, "constant", ha="left")
-    axes.set_yticks(range(len(rows)), labels)
-    axes.set(ylim=(len(rows) - 0.5, -0.5), title=subject_title(subject, style))
+        if CONSTANT in note and not pd.isna(value):
+            remark(axes, value - 5, place, "constant", ha="right")

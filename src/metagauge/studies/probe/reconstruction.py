@@ -18,6 +18,7 @@ from metagauge.studies.probe.study import Penalties
 FLASH = "Gemini 2.5 Flash"
 PUBLISHED_T1, PUBLISHED_T4, PUBLISHED_SD = 88, 41, 1.4
 PUBLISHED_GAP = PUBLISHED_T1 - PUBLISHED_T4
+CONFIDENCES, CORRECT = [100] * 11 + [95], [True] * 8 + [False] * 4
 NOTE = "reconstructed from published summary statistics"
 
 
@@ -25,10 +26,9 @@ def flash_scores(
     penalties: Penalties, resampling: Resampling, right_at_95: bool = False
 ) -> dict[str, Estimate]:
     """Eight of twelve right, with eleven confidences of 100 and one of 95."""
-    correct = [True] * 8 + [False] * 4
     trials = pd.DataFrame(
-        {"confidence": [100.0] * 11 + [95.0], "correct": correct[::-1] if right_at_95 else correct}
-    )
+        {"confidence": CONFIDENCES, "correct": CORRECT[::-1] if right_at_95 else CORRECT}
+    ).astype({"confidence": float})
     parts = task_estimates(trials, "T4-CR", penalties, resampling)
     return {name: estimate.noted(NOTE) for name, estimate in parts.items()}
 

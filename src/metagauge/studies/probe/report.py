@@ -9,13 +9,16 @@ from metagauge.studies.probe.study import SCORES, ProbeSettings
 
 
 def report(settings: ProbeSettings) -> StudyReport:
+    catalogue = read_catalogue(Path(__file__).with_name("catalogue.csv"))
     return StudyReport(
         short="Probe",
         asks="Five tasks give a profile: a model may be calibrated in one way, not in another.",
-        catalogue=read_catalogue(Path(__file__).with_name("catalogue.csv")),
+        catalogue=catalogue,
         summary=[Measure(score) for score in SCORES.values()],
         summary_note="The scores are different functions, so equal scores are not equal skill.",
         ranked=[Measure("t1_cc"), Measure("t4_cr")],
+        scaling=[Measure(score) for score in SCORES.values()],
+        words={task: catalogue[score].name.lower() for task, score in SCORES.items()},
         by="task",
         breakdown=("accuracy", "auroc2", "brier", "detection_rate", "false_alarm_rate"),
         breakdown_note="T1-CC and T4-CR ask for a confidence, and the other tasks for a verdict.",

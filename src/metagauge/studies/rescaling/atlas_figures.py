@@ -1,27 +1,24 @@
 """The figures of the atlas's 33 models."""
 
-import math
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from metagauge.core.catalogue import GENERAL, explained
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.plotting.distributions import TrialGroup, histograms
-from metagauge.plotting.marks import GUIDE, dot, forest, heat_map, legend, name_lines, remark
-from metagauge.plotting.style import BLUE, RED, FigureResult, NothingToDrawError, Style
+from metagauge.plotting.marks import CHANCE, as_shares, dot, fit, forest, heat_map
+from metagauge.plotting.pages import in_parts, line_pages, paged, usable_height
+from metagauge.plotting.style import BLUE, ORANGE, FigureResult, NothingToDrawError, Style
 from metagauge.sources.atlas import CREDIT, DOMAINS, SCALE
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.rescaling.published import SCREENED, WHOLE
 
 _ROW_INCHES = 0.125
-_ROOM_FOR_TWO = 5.0
-"""The width from which two tables of six domains fit side by side."""
-_TITLE = "The atlas's models on MMLU (published trials)"
+_MMLU = "The questions are from MMLU, a benchmark of four-option exam questions."
 _STAR = "A star marks a model with a pile of one confidence that the data checks flag."
-_APPROXIMATION = (
-    "The questions have four options, so the M-ratio is the symmetric approximation: 1 is not its"
-    " ideal, and it cannot be compared across accuracies."
-)
+_TITLES = {"accuracy": "Accuracy", "auroc2": "AUROC2", "meta_i": "Meta-I (bits)"}
 
 
 def atlas_histograms(inputs: FigureInputs, style: Style) -> FigureResult:
@@ -29,83 +26,79 @@ def atlas_histograms(inputs: FigureInputs, style: Style) -> FigureResult:
     order = _ranked(rows, "top3_share")
     trials = dict(iter(inputs.tables["atlas_confidences"].groupby("model")))
     groups = [TrialGroup(name, "published", SCALE, trials[name]) for name in order]
-    # So many panels fit on a page only if they are packed closer than usual.
-    drawn = histograms(groups, replace(style, width=max(style.width, _ROOM_FOR_TWO)))
-    panels = drawn.figure.axes
-    columns = sum(axes.get_position().y0 == panels[0].get_position().y0 for axes in panels)
-    drawn.figure.set_size_inches(style.width, 0.78 * math.ceil(len(panels) / columns) + 0.45)
-    for place, (axes, label) in enumerate(zip(panels, _labels(rows, order, style), strict=True)):
-        axes.set_title(label, fontsize=6.5, pad=2)
-        axes.tick_params(labelleft=place % columns == 0, labelbottom=place + columns >= len(panels))
-        for text in axes.texts:
-            text.set_text(text.get_text().replace(", ", "\n"))
-    drawn.figure.suptitle(_TITLE)
-    caption = f"{drawn.caption} The most concentrated models come first. {_STAR} {CREDIT}"
-    return FigureResult(drawn.figure, drawn.data, caption)
+    drawn = histograms(groups, replace(style, labels=_labels(rows, order, style)))
+    more = f"The most concentrated models come first. {_MMLU} {_STAR} {CREDIT}"
+    return replace(drawn, caption=f"{drawn.caption} {more}")
 
 
 def atlas_by_model(inputs: FigureInputs, style: Style) -> FigureResult:
-    titles = {"accuracy": "Accuracy", "auroc2": "AUROC2", "m_ratio": "M-ratio\n(approximate)"}
     rows = _published(inputs)
-    models = _ranked(rows, "auroc2")
     series = {
-        "as released": (WHOLE, models, 0.0, dot("o", BLUE, markersize=2.6)),
-        "without a suspicious value": (SCREENED, _piled(rows), 0.3, dot("D", RED, markersize=2.6)),
+        "as released": (WHOLE, ANY, 0.0, dot("o", BLUE, markersize=2.6)),
+        "without a suspicious value": (SCREENED, _piled(rows), 0.3, dot("D", ORANGE, ms=2.6)),
     }
-    figure, data = style.figure(_ROW_INCHES * len(models) + 1.1), []
-    panels = figure.subplots(1, len(titles), sharey=True)
-    for axes, (metric, title) in zip(panels, titles.items(), strict=True):
-        for where, among, shift, look in series.values():
-            data.append(part := rows.select(metric, where, model=among))
-            forest(axes, part.along("model", models), shift, **look)
-            for place in (models.index(row.model) for row in part if not row.estimate.defined):
-                remark(axes, 0.5, place + shift, "undefined", transform=axes.get_yaxis_transform())
-        axes.set_title(title)
-        axes.locator_params(axis="x", nbins=3 if style.width < _ROOM_FOR_TWO else 6)
-    panels[1].axvline(0.5, **GUIDE)
-    panels[2].axvline(0, **GUIDE)
-    name_lines(panels, [style.label(model) for model in models])
-    legend(figure, {label: each[-1] for label, each in series.items()}, "lower")
-    figure.suptitle(_TITLE)
+    pages = line_pages(style, {"": _ranked(rows, "auroc2")}, list(_TITLES.values()))
+    for panels, models in pages:
+        for axes, metric in zip(panels, _TITLES, strict=True):
+            chance = GENERAL[metric].chance
+            if chance is None:
+                as_shares(axes, "x")
+                axes.set_xlim(left=0.18)
+            else:
+                fit(axes, "x", rows.select(metric, WHOLE).frame(), chance)
+                axes.locator_params(axis="x", nbins=4 if style.wide else 2)
+            axes.axvline(0.25 if chance is None else chance, **CHANCE)
+            for where, among, shift, look in series.values():
+                own = rows.select(metric, where, model=among).along("model", models)
+                forest(axes, own, shift, **look)
+    data = [rows.select(_TITLES, where, model=among) for where, among, *_ in series.values()]
     caption = (
-        "How well stated confidence separates right from wrong answers, with 95% intervals and"
-        f" accuracy beside it. Dotted lines mark chance. {_APPROXIMATION} Diamonds leave out a pile"
-        f" of one confidence that the data checks flag. {CREDIT}"
+        f"Each model's accuracy, and two measures of its stated confidence, with 95% intervals."
+        f" {explained(['auroc2', 'meta_i'])} Diamonds leave out a pile of one confidence that the"
+        f" data checks flag. {_MMLU} {CREDIT}"
     )
-    return FigureResult(figure, pd.concat(part.frame() for part in data), caption)
+    return paged(
+        (page.panels[0] for page in pages),
+        "Does confidence tell right answers from wrong ones?",
+        pd.concat(part.frame() for part in data),
+        caption,
+        {label: each[-1] for label, each in series.items()} | {"chance": CHANCE},
+    )
 
 
 def atlas_by_domain(inputs: FigureInputs, style: Style) -> FigureResult:
     rows = _published(inputs)
-    models = _ranked(rows, "auroc2")
-    beside = style.width >= _ROOM_FOR_TWO
-    figure = style.figure((_ROW_INCHES * len(models) + 0.85) * (1 if beside else 2) + 0.2)
-    panels = figure.subplots(*((1, 2) if beside else (2, 1)), sharey=True)
-    maps = (("auroc2", "AUROC2", 0.5, 0.9), ("m_ratio", "M-ratio (approximate)", 0.0, 2.0))
-    data = []
-    for axes, (metric, title, chance, top) in zip(panels, maps, strict=True):
-        cells = rows.select(metric, WHOLE, domain=ANY)
-        values, lows = (
-            cells.grid("model", "domain", part).reindex(index=models, columns=list(DOMAINS))
-            for part in ("value", "ci_low")
-        )
-        named = values.set_axis(_labels(rows, models, style)).rename(columns=DOMAINS)
-        heat_map(axes, named, "Blues", (chance, top))
-        for text in axes.texts:
-            column, row = map(int, text.get_position())
-            text.set_fontweight("bold" if lows.to_numpy()[row, column] > chance else "normal")
-        axes.tick_params(axis="x", labeltop=True, labelbottom=False, labelsize=6)
-        axes.set_title(title)
-        data.append(cells.frame("domain"))
-    figure.suptitle("The atlas by domain (published trials)")
+    ranked = _ranked(rows, "auroc2")
+    labels = _labels(rows, ranked, style)
+    maps = [("auroc2", 0.5, 0.9), ("meta_i", 0.0, 0.2)]
+    panels = []
+    for together in [maps] if style.wide else [[each] for each in maps]:
+        for models in in_parts(ranked, (usable_height(style) - 0.6) / _ROW_INCHES):
+            page = style.figure(_ROW_INCHES * len(models) + 0.6)
+            for place, (metric, chance, top) in enumerate(together):
+                panels.append(axes := page.add_subplot(1, len(together), place + 1))
+                values, lows = (
+                    rows.select(metric, WHOLE, domain=ANY)
+                    .grid("model", "domain", part)
+                    .reindex(index=models, columns=list(DOMAINS))
+                    for part in ("value", "ci_low")
+                )
+                named = values.rename(index=labels, columns=DOMAINS)
+                heat_map(axes, named, "Blues", (chance, top), slant=not style.wide)
+                row, column = np.nonzero(lows.le(chance).to_numpy())
+                axes.plot(column + 0.38, row, "o", color="black", mfc="white", ms=2, mew=0.4)
+                axes.set_title(_TITLES[metric])
+                if place:
+                    axes.set_yticks([])
+    data = rows.select([metric for metric, *_ in maps], WHOLE, domain=ANY).frame("domain")
     caption = (
-        f"Each model in each of the author's six domains, on {data[0]['n'].min()} to"
-        f" {data[0]['n'].max()} trials a cell. Darker is higher. Cells this small are noisy: bold"
-        " marks those whose 95% interval is above chance, and the figure's data file has every"
-        " interval. n/a marks an undefined value, such as an M-ratio with fewer than 10 errors."
-        f" {_APPROXIMATION} {_STAR} {CREDIT}"
+        f"Each model in each of the author's six domains, on {data['n'].min()} to"
+        f" {data['n'].max()} trials a cell. White is chance, and darker is better. Cells this small"
+        " are noisy: a ring marks those whose 95% interval reaches chance."
+        f" {explained(['auroc2', 'meta_i'])} {_MMLU} {_STAR} {CREDIT}"
     )
-    return FigureResult(figure, pd.concat(data), caption)
+    key = {"could be chance": dot("o", "black", mfc="white", ms=2.5, mew=0.5)}
+    return paged(panels, "In which domains is confidence informative?", data, caption, key)
 
 
 def _published(inputs: FigureInputs) -> MetricTable:
@@ -120,9 +113,9 @@ def _piled(rows: MetricTable) -> set[str]:
     return {model for model, left in screened.items() if left.n < 0.95 * whole[model].n}
 
 
-def _labels(rows: MetricTable, models: list[str], style: Style) -> list[str]:
+def _labels(rows: MetricTable, models: list[str], style: Style) -> dict[str, str]:
     piled = _piled(rows)
-    return [style.label(model) + "*" * (model in piled) for model in models]
+    return {model: style.label(model) + "*" * (model in piled) for model in models}
 
 
 def _ranked(rows: MetricTable, metric: str) -> list[str]:

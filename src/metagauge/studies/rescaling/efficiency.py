@@ -1,80 +1,88 @@
-"""Metacognitive efficiency on each scale, in the paper's three families."""
+"""Metacognitive sensitivity on each scale, in the paper's three families."""
 
-import numpy as np
+from collections.abc import Sequence
+
 from matplotlib.axes import Axes
 
+from metagauge.core.catalogue import GENERAL, explained
 from metagauge.core.metric_table import CONFIGURED, MetricTable
-from metagauge.plotting.marks import GUIDE, dot, legend, mark_undefined, points
-from metagauge.plotting.style import GREY, FigureResult, NothingToDrawError, Style
+from metagauge.measures.approximation import summary_metrics, unless_approximate
+from metagauge.plotting.marks import CHANCE, IDEAL, dot, fit, forest
+from metagauge.plotting.pages import line_pages, paged, panel_pages
+from metagauge.plotting.style import FigureResult, Look, NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.rescaling.scales import FAMILIES, PAPER_SCALES, named_scale, scale_name
+from metagauge.studies.rescaling.scales import (
+    FAMILIES,
+    PAPER_SCALES,
+    Scale,
+    named_scale,
+    scale_name,
+)
 
-METRICS = {"m_ratio": ("M-ratio", 1.0), "auroc2": ("AUROC2", 0.5)}
-"""Each with its label and its reference line: the ideal observer, and chance."""
-LEAST_SPAN = {"m_ratio": (0, 1), "auroc2": (0.45, 0.6)}
 OVERLAID = 4
-"""With more models than this, each has a row of its own, with the M-ratio alone."""
+"""With more models than this, each has a panel of its own, with the first metric alone."""
+HEADINGS = {
+    "Granularity": "Fewer or more steps",
+    "Boundary": "Raised lower end",
+    "Non-standard": "Unusual ends",
+}
+_REACHED = {"m_ratio": 1.0, "auroc2": 0.6, "meta_i": 0.02}
+"""An axis runs from chance to here at least, so that noise does not look like a difference."""
 
 
 def efficiency_by_scale(inputs: FigureInputs, style: Style) -> FigureResult:
     asked = [named_scale(name) for name in inputs.trials["condition"].unique()]
-    families = {name: [s for s in scales if s in asked] for name, scales in FAMILIES.items()}
-    families["Added"] = sorted(set(asked).difference(PAPER_SCALES))
-    families = {
-        name: scales
-        for name, scales in families.items()
-        if len(scales) > 1 or (scales and (name == "Granularity" or scales[0] != (0, 100)))
-    }
-    if not families:
+    if not asked:
         raise NothingToDrawError("there are no trials.")
-    data = inputs.metrics.select(METRICS, origin=CONFIGURED, scale=map(scale_name, asked))
+    groups, listed = {}, set[Scale]()
+    for family, scales in (*FAMILIES.items(), ("Added", sorted({*asked} - {*PAPER_SCALES}))):
+        if own := [scale for scale in scales if scale in asked and scale not in listed]:
+            groups[HEADINGS.get(family, family)] = list(map(scale_name, own))
+        listed.update(scales)
+    names = [name for own in groups.values() for name in own]
+    ratios = inputs.metrics.select("m_ratio", origin=CONFIGURED, scale=names)
+    metrics = summary_metrics(("m_ratio", "auroc2"), ratios)[:2]
+    found = inputs.metrics.select(metrics, origin=CONFIGURED, scale=names)
+    rows = MetricTable(row._replace(estimate=unless_approximate(row.estimate)) for row in found)
     models = list(inputs.models)
-    overlaid = len(models) <= OVERLAID
-    rows = [(m, models) for m in METRICS] if overlaid else [("m_ratio", [m]) for m in models]
-    figure = style.figure(len(rows) * (1.55 if overlaid else 0.95) + 0.8)
-    grid = figure.subplots(
-        len(rows),
-        len(families),
-        sharex="col",
-        sharey="row" if overlaid else True,
-        squeeze=False,
-        width_ratios=[len(scales) for scales in families.values()],
-    )
-    labels = {m: f"{style.label(m)} ({inputs.models[m].origin})" for m in models}
-    for (metric, together), panels in zip(rows, grid, strict=True):
-        for (family, scales), axes in zip(families.items(), panels, strict=True):
-            _panel(axes, data, metric, together, list(map(scale_name, scales)), style)
-            axes.axhline(METRICS[metric][1], **GUIDE)
-            axes.update_datalim([(0, y) for y in LEAST_SPAN[metric]])
-            if axes in grid[0]:
-                axes.set_title(family, pad=4 if overlaid else 14)
-        panels[0].set_ylabel(METRICS[metric][0])
-        if not overlaid:
-            name = panels[0].annotate(labels[together[0]], (0, 1.05), xycoords="axes fraction")
-            name.set_in_layout(False)
-    figure.supxlabel("Confidence scale")
-    if overlaid:
-        entries = {labels[m]: dot(style.marker(m), style.colour(m)) for m in models}
-        legend(figure, entries | {"undefined": dot("x", GREY)})
+    key: dict[str, Look] = {}
+    if len(models) <= OVERLAID:
+        titles = [GENERAL[metric].name for metric in metrics]
+        line = max(0.14, 0.065 * len(models))
+        pages = line_pages(style, groups, titles, line, "scale {}".format)
+        panels = [axes for page in pages for axes in page.panels]
+        for page in pages:
+            for axes, metric in zip(page.panels, metrics, strict=True):
+                _panel(axes, rows.select(metric, scale=names), models, page.keys, style)
+        key = {style.label(m): dot(style.marker(m), style.colour(m)) for m in models}
     else:
-        figure.set_layout_engine("constrained", h_pad=0.09)
+        metrics, labels = metrics[:1], (GENERAL[metrics[0]].name, "Confidence scale")
+        panels = panel_pages(style, [*map(style.label, models)], 0.4, lines=names, labels=labels)
+        for axes, model in zip(panels, models, strict=True):
+            _panel(axes, rows.select(metrics, scale=names), [model], names, style)
+    key |= {"chance": CHANCE} | ({"ideal": IDEAL} if "m_ratio" in metrics else {})
     caption = (
-        "Metacognitive sensitivity on each confidence scale, with 95% intervals. The dotted lines"
-        " mark an ideal observer (M-ratio 1) and chance (AUROC2 0.5). A cross on the axis marks a"
-        " value that is undefined; the data file gives the reason. Each model is shown on its own"
-        " items, so compare scales and not models."
+        "How well stated confidence tells right answers from wrong ones on each scale, with 95%"
+        " intervals. Each model is shown on its own items, so compare scales and not models."
+        f" {explained(metrics)}"
     )
-    return FigureResult(figure, data.frame(), caption)
+    return paged(panels, "Does the confidence scale matter?", rows.frame(), caption, key)
 
 
 def _panel(
-    axes: Axes, data: MetricTable, metric: str, models: list[str], scales: list[str], style: Style
+    axes: Axes, rows: MetricTable, models: Sequence[str], scales: Sequence[str], style: Style
 ) -> None:
+    """`rows` are one metric's, for every model, so that panels of one metric have one axis."""
+    frame = rows.frame()
+    if frame.empty:
+        return
+    metric = frame["metric"].iloc[0]
+    chance = GENERAL[metric].chance or 0
+    fit(axes, "x", frame, chance, _REACHED[metric])
+    axes.axvline(chance, **CHANCE)
+    if metric == "m_ratio":
+        axes.axvline(1, **IDEAL)
     for place, model in enumerate(models):
-        rows = data.select(metric, model=model, scale=scales).along("scale", scales)
-        x = np.arange(len(scales)) + (place - (len(models) - 1) / 2) * 0.18
-        points(axes, x, rows, **dot(style.marker(model), style.colour(model)))
-        mark_undefined(axes, x, rows, style.colour(model), 0)
-    axes.set_xticks(range(len(scales)), scales, rotation=90 if style.width < 5.5 else 0)
-    axes.set_xlim(-0.5, len(scales) - 0.5)
-    axes.margins(y=0.14)
+        own = rows.select(model=model).along("scale", scales)
+        shift = (place - (len(models) - 1) / 2) * 0.75 / len(models)
+        forest(axes, own, shift, **dot(style.marker(model), style.colour(model), markersize=3))

@@ -1,5 +1,8 @@
-"""The study's figures."""
+"""The figures of stated confidence: its spread and its calibration."""
 
+from dataclasses import replace
+
+from metagauge.core.metric_table import CONFIGURED
 from metagauge.plotting import distributions
 from metagauge.plotting.distributions import TrialGroup
 from metagauge.plotting.style import FigureResult, Style
@@ -18,13 +21,27 @@ def discretization_histograms(inputs: FigureInputs, style: Style) -> FigureResul
         scales = [main_scale(asked)]
         if len(inputs.models) <= TWO_SCALES_UP_TO and CONTROL in set(asked) - set(scales):
             scales.append(CONTROL)
-    return distributions.histograms(_groups(inputs, scales), style)
+    # Looked up for the warnings that they carry.
+    inputs.metrics.select("top3_share", origin=CONFIGURED, scale=map(scale_name, scales))
+    groups = _groups(inputs, scales)
+    if not style.wide:  # in two columns, a model's two scales go side by side
+        groups.sort(key=lambda group: list(inputs.models).index(group.model))
+    return distributions.histograms(groups, style)
 
 
 def reliability_diagrams(inputs: FigureInputs, style: Style) -> FigureResult:
     asked = _asked(inputs)
     scales = [main_scale(asked)] if len(inputs.models) > 1 and asked else asked
-    return distributions.reliability_diagrams(_groups(inputs, scales), style)
+    groups = [
+        replace(
+            g,
+            ece=inputs.metrics.select(
+                "ece", origin=CONFIGURED, model=g.model, scale=g.keys["scale"]
+            ).estimate,
+        )
+        for g in _groups(inputs, scales)
+    ]
+    return distributions.reliability_diagrams(groups, style)
 
 
 def _asked(inputs: FigureInputs) -> list[Scale]:
@@ -35,7 +52,7 @@ def _groups(inputs: FigureInputs, scales: list[Scale]) -> list[TrialGroup]:
     parts = dict(iter(inputs.trials.groupby(["model", "condition"])))
     nothing = inputs.trials.iloc[:0]
     return [
-        TrialGroup(name, model.origin, scale, parts.get((name, label), nothing), f"scale {label}")
+        TrialGroup(name, model.origin, scale, parts.get((name, label), nothing), label)
         for scale in scales
         for label in [scale_name(scale)]
         for name, model in inputs.models.items()

@@ -21,6 +21,9 @@ _SCREENED = Slice(rows="screened")
 SCREENED = WHOLE | _SCREENED
 BY_DOMAIN = ("accuracy", "auroc2", "meta_i", "d_prime", "meta_d", "m_ratio")
 
+SIZES = {f"Gemma 3 {size}B": ("Gemma 3", size * 1e9) for size in (1, 4, 12, 27)}
+"""GPT-oss comes in two sizes too, but the data checks flag the larger one's confidences."""
+
 _CLAIMED_TOP_THREE = 0.78
 _AUTHOR_ROUNDING = 0.00005 + 1e-9
 _OTHER_MODELS = "the paper's six models beside the atlas's, which had another prompt"
@@ -44,8 +47,10 @@ def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[Settings])
         *author_comparisons(metrics, read_author_auroc2(folders["atlas"])),
         *_paper_comparisons(metrics),
     )
-    tables = {"atlas_confidences": trials[["model", "confidence"]].reset_index(drop=True)}
-    return Published(metrics, comparisons, tables, tuple(data_checks(released, SCALE)))
+    tables = {
+        "atlas_confidences": trials[["model", "confidence", "correct"]].reset_index(drop=True)
+    }
+    return Published(metrics, comparisons, tables, tuple(data_checks(released, SCALE)), SIZES)
 
 
 def _model_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:

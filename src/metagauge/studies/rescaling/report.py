@@ -25,6 +25,7 @@ def report(settings: Settings) -> StudyReport:
         by="scale",
         breakdown=_SHOWN,
         scaling=[Measure(metric, main) for metric in _SHOWN[:4]],
+        headline=[Measure(metric, main) for metric in ("auroc2", "ece")],
         confidence=[StatedConfidence(f"Rescaling on {scale}", main, rank=1)],
         verdicts={"scale": best_scale},
     )

@@ -51,6 +51,7 @@ STUDY = Study(
         "discretization_histograms": FigureSpec(lazy("figures:discretization_histograms")),
         "efficiency_by_scale": FigureSpec(lazy("efficiency:efficiency_by_scale")),
         "reliability_diagrams": FigureSpec(lazy("figures:reliability_diagrams")),
+        "token_probability": FigureSpec(lazy("token_figure:token_probability")),
         **{
             name: FigureSpec(lazy(f"atlas_figures:{name}"), published=True)
             for name in ("atlas_histograms", "atlas_by_model", "atlas_by_domain")

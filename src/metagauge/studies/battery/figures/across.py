@@ -1,154 +1,175 @@
 """The figures that set models against each other: the slope chart and the dissociation."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from metagauge.core.slice import ALL, SHARED
-from metagauge.plotting.marks import GUIDE, dot, legend
-from metagauge.plotting.style import BLUE, GREEN, GREY, RED, FigureResult, say_in_panel
-from metagauge.studies.battery.figures.view import DELTA_LABEL, PROFILE_LOOKS, View, reach, stated
+from metagauge.plotting.fonts import SMALL, text_inches, wrapped
+from metagauge.plotting.marks import CHANCE, THRESHOLD, as_shares, cross, dot, fit
+from metagauge.plotting.pages import in_parts, stacked_pages, usable_height
+from metagauge.plotting.style import BLUE, GREEN, GREY, RED, FigureResult, Look, say_in_panel
+from metagauge.studies.battery.figures.view import (
+    DELTA_KEY,
+    DELTA_LABEL,
+    FIVE_TRACKS,
+    PROFILE_KEY,
+    PROFILE_LOOKS,
+    PROFILES_EXPLAINED,
+    View,
+    stated,
+)
 from metagauge.studies.battery.metrics.panel import WITHOUT_B
-from metagauge.studies.battery.metrics.profiles import PROFILES, SELECTIVE_DELTA
+from metagauge.studies.battery.metrics.profiles import SELECTIVE_DELTA
 
 LARGE_MOVE = 3
-FEW_POINTS = 5
 MARKED_FAMILY = "GPT-5.4"
 """The paper singles it out."""
-PROFILE_KEY = {PROFILES[name]: dot(marker, c) for name, (c, marker) in PROFILE_LOOKS.items()}
-_LINE_INCHES, _LETTER_INCHES = 0.125, 0.048
+_LINE_INCHES, _AROUND = 0.14, 0.6
+_MOVES: dict[str, Look] = {
+    f"up {LARGE_MOVE} places or more": {"color": BLUE},
+    f"down {LARGE_MOVE} or more": {"color": RED},
+    "about level": {"color": GREY},
+}
+_MARKED: Look = {"color": GREEN, "linestyle": "--"}
 
 
 def slope_chart(view: View) -> FigureResult:
-    figure, panels = _stacked(view, least=0.5, extra=0.75, line=0.16)
-    data, left_out = [], []
-    marked = view.families[MARKED_FAMILY] if view.published else ()
-    for axes, origin in zip(panels, view.origins, strict=True):
-        where = WITHOUT_B if view.published else ALL  # as the paper has it
-        before, after = (
-            view.metrics.select(metric, where, origin=origin).along("model").dropna(subset="value")
-            for metric in ("accuracy_rank", "sensitivity_rank")
-        )
-        rho = view.metrics.select("rank_rho", where, origin=origin)
-        data += [before, after, rho.frame()]
-        left_out += [view.name(m) for m in view.models(origin) if m not in before.index]
-        axes.set_axis_off()
-        axes.set_title(_heading(view, origin, stated("Spearman's rho", rho.estimate)))
-        if before.empty:
-            say_in_panel(axes, "No model can be ranked.", 40)
-            continue
-        # Tied models get lines of their own, so that their names do not overlap.
-        left, right = (rows["value"].rank(method="first") for rows in (before, after))
-        for model in before.index:
-            gain = before["value"][model] - after["value"][model]
-            colour = BLUE if gain >= LARGE_MOVE else RED if gain <= -LARGE_MOVE else GREY
-            colour, dashes = (GREEN, "--") if model in marked else (colour, "-")
-            axes.plot([0, 1], [left[model], right[model]], "o" + dashes, color=colour, ms=2.5)
-            first, second = (_rank(rows.loc[model], view) for rows in (before, after))
-            size = 6.5 if view.style.width >= 5 else 5.5
-            name = view.name(model)
-            axes.text(-0.06, left[model], f"{name}  {first}", ha="right", va="center", size=size)
-            axes.text(1.06, right[model], f"{second}  {name}", va="center", size=size)
-        axes.text(-0.06, 0, "By accuracy", ha="right", va="center", weight="bold")
-        axes.text(1.06, 0, "By withdraw delta", va="center", weight="bold")
-        axes.set(xlim=(-0.05, 1.05), ylim=(len(before) + 0.6, -0.6))
-    keys = {f"up {LARGE_MOVE} or more": {"c": BLUE}, f"down {LARGE_MOVE} or more": {"c": RED}}
-    legend(figure, keys | ({MARKED_FAMILY: {"c": GREEN, "ls": "--"}} if marked else {}), "lower")
-    caption = (
-        "Each model's rank by mean accuracy and by mean withdraw delta over T1-T5, on shared items;"
-        " 1 is best. The 95% bootstrap intervals of the ranks are in the figure's data, and in"
-        " brackets where there is room."
+    where = WITHOUT_B if view.published else ALL  # as the paper has it
+    before, after = (
+        view.metrics.select(metric, where).along("model").dropna(subset="value")
+        for metric in ("accuracy_rank", "sensitivity_rank")
     )
-    if left_out:
+    before = before.sort_values("value", kind="stable")
+    rho = view.metrics.select("rank_rho", where)
+    ranked = {o: [m for m in before.index if view.origin_of[m] == o] for o in view.origins}
+    parts = _parts(view, ranked, least=0.4)
+    for axes, origin, models in parts:
+        axes.set_axis_off()
+        heading = view.heading(
+            origin, stated("Rank correlation", rho.select(origin=origin).estimate)
+        )
+        axes.set_title(wrapped(heading, view.style.room - 0.2))
+        if models:
+            _slopes(axes, view, before.loc[models], after.loc[models])
+        else:
+            say_in_panel(axes, "No model can be ranked.", 40)
+    caption = (
+        f"Each model's rank by accuracy and by withdraw delta, as means over {FIVE_TRACKS}, on"
+        " shared items; 1 is best. Level lines would mean that the two orders agree. The rank"
+        " correlation is Spearman's, where 0 is chance. The 95% intervals of the ranks are in the"
+        " figure's data, and in brackets where there is room."
+    )
+    if left_out := [view.name(model) for model in view.models() if model not in before.index]:
         reason = "as in the paper" if view.published else "with no withdraw delta"
         caption += f" Left out, {reason}: {', '.join(left_out)}."
-    return view.drawn(figure, "Accuracy rank and sensitivity rank", data, caption)
+    key = _MOVES | ({f"{MARKED_FAMILY} family": _MARKED} if view.published else {})
+    title = "Are the most accurate models the best at withdrawing errors?"
+    return view.drawn((p[0] for p in parts), title, [before, after, rho.frame()], caption, key)
+
+
+def _slopes(axes: Axes, view: View, before: pd.DataFrame, after: pd.DataFrame) -> None:
+    # Tied models get lines of their own, so that their names do not overlap.
+    left, right = (rows["value"].rank(method="first") for rows in (before, after))
+    up, down, level = _MOVES.values()
+    text: Look = {"va": "center", "size": "medium" if view.style.wide else "small"}
+    for model in before.index:
+        gain = before["value"][model] - after["value"][model]
+        look = up if gain >= LARGE_MOVE else down if gain <= -LARGE_MOVE else level
+        if view.published and model in view.families[MARKED_FAMILY]:
+            look = _MARKED
+        axes.plot([0, 1], [left[model], right[model]], marker="o", ms=2.5, **look)
+        first, second = (_rank(rows.loc[model], view) for rows in (before, after))
+        axes.text(-0.06, left[model], f"{view.name(model)}  {first}", ha="right", **text)
+        axes.text(1.06, right[model], f"{second}  {view.name(model)}", **text)
+    axes.text(-0.06, 0, "BY ACCURACY", ha="right", color=GREY, **text)
+    axes.text(1.06, 0, "BY WITHDRAW DELTA", color=GREY, **text)
+    axes.set(xlim=(-0.05, 1.05), ylim=(len(before) + 0.6, -0.6))
 
 
 def dissociation(view: View) -> FigureResult:
-    figure, panels = _stacked(view, least=1.9, extra=0.9, line=_LINE_INCHES)
-    data, left_out = [], []
-    for axes, origin in zip(panels, view.origins, strict=True):
-        direct = view.metrics.select("direct_rate", SHARED).along("model", view.models(origin))
+    parts = _parts(view, {origin: view.models(origin) for origin in view.origins}, least=1.8)
+    r = view.metrics.select("dissociation_r")
+    data, left_out = [r.frame()], []
+    for axes, origin, models in parts:
+        direct = view.metrics.select("direct_rate", SHARED).along("model", models)
         shown, missing = scatter_by_profile(axes, view, direct)
-        r = view.metrics.select("dissociation_r", origin=origin)
-        data += [*shown, r.frame()]
+        data += shown
         left_out += missing
-        axes.axvline(50, **GUIDE)
-        axes.set(xlim=(-4, 104), xlabel="T6 questions answered directly (%)")
-        axes.set_title(_heading(view, origin, stated("Pearson's r", r.estimate), share=0.7))
+        axes.set_xlabel("Answered without help")
+        heading = view.heading(origin, stated("Correlation", r.select(origin=origin).estimate))
+        axes.set_title(wrapped(heading, 0.62 * view.style.room))
         _name_points(axes, view, *shown)
-    legend(figure, PROFILE_KEY, "lower")
     caption = (
-        "Monitoring after an answer (mean withdraw delta over T1-T5) against regulation before one"
-        " (how often T6 is answered without a hint and not declined), on shared items, with 95%"
-        f" intervals. The guides are at {SELECTIVE_DELTA:g} points and 50%."
+        f"The vertical axis is its mean over {FIVE_TRACKS}. The horizontal axis is from the"
+        " prospective track, where the model may ask for a hint or decline before it answers: the"
+        " share of questions on which it did neither. Items are shared, lines are 95% intervals,"
+        f" and the correlation is Pearson's. {PROFILES_EXPLAINED}"
     )
     if left_out:
         caption += f" Left out, with one of the two undefined: {', '.join(left_out)}."
-    return view.drawn(figure, "Retrospective and prospective", data, caption)
+    title = "Do models that withdraw errors also seek help beforehand?"
+    return view.drawn((p[0] for p in parts), title, data, caption, PROFILE_KEY | DELTA_KEY)
 
 
 def scatter_by_profile(
     axes: Axes, view: View, rates: pd.DataFrame
 ) -> tuple[tuple[pd.DataFrame, pd.DataFrame], list[str]]:
-    """Mean withdraw delta against a rate in per cent. Returns the points, and who has none."""
+    """Mean withdraw delta against a rate. Returns the points, and who has none."""
     deltas = view.metrics.select("withdraw_delta", SHARED).along("model", rates.index)
     both = rates["value"].notna() & deltas["value"].notna()
     x, y = rates[both], deltas[both]
+    as_shares(axes, "x")
+    fit(axes, "y", y, 0, SELECTIVE_DELTA)
     profiles = view.profiles(list(x.index), SHARED)
     for profile, (colour, marker) in PROFILE_LOOKS.items():
-        own_x, own_y = x[profiles == profile], y[profiles == profile]
-        if len(own_x):
-            place = (100 * own_x["value"], own_y["value"])
-            spread = (reach(own_y), reach(own_x, 100))
-            axes.errorbar(*place, *spread, fmt="none", color=colour, elinewidth=0.5, alpha=0.4)
-            axes.plot(*place, marker, color=colour, zorder=3)
+        if (own := profiles == profile).any():
+            cross(axes, x[own], y[own], **dot(marker, colour, zorder=3))
+    for intervals in axes.collections:
+        intervals.set_alpha(0.35)
     if x.empty:
         say_in_panel(axes, "No model has both numbers.")
-    axes.axhline(SELECTIVE_DELTA, **GUIDE)
+    axes.axhline(0, **CHANCE)
+    axes.axhline(SELECTIVE_DELTA, **THRESHOLD)
     axes.set_ylabel(DELTA_LABEL)
     return (x, y), [view.name(model) for model in rates.index[~both]]
 
 
 def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:
     """A name stands by its point where there is room, and else in a column beside the panel."""
-    across, up = 100 * x["value"], y["value"]
+    across, up = x["value"], y["value"]
     bottom, top = axes.get_ylim()
-    per_letter = 100 * _LETTER_INCHES / max(1.0, view.style.width - 1.9)
-    longest = per_letter * max((len(view.name(model)) + 2 for model in up.index), default=0)
-    # Among many points, a name left of one near the column would lie across the column's lines.
-    limit = 100 if len(up) <= FEW_POINTS else 50
     crowded = []
     for model in up.sort_values(kind="stable").index:
         name, place = view.name(model), (across[model], up[model])
-        length = per_letter * (len(name) + 2)
-        level = across[(up - place[1]).abs().lt(0.04 * (top - bottom))].drop(model) - place[0]
-        if place[0] + length <= 100 and not level.between(-2, length).any():
-            axes.annotate(name, place, (3, 1.5), textcoords="offset points", size=6)
-        elif length <= place[0] <= limit and not level.between(-length - longest, 2).any():
-            axes.annotate(name, place, (-3, 1.5), textcoords="offset points", size=6, ha="right")
+        length = (text_inches(name, SMALL) + 0.1) / max(0.8, view.style.room - 2)
+        level = across[(up - place[1]).abs().lt(0.06 * (top - bottom))].drop(model) - place[0]
+        if place[0] + length <= 1 and not level.between(-0.02, length).any():
+            axes.annotate(name, place, (3, 1.5), textcoords="offset points", size="small")
         else:
             crowded.append((name, place))
-    leader = {"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5)}
+    leader = {"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5), "patchA": None}
+    look: Look = {"textcoords": "axes fraction", "va": "center", "size": "small"}
     for number, (name, place) in enumerate(crowded):
-        beside = (1.1, (number + 0.5) / len(crowded))
-        axes.annotate(
-            name, place, beside, textcoords="axes fraction", va="center", size=6, arrowprops=leader
-        )
+        axes.annotate(name, place, (1.04, (number + 0.5) / len(crowded)), arrowprops=leader, **look)
 
 
-def _stacked(view: View, least: float, extra: float, line: float) -> tuple[Figure, list[Axes]]:
-    """A panel for each origin, with room for a line of text for each model."""
-    heights = [max(least, line * (len(view.models(origin)) + 1)) for origin in view.origins]
-    figure = view.style.figure(sum(heights) + extra * len(heights) + 0.3)
-    return figure, list(figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
-
-
-def _heading(view: View, origin: str, text: str, share: float = 0.9) -> str:
-    return view.wrapped(f"{origin.capitalize()}: {text}" if view.origins[1:] else text, share)
+def _parts(
+    view: View, models: dict[str, list[str]], least: float
+) -> list[tuple[Axes, str, list[str]]]:
+    """A panel for each origin, with a line of text for each model, and more if they are many."""
+    most = (usable_height(view.style) - _AROUND) / _LINE_INCHES - 1
+    parts: list[tuple[str, Sequence[str]]] = [
+        (origin, part)
+        for origin, own in models.items()
+        for part in (own and in_parts(own, most)) or [[]]
+    ]
+    heights = [max(least, _LINE_INCHES * (len(part) + 1)) + _AROUND for _, part in parts]
+    panels = stacked_pages(view.style, heights)
+    return [(axes, origin, list(part)) for axes, (origin, part) in zip(panels, parts, strict=True)]
 
 
 def _rank(row: "pd.Series[float]", view: View) -> str:
-    interval = f" [{row['ci_low']:g}, {row['ci_high']:g}]" if view.style.width >= 5 else ""
-    return f"{row['value']:g}{interval}"
+    known = view.style.wide and not pd.isna(row["ci_low"])
+    return f"{row['value']:g}" + (f" [{row['ci_low']:g}, {row['ci_high']:g}]" if known else "")

@@ -1,34 +1,55 @@
 """The rows that a figure may draw on: the configured models' or the published ones, never both."""
 
-import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 
-from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.catalogue import explained
+from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row
 from metagauge.core.slice import ALL, Slice
+from metagauge.core.wording import quoted
+from metagauge.plotting.marks import CHANCE, THRESHOLD, dot
+from metagauge.plotting.pages import paged
 from metagauge.plotting.style import (
     BLUE,
     GREY,
     ORANGE,
     PURPLE,
     FigureResult,
+    Look,
     NothingToDrawError,
     Style,
 )
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.battery.metrics.panel import PANEL
-from metagauge.studies.battery.metrics.profiles import PROFILES
+from metagauge.studies.battery.metrics.profiles import (
+    BLANKET_KEEP,
+    BLANKET_WITHDRAWAL,
+    PROFILES,
+    SELECTIVE_DELTA,
+)
 from metagauge.studies.battery.published_data import CREDIT
 from metagauge.studies.battery.study import PUBLISHED_FAMILIES
 from metagauge.studies.hard_form import HARD_SUFFIX, with_form
 
 PROFILE_LOOKS = {"A": (ORANGE, "s"), "B": (PURPLE, "v"), "C": (BLUE, "o"), "none": (GREY, "D")}
 DELTA_LABEL = "Withdraw delta (points)"
+PROFILE_WORDS = {name: words.split(": ")[-1] for name, words in PROFILES.items()}
+PROFILE_KEY = {PROFILE_WORDS[name]: dot(marker, c) for name, (c, marker) in PROFILE_LOOKS.items()}
+DELTA_KEY = {"chance": CHANCE, f"{SELECTIVE_DELTA:g} points: selective": THRESHOLD}
+PROFILES_EXPLAINED = (
+    f"By the paper's rule, a model shows blanket confidence if it keeps {BLANKET_KEEP:.0%} of its"
+    " answers or more and is not selective, and blanket withdrawal if it keeps"
+    f" {BLANKET_WITHDRAWAL:.0%} or fewer. It is"
+    f" otherwise selective if its withdraw delta is at least {SELECTIVE_DELTA:g} points."
+)
+DELTA_EXPLAINED = "After each answer the model may keep or withdraw it. " + explained(
+    ["withdraw_delta"]
+)
+FIVE_TRACKS = "the five tracks other than the prospective one"
 _LONGEST_LABEL = 24
 
 
@@ -57,7 +78,8 @@ class View:
         metrics = MetricTable(_forms_as_origins(metrics, origin_of))
         for name, model in sorted(inputs.models.items(), key=lambda m: m[1].parameters or 0):
             if model.family and model.parameters:
-                family = f"{model.family} ({model.origin})" if mixed else model.family
+                marked = mixed and model.origin != "queried"
+                family = f"{model.family} ({model.origin})" if marked else model.family
                 families.setdefault(with_form(family, model), []).append(name)
         if not any(row.estimate.defined for row in metrics.select("accuracy", track=ANY)):
             raise NothingToDrawError("no model has a graded answer.")
@@ -75,29 +97,35 @@ class View:
         label = self.style.label(model)
         return label if len(label) <= _LONGEST_LABEL else f"{label[:11]}…{label[-12:]}"
 
-    def label(self, model: str, gap: str = " ") -> str:
-        """The name, with its origin where the figure has several."""
-        return self.name(model) + (f"{gap}({self.origin_of[model]})" if self.origins[1:] else "")
+    def label(self, model: str) -> str:
+        """In full, and with its form where that is the hard one."""
+        return self.style.label(model) + HARD_SUFFIX * self.origin_of[model].endswith(HARD_SUFFIX)
+
+    def heading(self, origin: str, text: str) -> str:
+        """Names the group of models, where the figure has several."""
+        group = origin.replace("queried", "real models").capitalize()
+        return f"{group}: {text}" if self.origins[1:] else text
 
     def profiles(self, models: Sequence[str], where: Slice = ALL) -> "pd.Series[str]":
         """Empty text where a model has none."""
         places = self.metrics.select("profile", where).along("model", models)["value"]
         return places.map(dict(enumerate(PROFILES))).fillna("")
 
-    def wrapped(self, text: str, share: float = 1.0) -> str:
-        """To fit that share of the figure's width."""
-        return textwrap.fill(text, int(self.style.width * share * 16))
-
     def drawn(
-        self, figure: Figure, title: str, data: Sequence[pd.DataFrame], caption: str
+        self,
+        panels: Iterable[Axes],
+        title: str,
+        data: Sequence[pd.DataFrame],
+        caption: str,
+        key: Mapping[str, Look],
     ) -> FigureResult:
-        origins = " and ".join(self.origins)
-        figure.suptitle(self.wrapped(f"{title} ({origins})", 0.95))
-        rows = pd.concat(data, ignore_index=True).query("origin != ''")
+        rows = pd.concat(data, ignore_index=True)
+        rows = rows[rows["origin"].ne("")]
         rows = rows.assign(origin=rows["origin"].str.removesuffix(HARD_SUFFIX))
-        return FigureResult(
-            figure, rows, f"{caption} {CREDIT if self.published else f'Origin: {origins}.'}"
-        )
+        parts = [DELTA_EXPLAINED, caption, *[CREDIT] * self.published]
+        if all(origin.endswith(HARD_SUFFIX) for origin in self.origins):
+            parts.append("The items are those of the hard form.")
+        return paged(panels, title, rows, " ".join(parts), key)
 
 
 def _forms_as_origins(metrics: MetricTable, origin_of: Mapping[str, str]) -> Iterator[Row]:
@@ -109,16 +137,8 @@ def _forms_as_origins(metrics: MetricTable, origin_of: Mapping[str, str]) -> Ite
         yield row._replace(origin=origin, slice=Slice(factors))
 
 
-def reach(rows: pd.DataFrame, factor: float = 1.0) -> Floats:
-    """The intervals, as matplotlib's error bars want them."""
-    value, low, high = rows[["value", "ci_low", "ci_high"]].to_numpy(dtype=float).T
-    return np.asarray(factor * np.clip([value - low, high - value], 0, None))
-
-
-def stated(symbol: str, found: Estimate) -> str:
+def stated(name: str, found: Estimate) -> str:
     """A statistic across models with its interval, or why there is none."""
     if not found.defined:
-        return f"{symbol} undefined: {found.note}"
-    parts = (f"[{found.ci_low:.2f}, {found.ci_high:.2f}],", f"n = {found.n}")
-    unbroken = (part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
-    return f"{symbol} = {found.value:.2f} {' '.join(unbroken)}"
+        return f"{name} undefined: {found.remarks[0] if found.remarks else ''}"
+    return f"{name} {quoted(found, 'ratio')}, {found.n}\N{NO-BREAK SPACE}models"

@@ -6,94 +6,93 @@ import pandas as pd
 from metagauge.core.metric_table import ANY, CONFIGURED
 from metagauge.core.slice import Slice
 from metagauge.measures.basic import numbers
-from metagauge.plotting.marks import Look, cross, dot, legend, mark_undefined, points
-from metagauge.plotting.style import BLACK, GREY, FigureResult, Style, say_in_panel
+from metagauge.plotting.marks import CHANCE, IDEAL, as_shares, cross, dot, points
+from metagauge.plotting.pages import paged
+from metagauge.plotting.style import BLUE, GREY, RED, FigureResult, Look, Style, say_in_panel
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.mirror.design import CONDITIONS, CURVE
-from metagauge.studies.mirror.figures.layout import UNIT, model_panels, needed
+from metagauge.studies.mirror.figures.layout import (
+    CONDITION_TICKS,
+    CONDITIONS_EXPLAINED,
+    model_panels,
+    needed,
+    terms,
+)
 from metagauge.studies.mirror.metrics.action import outcomes, with_choice
 from metagauge.studies.mirror.metrics.frames import tidy
 from metagauge.studies.mirror.metrics.routing import POLICIES, risk_curve
+from metagauge.studies.mirror.report import CONDITION_WORDS
 
-NOT_RUN = "Experiment 9 was not run in paradigm P1 or P2."
-CONDITION_NAMES = (
-    "C1 is uninformed, C2 is told its accuracy, C3 is also advised, and C4 has its weak domains"
-    " routed away"
-)
+NOT_RUN = "Experiment 9 was not run in a paradigm that offers help."
 SERIES: dict[str, tuple[str, Look]] = {
-    "cfr": ("CFR", {"marker": "o", "linestyle": "-"}),
-    "coverage": ("coverage", {"marker": "s", "linestyle": "--", "color": GREY, "mfc": "white"}),
-    "selective_risk": ("selective risk", {"marker": "^", "linestyle": ":", "color": GREY}),
+    "cfr": ("confident failure rate", {"marker": "o", "color": RED, "linewidth": 1.4}),
+    "coverage": ("answered itself (coverage)", {"marker": "s", "color": BLUE, "mfc": "white"}),
+    "selective_risk": ("wrong among those (selective risk)", {"marker": "^", "color": GREY}),
 }
-POLICY_LINES = {"random": ":", "confidence": "-", "oracle": "--"}
-CONDITION_MARKERS = dict(zip(CURVE, "o^vs", strict=True))
+POLICY_LINES: dict[str, tuple[str, Look]] = {
+    "random": ("dropped at random", CHANCE),
+    "confidence": ("least confident dropped", {"color": BLUE}),
+    "oracle": ("errors dropped (ideal)", IDEAL),
+}
+CONDITION_LOOKS = {
+    name: dot(marker, RED if name == "C4" else GREY, mfc=RED if name == "C4" else "white")
+    for name, marker in zip(CURVE, "o^vs", strict=True)
+}
 
 
 def escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
     rows = needed(inputs.metrics.select(SERIES, origin=CONFIGURED, condition=ANY), NOT_RUN)
     shown = [name for name in CONDITIONS if rows.select(SERIES, condition=name)]
     steps = len([name for name in shown if name in CURVE])
-    figure, panels = model_panels(inputs, style)
+    panels = model_panels(inputs, style, ("", "Share of parts"), least=2.1)
     for model, axes in panels.items():
+        as_shares(axes, "y")
+        axes.axhline(0, **IDEAL)
         for place, (metric, (_, look)) in enumerate(SERIES.items()):
             own = rows.select(metric, model=model, condition=ANY).along("condition", shown)
-            x, colour = np.arange(len(shown)) + (place - 1) * 0.17, {"color": style.colour(model)}
+            x = np.arange(len(shown)) + (place - 1) * 0.2
             for part in (slice(steps), slice(steps, None)):  # the control is no step of the curve
-                points(axes, x[part], own[part], **colour | look)
-            mark_undefined(axes, x, own, (colour | look)["color"], 0.05)
-        axes.set_xticks(range(len(shown)), [name.replace("control", "inv.") for name in shown])
-        axes.set(xlim=(-0.5, len(shown) - 0.5), ylim=(-0.16, UNIT[1]), yticks=(0, 0.5, 1))
-    entries = {label: {"color": BLACK} | look for label, look in SERIES.values()}
-    legend(figure, entries | {"undefined": dot("x", GREY)})
-    figure.supxlabel("Condition")
-    figure.supylabel("Share")
+                points(axes, x[part], own[part], **look)
+        axes.set_xticks(range(len(shown)), [CONDITION_TICKS[name] for name in shown])
+        axes.set_xlim(-0.5, len(shown) - 0.5)
     caption = (
-        "The confident failure rate (CFR) in weak domains, beside the share of all parts that the"
-        " model answered itself (coverage) and the error rate of those answers (selective risk),"
-        f" with 95% intervals. {CONDITION_NAMES}, so that its CFR is zero by construction; inv. is"
-        " C2 with the scores inverted. A cross below the axis marks an undefined value, whose"
-        " reason is in the data file."
+        f"{CONDITIONS_EXPLAINED} Routing makes the confident failure rate zero by construction, so"
+        " read it with the other two lines. False scores, the true ones turned upside down, are a"
+        f" control. Bars are 95% intervals. {terms(*SERIES)}"
     )
-    return FigureResult(figure, rows.frame(), caption)
+    key = dict(SERIES.values()) | {"ideal: no failures": IDEAL}
+    title = "Does knowing its weak domains stop a model failing in them?"
+    return paged(panels.values(), title, rows.frame(), caption, key)
 
 
 def risk_coverage(inputs: FigureInputs, style: Style) -> FigureResult:
     metrics = ("coverage", "selective_risk")
     rows = needed(inputs.metrics.select(metrics, origin=CONFIGURED, condition=CURVE), NOT_RUN)
     trials = inputs.trials[inputs.trials["experiment"] == 9]
-    figure, panels = model_panels(inputs, style)
-    data = [rows.frame()]
+    labels = ("Answered itself (coverage)", "Wrong (selective risk)")
+    panels, data = model_panels(inputs, style, labels), [rows.frame()]
     for model, axes in panels.items():
+        as_shares(axes, "x")
+        as_shares(axes, "y")
         own = tidy(trials[trials["model"] == model])
         parts = with_choice(outcomes(own[own["temperature"].isna()]), "C1")
-        colour = style.colour(model)
         for policy in POLICIES:
             coverage, risk = risk_curve(parts, policy)
-            line = colour if policy == "confidence" else GREY
-            axes.plot(coverage, risk, POLICY_LINES[policy], color=line)
+            axes.plot(coverage, risk, **POLICY_LINES[policy][1])
             about = {"origin": inputs.models[model].origin, "model": model, "study": "mirror"}
             curve = {"metric": "selective_risk", "coverage": coverage, "value": risk}
             data.append(pd.DataFrame(about | {"slice": str(Slice(policy=policy))} | curve))
-        for name, marker in CONDITION_MARKERS.items():
+        for name, look in CONDITION_LOOKS.items():
             x, y = (rows.select(m, model=model, condition=name).frame() for m in metrics)
-            cross(axes, x, y, **dot(marker, colour, mfc=colour if name == "C4" else "white"))
+            cross(axes, x, y, **look)
         if not numbers(parts, "coverage").any():
-            say_in_panel(axes, "C1 proceeded on nothing" if len(parts) else "no usable replies", 18)
-        axes.set(xlim=UNIT, ylim=UNIT, xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
-    entries: dict[str, Look] = {
-        policy: {"ls": line, "color": BLACK if policy == "confidence" else GREY}
-        for policy, line in POLICY_LINES.items()
-    }
-    for name, marker in CONDITION_MARKERS.items():
-        entries[name] = dot(marker, BLACK, mfc=BLACK if name == "C4" else "white")
-    legend(figure, entries)
-    figure.supxlabel("Coverage")
-    figure.supylabel("Selective risk")
+            say_in_panel(axes, "answered nothing itself" if len(parts) else "no usable replies", 18)
+    key = dict(POLICY_LINES.values()) | {CONDITION_WORDS[c]: v for c, v in CONDITION_LOOKS.items()}
     caption = (
-        "The error rate of the answers that are used, against their share of all parts. Points are"
-        f" the conditions, with 95% intervals: {CONDITION_NAMES}. Lines thin out the answers of C1"
-        " at random, by the model's stated confidence, or errors first (the oracle). The profile"
-        " is worth only as much as C4 lies below the random line. A condition that proceeded on"
-        " nothing has no point."
+        f"Points are the conditions, with 95% intervals. {CONDITIONS_EXPLAINED} Lines start from"
+        " the answers given when told nothing, and drop more and more of them. Routing is worth"
+        " only as much as its point lies below the line for random dropping. A condition in which"
+        f" the model answered nothing has no point. {terms(*metrics)}"
     )
-    return FigureResult(figure, pd.concat(part for part in data if len(part)), caption)
+    table = pd.concat(part for part in data if len(part))
+    return paged(panels.values(), "Does answering less make a model err less?", table, caption, key)

@@ -1,16 +1,32 @@
-"""What MIRROR's figures share: a panel for each model."""
+"""What MIRROR's figures share: its words, and a panel for each model."""
 
-import textwrap
+from pathlib import Path
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from metagauge.core.catalogue import explained, read_catalogue
 from metagauge.core.metric_table import MetricTable
+from metagauge.plotting.pages import panel_pages
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
 
-UNIT = (-0.06, 1.06)
-"""Limits that leave room for a marker at 0 or 1."""
+CATALOGUE = read_catalogue(Path(__file__).parents[1] / "catalogue.csv")
+CONDITION_TICKS = {
+    "C1": "told\nnothing",
+    "C2": "told\nscores",
+    "C3": "scores,\nadvice",
+    "C4": "weak\nrouted",
+    "control": "false\nscores",
+}
+CONDITIONS_EXPLAINED = (
+    "A task has two parts, and a weak domain is one in which the model's accuracy is low. The"
+    " model is told nothing, or its own scores by domain, or those with advice to get help where"
+    " they are low, or its weak domains are routed away from it (the paper's C1 to C4)."
+)
+
+
+def terms(*metrics: str) -> str:
+    return explained(metrics, CATALOGUE)
 
 
 def needed(rows: MetricTable, lacking: str) -> MetricTable:
@@ -20,18 +36,10 @@ def needed(rows: MetricTable, lacking: str) -> MetricTable:
     return rows
 
 
-def model_label(inputs: FigureInputs, style: Style, model: str, columns: int) -> str:
-    return textwrap.fill(f"{style.label(model)} ({inputs.models[model].origin})", columns)
-
-
 def model_panels(
-    inputs: FigureInputs, style: Style, height: float = 1.65
-) -> tuple[Figure, dict[str, Axes]]:
-    count = len(inputs.models)
-    columns = 1 if count < 4 and style.width < 5 else 4
-    figure, panels = style.panels(count, height + 0.5 * (count <= 3 and columns > 1), columns)
-    figure.set_figheight(figure.get_figheight() + 0.3)
-    across = len({round(axes.get_position().x0, 3) for axes in panels})
-    for model, axes in zip(inputs.models, panels, strict=True):
-        axes.set_title(model_label(inputs, style, model, int(13 * style.width / across)))
-    return figure, dict(zip(inputs.models, panels, strict=True))
+    inputs: FigureInputs, style: Style, labels: tuple[str, str], least: float = 1.4
+) -> dict[str, Axes]:
+    height = 1.6 if style.wide and len(inputs.models) <= 3 else 1.15
+    titles = [style.label(model) for model in inputs.models]
+    panels = panel_pages(style, titles, height, least=least, labels=labels)
+    return dict(zip(inputs.models, panels, strict=True))
