@@ -84,7 +84,7 @@ def _follows_order(made: pd.DataFrame, decision: Decision) -> str:
     order, layout, choice = codes(decision.first), codes(*decision.within), codes(decision.column)
     table = np.zeros((order.max() + 1, layout.max() + 1, choice.max() + 1))
     np.add.at(table, (order, layout, choice), 1)
-    if _effect(table) < LARGE_EFFECT:
+    if (effect := _effect(table)) < LARGE_EFFECT:
         return ""
     by_unit = np.zeros((unit.max() + 1, *table.shape[1:]))
     np.add.at(by_unit, (unit, layout, choice), 1)
@@ -94,10 +94,10 @@ def _follows_order(made: pd.DataFrame, decision: Decision) -> str:
         return ""
     took, first = _took_option(made, decision), made[decision.first].isin([decision.option])
     if decision.within or table.shape[2] > 2 or first.nunique() < 2:
-        by = "order and layout predict" if decision.within else "the order predicts"
+        by = "order and layout predict" if decision.within else "it predicts"
         without = table.sum(axis=0).max(axis=1).sum()
         return (
-            f"{by} {table.max(axis=2).sum():,.0f} of {len(made):,} decisions,"
+            f"the order changes {effect:.0%}, and {by} {table.max(axis=2).sum():,.0f} of {len(made):,} decisions,"
             f" against {without:,.0f} without the order"
         )
     named, other = (f"{took[side].sum():,.0f} of {side.sum():,}" for side in (first, ~first))

@@ -19,6 +19,7 @@ from metagauge.report.page.pictures import Picture
 from metagauge.report.page.transcripts import DETAILS, PackedTrials
 from metagauge.report.privacy import shareable_config
 from metagauge.report.results import ReportInputs
+from metagauge.report.tables import checks
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
@@ -75,6 +76,9 @@ def _render(
         questions=QUESTIONS,
         answers={model: plain_answers(results, model) for model in results.config.models},
         sections=[_section(results, study, pictures) for study in results.config.studies],
+        findings=checks.findings(results),
+        order_effects=checks.order_effects(results),
+        served=checks.versions(results),
         outcomes=outcomes(results),
         usage=usage(results),
         blocks=blocks,
