@@ -97,8 +97,8 @@ def _follows_order(made: pd.DataFrame, decision: Decision) -> str:
         by = "order and layout predict" if decision.within else "it predicts"
         without = table.sum(axis=0).max(axis=1).sum()
         return (
-            f"the order changes {effect:.0%}, and {by} {table.max(axis=2).sum():,.0f} of {len(made):,} decisions,"
-            f" against {without:,.0f} without the order"
+            f"the order changes {effect:.0%}, and {by} {table.max(axis=2).sum():,.0f} of"
+            f" {len(made):,} decisions, against {without:,.0f} without the order"
         )
     named, other = (f"{took[side].sum():,.0f} of {side.sum():,}" for side in (first, ~first))
     return f"{decision.option} in {named} trials when it is named first, and {other} when not"
