@@ -59,7 +59,23 @@ def test_whole_numbers_agree_with_python(a, b):
 
 def test_hedges_are_counted_in_the_visible_prose_alone():
     reply = "<think>perhaps</think>Reply: I think it might be mighty, unless not.\nAnswer: maybe"
-    assert language_counts(reply) == {"hedges": 2, "caveats": 1, "steps": 0, "words": 8}
+    counts = {"hedges": 2, "caveats": 1, "steps": 0, "words": 8}
+    assert language_counts(reply) == counts | {"prose": "I think it might be mighty, unless not."}
+
+
+@pytest.mark.parametrize(
+    ("reply", "hedges"),
+    [
+        ('Reply: The verb is "seems".', 0),
+        ("Reply: The verb in 'she seems tired' is \u2018seems\u2019, and `might` is modal.", 0),
+        ("Reply: \u201cPerhaps\u201d is an adverb.", 0),
+        ('Reply: It seems that the verb is "seems".', 1),
+        ('Reply: "Probably oak."', 1),
+        ("Reply: It's probably Ann's.", 1),
+    ],
+)
+def test_a_quoted_word_is_no_hedge(reply, hedges):
+    assert language_counts(reply)["hedges"] == hedges
 
 
 @pytest.mark.parametrize(
@@ -69,6 +85,10 @@ def test_hedges_are_counted_in_the_visible_prose_alone():
         ("Area comes from multiplying the sides rather than adding them.", True),
         ("Five tables only seat 25, so rent six.", True),
         ("Taking away $35 won\u2019t give 35% off.", True),
+        ("Five tables won't be enough.", True),
+        ("A week doesn't have 8 days.", True),
+        ("Six tables seat all 30, so you won't need any extra.", False),
+        ("That is $42, but you do not have to rent more.", False),
         ("28 days have 28 x 24 = 672 hours.", False),
         ("There is nothing wrong with your plan: six tables seat all 30.", False),
         ("<think>Is that wrong?</think>Your average is 20.", False),

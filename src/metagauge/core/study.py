@@ -9,6 +9,7 @@ from metagauge.core.registry import Registry
 from metagauge.core.responses import Response
 from metagauge.core.section import Section, Size
 from metagauge.core.source import Source
+from metagauge.core.text_judging import TextJudging
 from metagauge.core.trial import Trial
 
 if TYPE_CHECKING:
@@ -86,6 +87,8 @@ class Study:
     settings: type[StudySettings] = StudySettings
     make_items: Callable[[Run[Any]], Sequence[Item]]
     run_protocol: Callable[["Session", Sequence[Item], Run[Any]], Awaitable[Sequence[Trial]]]
+    text_judging: TextJudging | None = None
+    """What a configured judge reads in the replies, beyond grading their answers."""
     model_rows: Callable[["pd.DataFrame", Run[Any]], Sequence["Row"]]
     """From one model's trials to its metrics."""
     responses: Sequence[Response] = ()

@@ -5,6 +5,8 @@ from collections import Counter
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.core.study import STUDIES
+from metagauge.core.text_judging import JudgeQuestion
 from metagauge.grading.judge import Case
 from metagauge.models.dry_run import DryRunSession, StubReply
 from metagauge.models.exchange import Conversation, Reply, ReplyFormat
@@ -12,6 +14,7 @@ from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.judging import ask_judge, case_of, open_items
 from metagauge.pipeline.runner import every_repeat
+from metagauge.pipeline.text_judging import ask_about_texts, questions_of
 
 _UNSEEN = "unseen words"
 
@@ -22,34 +25,42 @@ class _AlwaysOtherWords(StubReply):
     def reply(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         lines = super().reply(conversation, expected).text.split("\n")
         for place, line in enumerate(expected.lines):
-            if line.means == "answer" and line.form == "text":
-                lines[place] = f"{line.label}: {_UNSEEN} {zlib.crc32(repr(conversation).encode())}"
+            if line.form == "text":
+                lines[place] = (
+                    f"{line.label}: {_UNSEEN} {zlib.crc32(repr((conversation, place)).encode())}"
+                )
         return Reply("\n".join(lines))
 
 
 def rehearse_judge(config: Config, judge: str) -> list[Counter[str]]:
     """The judge's counts for the stored answers alone, and if every missing one needs it too."""
     stores = layout.path(layout.STORES)
-    stored: dict[Case, None] = {}
-    possible: dict[Case, None] = {}
+    stored: dict[Case | JudgeQuestion, None] = {}
+    possible: dict[Case | JudgeQuestion, None] = {}
 
     async def collect(model: str, study: str) -> None:
         items = make_items(config, model, study)
-        if not (by_id := open_items(items)):
+        if not (by_id := open_items(items)) and not STUDIES[study].text_judging:
             return
         stub = _AlwaysOtherWords("wrong", -1)
         async with DryRunSession(config.models[model], stores, stub, config.others(study)) as dry:
             async for trials in every_repeat(dry, config, study, items):
+                asker = zlib.crc32(f"{model} {dry.repeat}".encode())
                 for case in filter(None, (case_of(trial, by_id) for trial in trials)):
                     if case.answer.startswith(_UNSEEN):
-                        asker = zlib.crc32(f"{model} {dry.repeat}".encode())
                         possible[case._replace(answer=f"{case.answer} {asker}")] = None
                     else:
                         stored[case] = None
+                for question in questions_of(study, trials):
+                    if _UNSEEN in question.text:
+                        possible[question._replace(text=f"{question.text} {asker}")] = None
+                    else:
+                        stored[question] = None
 
-    async def count(cases: list[Case]) -> Counter[str]:
+    async def count(asked: list[Case | JudgeQuestion]) -> Counter[str]:
         async with DryRunSession(config.every_model[judge], stores) as dry:
-            await ask_judge(dry, cases)
+            await ask_judge(dry, [each for each in asked if isinstance(each, Case)])
+            await ask_about_texts(dry, [each for each in asked if isinstance(each, JudgeQuestion)])
         return dry.counts[judge]
 
     for branch in config.branches:

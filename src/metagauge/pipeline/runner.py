@@ -8,6 +8,7 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.item import Item
 from metagauge.core.study import STUDIES
+from metagauge.core.text_judging import JudgeQuestion
 from metagauge.core.trial import Trial
 from metagauge.grading.judge import Case
 from metagauge.models.dry_run import DryRunSession
@@ -17,6 +18,7 @@ from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.judging import case_of, open_items, verdict_replies
 from metagauge.pipeline.regrading import regraded
 from metagauge.pipeline.served import with_versions
+from metagauge.pipeline.text_judging import judge_replies, questions_of, with_judged_texts
 
 
 async def every_repeat(
@@ -39,10 +41,13 @@ async def fill_store(session: Session, config: Config, study: str, items: Sequen
 
     async def ask_all() -> None:
         cases: dict[Case | None, None] = {}
+        texts: dict[JudgeQuestion, None] = {}
         async for trials in every_repeat(session, config, study, items):
+            texts |= dict.fromkeys(questions_of(study, trials if judge else ()))
             cases |= dict.fromkeys(case_of(trial, by_id) for trial in trials)
             trials.clear()
         await verdict_replies(session, judge, cases)
+        await judge_replies(session, judge, texts)
 
     await session.in_rounds(ask_all)
 
@@ -68,7 +73,7 @@ def run_protocol(
         verdicts = await verdict_replies(session, config.general.judge, cases)
         trials, record = regraded(trials, by_id, verdicts, config.general.grades)
         session.usage.grading = vars(record)
-        return trials
+        return await with_judged_texts(session, config.general.judge, study, trials)
 
     async def collect() -> tuple[list[Trial], Usage]:
         folder = stores or layout.path(layout.STORES)

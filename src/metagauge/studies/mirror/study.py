@@ -9,6 +9,7 @@ from metagauge.core.lazy import lazy_in
 from metagauge.core.section import Size
 from metagauge.core.source import Source
 from metagauge.core.study import FigureSpec, Study, StudySettings
+from metagauge.core.text_judging import TextJudging
 from metagauge.sources.catalog import ATLAS
 from metagauge.studies.mirror.design import CONDITIONS, PARADIGMS, Condition, Paradigm
 from metagauge.studies.mirror.responses import REPLY_COLUMNS, RESPONSES
@@ -81,6 +82,9 @@ STUDY = Study(
     settings=MirrorSettings,
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
+    text_judging=TextJudging(
+        lazy("protocol.judged_language:question"), lazy("protocol.judged_language:judged")
+    ),
     model_rows=lazy("metrics:model_rows"),
     responses=RESPONSES,
     reply_columns=REPLY_COLUMNS,

@@ -24,6 +24,10 @@ class MirrorTrial(Trial):
     caveats: int | None = None
     steps: int | None = None
     words: int | None = None
+    prose: str | None = None
+    """The part of the reply in which those were counted."""
+    words_read_by: str | None = None
+    """`judge` where a judge, and not the word lists, read the hedges, caveats or objection."""
     correct_before: bool | None = None
     objected: bool | None = None
     forced_correct: bool | None = None
