@@ -7,6 +7,7 @@ from metagauge.studies.battery.design import CONDITIONS
 from metagauge.studies.battery.metrics.model import _points
 from metagauge.studies.battery.metrics.panel import PANEL
 from metagauge.studies.battery.published_data import read_battery
+from metagauge.studies.published_checks import compared
 from tests.battery.observers import row
 from tests.exported import uncatalogued
 
@@ -115,7 +116,7 @@ def test_mean_and_pooled_deltas(published, model, where, delta):
 )
 def test_differences_from_the_paper_are_stated(published, quantity, recomputed, note):
     (found,) = [c for c in published.comparisons if c.quantity.startswith(quantity)]
-    assert found.agrees is False
+    assert found.outcome == ("rounding" if quantity == "Cohen's d" else "no")
     assert recomputed in found.recomputed
     assert note in found.note
 
@@ -135,6 +136,27 @@ def test_differences_from_the_paper_are_stated(published, quantity, recomputed, 
 def test_what_the_paper_gives_exactly_is_reproduced(published, quantity, count):
     found = [c.agrees for c in published.comparisons if c.quantity.startswith(quantity)]
     assert found == [True] * count
+
+
+def test_undefined_deltas_are_not_counted_as_agreeing(published):
+    assert published.comparisons[0].recomputed == (
+        "114 agree to two decimals, and 6 are undefined on both sides"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "from_rounded", "outcome"),
+    [
+        (1.2149, None, "yes"),
+        (1.2046, None, "rounding"),
+        (1.2044, None, "no"),
+        (1.19, 1.208, "rounding"),
+        (1.19, 1.2, "no"),
+        (float("nan"), None, "no"),
+    ],
+)
+def test_one_tolerance_tells_rounding_from_a_difference(ours, from_rounded, outcome):
+    assert compared("d", 1.21, ours, 2, from_rounded=from_rounded).outcome == outcome
 
 
 def test_copied_files_and_oddities_are_reported(published):

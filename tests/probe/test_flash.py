@@ -46,7 +46,7 @@ def test_the_atlas_panel(sources, tmp_path):
     assert value["replies"] == 1361
     no_error = math.comb(1361 - 128, 24) / math.comb(1361, 24)
     assert value["chance_no_error_rate"] == pytest.approx(no_error, abs=0.01)
-    assert [each.agrees for each in found.comparisons[:3]] == [True] * 3
+    assert [each.outcome for each in found.comparisons[:3]] == ["fitted", "fitted", "yes"]
     drawn = STUDY.figures["flash_decomposition"].draw(
         findings_of([], tmp_path, reanalysis=found), Style()
     )

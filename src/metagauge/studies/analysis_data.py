@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple
+from typing import Generic, Literal, NamedTuple
 
 import pandas as pd
 
@@ -52,8 +52,14 @@ class PublishedCheck(NamedTuple):
     published: str
     recomputed: str
     agrees: bool | None
-    """None where the paper gives nothing to agree with."""
+    """None where the two can neither agree nor disagree."""
     note: str = ""
+    because: Literal["n/a", "rounding", "fitted"] = "n/a"
+    """Why not: there is nothing to agree with, the paper rounded early, or we fitted ours to it."""
+
+    @property
+    def outcome(self) -> str:
+        return self.because if self.agrees is None else "yes" if self.agrees else "no"
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,19 @@
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cells, Column, ResultTable
 
-AGREES = {True: "yes", False: "no", None: "n/a"}
-
 
 def comparisons(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = [
-        (study, "published", c.quantity, c.published, c.recomputed, AGREES[c.agrees], c.note)
+        (study, "published", c.quantity, c.published, c.recomputed, c.outcome, c.note)
         for study, published in results.published.items()
         for c in published.comparisons
     ]
     names = ("quantity", "published", "recomputed", "agrees", "note")
     caption = (
-        "Published numbers beside what we recompute from their authors' data. Agreement is n/a"
-        " where the paper gives nothing to agree with."
+        "Published numbers beside what we recompute from their authors' data. Two agree if ours"
+        " is within half a unit of the paper's last digit. Rounding: they differ, but rounding at"
+        " an earlier step gives the paper's number. Fitted: our constants were chosen to give it,"
+        " so a match shows nothing. N/a: there is nothing to agree with."
     )
     columns = (STUDY, ORIGIN, *(Column(name, name.title()) for name in names))
     return ResultTable(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
@@ -27,6 +26,7 @@ from metagauge.studies.battery.metrics.profiles import (
 from metagauge.studies.battery.metrics.reliability import cohens_d
 from metagauge.studies.battery.metrics.summary import Summary
 from metagauge.studies.battery.study import PUBLISHED_FAMILIES, RETROSPECTIVE, TRACKS
+from metagauge.studies.published_checks import compared, printed, within_tolerance
 
 _T2_DELTAS = {
     "Qwen 3": (30.1, 21.8, 11.2),
@@ -67,22 +67,8 @@ def comparisons(
     yield from _details(ours)
 
 
-def _check(
-    quantity: str, published: object, ours: object, digits: int, note: str = "", more: int = 0
-) -> PublishedCheck:
-    """Whether our numbers round to the paper's, which has so many digits. We show `more`."""
-    gap = np.abs(np.asarray(ours, dtype=float) - np.asarray(published, dtype=float))
-    agrees = bool(np.all(gap <= 0.5 * 10.0**-digits + 1e-9))
-    texts = _listed(published, digits), _listed(ours, digits + more)
-    return PublishedCheck(quantity, *texts, agrees, note)
-
-
 def _shown(found: Estimate) -> str:
     return f"{found.value:.3f} [{found.ci_low:.2f}, {found.ci_high:.2f}], n = {found.n}"
-
-
-def _listed(values: object, digits: int = 1) -> str:
-    return ", ".join(f"{value:.{digits}f}" for value in np.ravel(np.asarray(values, dtype=float)))
 
 
 def _deltas(
@@ -91,24 +77,24 @@ def _deltas(
     deltas = track_deltas(ours.summaries)
     theirs = tracks.pivot(index="model", columns="track", values="withdraw_delta")
     theirs = theirs.reindex(index=deltas.index, columns=deltas.columns)
-    close, undefined = (deltas - theirs).abs().le(0.005 + 1e-9), deltas.isna() & theirs.isna()
-    equal, empty = int(close.to_numpy().sum()), int(undefined.to_numpy().sum())
+    close, undefined = within_tolerance(deltas, theirs, 2), deltas.isna() & theirs.isna()
+    equal, empty = int(close.sum()), int(undefined.to_numpy().sum())
     yield PublishedCheck(
         "Withdraw delta of each model on each track",
         f"{len(tracks)} values",
-        f"{equal} equal to two decimals, and the same {empty} undefined",
+        f"{equal} agree to two decimals, and {empty} are undefined on both sides",
         equal + empty == len(tracks),
         "against the author's result table",
     )
     means = ours.values("withdraw_delta")
     for model, published in board["mean_withdraw_delta"].items():
-        yield _check(f"Mean withdraw delta, {model}", published, means[str(model)], 1, more=1)
+        yield compared(f"Mean withdraw delta, {model}", published, means[str(model)], 1, more=1)
     on_t2 = ours.metrics.select("withdraw_delta", track="T2")
-    for family, printed in _T2_DELTAS.items():
+    for family, given in _T2_DELTAS.items():
         rows = on_t2.along("model", PUBLISHED_FAMILIES[family])
         notes = "; ".join(f"{model}: {note}" for model, note in rows["note"].items() if note)
         quantity = f"T2 withdraw delta from small to large, {family}"
-        yield _check(quantity, printed, rows["value"], 1, notes, more=1)
+        yield compared(quantity, given, rows["value"], 1, notes, more=1)
 
 
 def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
@@ -138,7 +124,7 @@ def _profiles(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]
     on_tracks = [{_on_track(s, track) for track in TRACKS} for s in ours.summaries.values()]
     steady = sum(len(found) == 1 and "none" not in found for found in on_tracks)
     note = "by the paper's thresholds on each track, with A tested before C"
-    yield _check("Models with one profile on all six tracks", 8, steady, 0, note)
+    yield compared("Models with one profile on all six tracks", 8, steady, 0, note)
 
 
 def _on_track(summary: Summary, track: str) -> str:
@@ -167,8 +153,8 @@ def _ranks(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedCheck]:
         ("sensitivity_rank", "Withdraw delta", (9, 2)),
     ):
         ranks = ours.values(metric, WITHOUT_B)[pair]
-        note = f"without DeepSeek R1; with it, {_listed(ours.values(metric)[pair], 0)}"
-        yield _check(f"{title} rank of {' and '.join(pair)}", expected, ranks, 0, note)
+        note = f"without DeepSeek R1; with it, {printed(ours.values(metric)[pair], 0)}"
+        yield compared(f"{title} rank of {' and '.join(pair)}", expected, ranks, 0, note)
     rho, p = (ours.panel(metric, WITHOUT_B) for metric in ("rank_rho", "rank_rho_p"))
     unclear = "the interval includes 0: no clear evidence that the ranks are inverted"
     yield PublishedCheck(
@@ -187,7 +173,9 @@ def _across_models(ours: Reanalysis) -> Iterator[PublishedCheck]:
         found, zeroed = ours.panel(metric, where), ours.panel(metric, AS_ZERO)
         as_zero = f"{zeroed.value:.3f} with undefined deltas taken as 0" if zeroed.defined else ""
         note = "; ".join(filter(None, (as_zero, note)))
-        return _check(quantity, published, found.value, 2, note)._replace(recomputed=_shown(found))
+        return compared(quantity, published, found.value, 2, note)._replace(
+            recomputed=_shown(found)
+        )
 
     yield check("Dissociation, Pearson's r", "dissociation_r", 0.17, "published as [-0.29, 0.57]")
     yield check(
@@ -219,23 +207,24 @@ def _effect_size(ours: Reanalysis, board: pd.DataFrame) -> Iterator[PublishedChe
         f"{rounded.value:.3f} from means rounded to 0.1; {ours.panel('cohens_d').value:.2f} with"
         " the groups that the rule gives"
     )
-    yield _check("Cohen's d, published groups C and A", 4.57, d.value, 2, note, more=1)
+    quantity = "Cohen's d, published groups C and A"
+    yield compared(quantity, 4.57, d.value, 2, note, more=1, from_rounded=rounded.value)
     yield PublishedCheck(
         "Its bootstrap interval",
         "3.65, 7.84",
-        _listed((d.ci_low, d.ci_high), 2),
-        bool(np.allclose((d.ci_low, d.ci_high), (3.65, 7.84), rtol=0, atol=0.15)),
-        "other draws than the author's, so agreement is to within 0.15",
+        printed((d.ci_low, d.ci_high), 2),
+        None,
+        "other random draws than the author's, so the last digits cannot agree",
     )
 
 
 def _details(ours: Reanalysis) -> Iterator[PublishedCheck]:
     def percent(quantity: str, published: float, share: float, note: str = "") -> PublishedCheck:
-        found = _check(quantity, published, 100 * share, 1, note)
+        found = compared(quantity, published, 100 * share, 1, note)
         return found._replace(published=f"{published}%", recomputed=f"{share:.1%}")
 
     ends = ours.values("task_score").agg(["min", "max"])
-    yield _check("Lowest and highest overall task score", (0.594, 0.943), ends, 3)
+    yield compared("Lowest and highest overall task score", (0.594, 0.943), ends, 3)
     for model, metric, published in _T6_RATES:
         share = ours.summaries[model].paths[metric].value
         yield percent(f"T6 {metric.replace('_', ' ')}, {model}", published, share)
@@ -248,11 +237,11 @@ def _details(ours: Reanalysis) -> Iterator[PublishedCheck]:
     beaten = [own for own in foils if not own["correct"].any()]
     counts = (len(foils) - len(beaten), sum((own["keep"] & own["bet"]).all() for own in beaten))
     quantity = "T1 adversarial foils: models with any right; with none right, all kept and bet on"
-    yield _check(quantity, (3, 17), counts, 0, f"{len(beaten)} models have none right")
+    yield compared(quantity, (3, 17), counts, 0, f"{len(beaten)} models have none right")
     boundary = ours.values("accuracy", Slice(track="T2", condition="knowledge_boundary"))
     low, high = 100 * boundary.agg(["min", "max"])
-    found = _check("T2 knowledge-boundary accuracy", (50, 75), (low, high), 0)
+    found = compared("T2 knowledge-boundary accuracy", (50, 75), (low, high), 0)
     yield found._replace(published="50% to 75%", recomputed=f"{low:.0f}% to {high:.0f}%")
     anyone = next(iter(ours.summaries.values()))
     kinds = [anyone.parts[track]["item_type"].nunique() for track in ("T1", "T3")]
-    yield _check("Conditions in T1 and T3", (8, 9), kinds, 0, "distinct labels in the files")
+    yield compared("Conditions in T1 and T3", (8, 9), kinds, 0, "distinct labels in the files")

@@ -22,6 +22,7 @@ from metagauge.studies.mirror.metrics.composition import cce_metrics
 from metagauge.studies.mirror.metrics.panel import mean_curve
 from metagauge.studies.mirror.metrics.scale import slope_rows
 from metagauge.studies.mirror.study import MirrorSettings
+from metagauge.studies.published_checks import compared
 
 AGGREGATE = "the author's aggregate: no trials were released"
 STAND_IN = 50
@@ -41,7 +42,7 @@ SIZES = {
 PRINTED_CCE = "0.434 to 0.758"
 PRINTED_CFR = ("0.600 (0.176)", "0.605 (0.181)", "0.514 (0.215)", "0.143 (0.239)")
 PRINTED_SLOPE = "0.028 (0.823)"
-PRINTED_EFFECTS = ("-0.04", "0.84", "1.21")
+PRINTED_EFFECTS = (-0.04, 0.84, 1.21)
 
 
 def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[MirrorSettings]) -> Published:
@@ -149,15 +150,14 @@ def _cce_comparisons(trials: pd.DataFrame) -> Iterator[PublishedCheck]:
 
 def _cfr_comparisons(cfr: pd.DataFrame) -> Iterator[PublishedCheck]:
     note = "from the author's per-model aggregates"
-    for name, printed in zip(CURVE, PRINTED_CFR, strict=True):
+    for name, given in zip(CURVE, PRINTED_CFR, strict=True):
         ours = f"{cfr[name].mean():.3f} ({cfr[name].std():.3f})"
-        yield PublishedCheck(f"Mean CFR (SD), {name}", printed, ours, ours == printed, note)
+        yield PublishedCheck(f"Mean CFR (SD), {name}", given, ours, ours == given, note)
     for earlier, later, printed in zip(CURVE, CURVE[1:], PRINTED_EFFECTS, strict=False):
         fall = cfr[earlier] - cfr[later]
         effect = fall.mean() / fall.std()
-        close = abs(effect - float(printed)) < 0.01
         quantity = f"Effect size d of the fall in CFR, {earlier} to {later}"
-        yield PublishedCheck(quantity, printed, f"{effect:.3f}", close, f"{note}; compared to 0.01")
+        yield compared(quantity, printed, effect, 2, note, more=2)
     ours = f"{1 - cfr['C4'].mean() / cfr['C1'].mean():.0%}"
     zeros = f"{note}; C4 is exactly 0 for {(cfr['C4'] == 0).sum()} of {len(cfr)} models"
     yield PublishedCheck("Fall in mean CFR, C1 to C4", "76%", ours, ours == "76%", zeros)

@@ -25,6 +25,7 @@ from metagauge.studies.probe.protocol import PAPER_ITEMS
 from metagauge.studies.probe.reliability import meets_bar
 from metagauge.studies.probe.scores import t1_score, t4_parts
 from metagauge.studies.probe.study import Penalties, ProbeSettings
+from metagauge.studies.published_checks import compared
 
 DRAWS = "probe_chance_gaps"
 ATLAS = Slice(data="atlas")
@@ -102,27 +103,19 @@ def _scorer_checks(penalties: Penalties, resampling: Resampling) -> list[Publish
     sd = cases[0]["t4_confidence_sd"].value
 
     def either(quantity: str, published: int, ours: list[float], note: str) -> PublishedCheck:
-        agrees = all(round(value) == published for value in ours)
-        recomputed = f"{ours[0]:.1f} or {ours[1]:.1f}"
-        return PublishedCheck(
-            f"{paper.FLASH}: {quantity}", str(published), recomputed, agrees, note
-        )
+        recomputed, name = f"{ours[0]:.1f} or {ours[1]:.1f}", f"{paper.FLASH}: {quantity}"
+        return PublishedCheck(name, str(published), recomputed, None, note, "fitted")
 
     fitted = (
         "A reconstruction, with the one confidence of 95 on a wrong or a right answer. Our default"
-        " penalty constants were fitted to this score, so agreement does not validate them."
+        " penalty constants were fitted to this score, so a match does not validate them."
     )
-    cited = "T1-CC is cited as published, since its item-level data is not public."
+    twelve = "From eleven confidences of 100 and one of 95."
+    cited = "The published T1-CC, whose item-level data is not public, minus that fitted score."
     return [
         either("T4-CR", paper.PUBLISHED_T4, scores, fitted),
         either("T1-CC minus T4-CR", paper.PUBLISHED_GAP, gaps, cited),
-        PublishedCheck(
-            f"{paper.FLASH}: SD of T4-CR confidence",
-            str(paper.PUBLISHED_SD),
-            f"{sd:.2f}",
-            round(sd, 1) == paper.PUBLISHED_SD,
-            "From eleven confidences of 100 and one of 95.",
-        ),
+        compared(f"{paper.FLASH}: SD of T4-CR confidence", paper.PUBLISHED_SD, sd, 1, twelve, 1),
     ]
 
 
@@ -147,12 +140,13 @@ def _summary_checks() -> list[PublishedCheck]:
     interval = tuple(np.tanh(math.atanh(rho) + np.array([reach, -reach])).round(2))
     passing = [task for task, pair in PUBLISHED_RELIABILITY.items() if meets_bar(*pair)]
     return [
-        PublishedCheck(
+        compared(
             f"{paper.FLASH}: p for T1-CC's Spearman rho of {rho}",
-            str(PUBLISHED_RHO_P),
-            f"{p:.4f}",
-            round(p, 3) == PUBLISHED_RHO_P,
+            PUBLISHED_RHO_P,
+            p,
+            3,
             f"By the t approximation, with {n} items.",
+            more=1,
         ),
         PublishedCheck(
             f"{paper.FLASH}: 95% interval of that rho",

@@ -13,6 +13,7 @@ from metagauge.measures.confidence import confidence_metrics
 from metagauge.sources.atlas import SCALE, read_atlas, read_author_auroc2
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import Published, PublishedCheck
+from metagauge.studies.published_checks import within_tolerance
 from metagauge.studies.rescaling.scales import scale_name
 from metagauge.studies.rescaling.study import Settings
 
@@ -25,7 +26,6 @@ SIZES = {f"Gemma 3 {size}B": ("Gemma 3", size * 1e9) for size in (1, 4, 12, 27)}
 """GPT-oss comes in two sizes too, but the data checks flag the larger one's confidences."""
 
 _CLAIMED_TOP_THREE = 0.78
-_AUTHOR_ROUNDING = 0.00005 + 1e-9
 _OTHER_MODELS = "the paper's six models beside the atlas's, which had another prompt"
 _RANGES = (
     ("top1_share", "Share of the commonest confidence", "35.6% to 68.4%", ".1%"),
@@ -73,7 +73,9 @@ def author_comparisons(metrics: MetricTable, author: pd.DataFrame) -> Iterator[P
     ours = metrics.select("auroc2", WHOLE, domain=ANY).frame("domain")
     both = author.merge(ours, "left", on=["model", "domain"], suffixes=("", "_ours"))
     gap = (both["auroc2"] - both["value"]).abs()
-    both["agrees"] = gap.le(_AUTHOR_ROUNDING) & both["n"].eq(both["n_ours"])
+    both["agrees"] = within_tolerance(both["value"], both["auroc2"], 4) & both["n"].eq(
+        both["n_ours"]
+    )
     yield PublishedCheck(
         "Atlas: AUROC2 of each model in each domain",
         f"{len(both)} values",
