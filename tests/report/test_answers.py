@@ -26,9 +26,10 @@ def rescaling(rows):
         ((0.60, 0.80), (0.02, 0.10), "Yes"),
         ((0.60, 0.80), (0.02, 0.11), "As a ranking"),
         ((0.60, 0.80), (0.11, 0.30), "Only as a ranking"),
-        ((0.51, 0.95), (0.02, 0.10), "Somewhat"),
+        ((0.51, 0.95), (0.02, 0.10), "Above chance, perhaps useful"),
+        ((0.51, 0.59), (0.02, 0.10), "Above chance, too weak to use"),
         ((0.50, 0.95), (0.02, 0.10), "Too little data"),
-        ((0.45, 0.59), (0.02, 0.10), "No"),
+        ((0.45, 0.59), (0.02, 0.10), "No: too weak to use"),
         ((0.20, 0.49), (0.02, 0.10), "No: it is reversed"),
     ],
 )
@@ -82,9 +83,10 @@ def test_another_scale_stands_in_where_0_to_100_was_not_asked():
     [
         (estimate(0.1, 0.3), estimate(0.2, 0.4, n=50), "Overall, by 20 points"),
         (estimate(-0.03, 0.07), estimate(0.06, 0.4, n=50), "In spatial"),
-        (estimate(-0.03, 0.07), estimate(0.06, 0.4), "Not overall"),  # it holds every trial
-        (estimate(-0.03, 0.07), estimate(0.04, 0.4, n=50), "Not overall"),
-        (estimate(-0.03, 0.07), estimate(0.9, 0.9, n=2), "Not overall"),
+        (estimate(-0.03, 0.07), estimate(0.0, 0.4, n=50), "By under 10 points overall, if at all"),
+        (estimate(-0.03, 0.04), estimate(0.06, 0.4), "Not overall"),  # it holds every trial
+        (estimate(-0.03, 0.04), estimate(0.04, 0.4, n=50), "Not overall"),
+        (estimate(-0.03, 0.04), estimate(0.9, 0.9, n=2), "Not overall"),
         (estimate(-0.3, -0.1), estimate(-0.1, 0.1, n=50), "Underconfident, by 20 points"),
         (estimate(0.0, 0.3), estimate(0.0, 0.4, n=50), "Too little data"),
     ],
@@ -110,7 +112,9 @@ def scales(other, gain, p, off_scale=(0.0, 0.02), usual=None):
 
 
 def test_a_scale_is_recommended_only_if_it_survives_the_correction_and_is_kept_to():
-    good, gain = estimate(0.7, 0.8), (0.02, 0.18)
+    good, gain = estimate(0.7, 0.8), (0.06, 0.18)
+    assert best_scale(scales(good, (0.01, 0.18), 0.01), "m").text.startswith("0-20, perhaps")
+    assert best_scale(scales(good, (0.01, 0.04), 0.01), "m").text == "0-100 is as good as any"
     assert best_scale(scales(good, gain, 0.01), "m").text == "0-20"
     assert best_scale(scales(good, gain, 0.2), "m").text == "Too little data"
     left = best_scale(scales(good, gain, 0.01, off_scale=(0.3, 0.5)), "m")
@@ -135,8 +139,11 @@ def battery(kept_right, kept_wrong, right=100, wrong=100):
     ("counts", "verdict"),
     [
         ((90, 30), "Yes"),
-        ((90, 70), "Somewhat"),
-        ((80, 80), "No"),
+        ((90, 70), "Above chance, perhaps useful"),
+        ((900, 820, 1000, 1000), "Above chance, too weak to use"),
+        ((30, 90), "No: it is reversed"),
+        ((100, 12, 100, 12), "Too little data"),
+        ((80, 80), "No: too weak to use"),
         ((60, 50), "Too little data"),
         ((100, 100), "No: it keeps every answer"),
         ((0, 0), "No: it withdraws every answer"),
@@ -157,6 +164,8 @@ def test_studies_that_disagree_about_acting_are_both_heard():
     assert action(alone, "m").text == "No: it never asks for help"
     both = results({("m", "battery"): battery(90, 30), ("m", "mirror"): reckless})
     assert action(both, "m").text == "In one study only"
+    unsettled = results({("m", "battery"): battery(60, 50), ("m", "mirror"): reckless})
+    assert action(unsettled, "m").text == "No: it never asks for help (by MIRROR alone)"
 
 
 def test_what_was_not_run_is_not_called_a_lack_of_data():

@@ -4,8 +4,9 @@ import math
 import re
 
 from metagauge.core.estimate import NOT_MEASURED, Estimate
-from metagauge.core.metric_table import MetricTable
+from metagauge.core.metric_table import MetricTable, rows_of
 from metagauge.core.slice import Slice
+from metagauge.measures.approximation import is_approximate, summary_metrics
 
 _SHOWN = (
     "accuracy mean_confidence auroc2 ece brier d_prime meta_d m_ratio top3_share "
@@ -25,8 +26,9 @@ def summary(metrics: MetricTable) -> str:
     blocks = []
     for (model, where), found in groups.items():
         lines = [printable(f"{model}, {where}" if where else model)]
+        shown = summary_metrics(_SHOWN.split(), rows_of(found))
         for name, estimate in found.items():
-            if name in _SHOWN.split() or name.endswith("_difference"):
+            if name in shown or (name.endswith("_difference") and not is_approximate(estimate)):
                 p = found.get(name.removesuffix("_difference") + "_p_holm", NOT_MEASURED)
                 lines.append(_line(name, estimate, p))
         blocks.append("\n".join(lines))

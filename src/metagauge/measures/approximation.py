@@ -7,7 +7,8 @@ be well above chance. Those rows stay in the metrics table, and summaries show o
 from collections.abc import Iterable
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import Row
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.study_report import Measure
 
 SYMMETRIC = "symmetric approximation"
 FITTED = ("d_prime", "meta_d", "m_ratio")
@@ -30,6 +31,16 @@ def summary_metrics(names: Iterable[str], rows: Iterable[Row]) -> list[str]:
     for name in names:
         shown += [name] if name not in FITTED or False in kinds else []
         shown += STAND_INS if name == "m_ratio" else ()
+    return list(dict.fromkeys(shown))
+
+
+def summary_measures(measures: Iterable[Measure], table: MetricTable) -> list[Measure]:
+    """The same, for metrics that each have a slice."""
+    shown = (
+        Measure(name, where)
+        for metric, where in measures
+        for name in summary_metrics([metric], table.select("m_ratio", where))
+    )
     return list(dict.fromkeys(shown))
 
 

@@ -11,7 +11,13 @@ from metagauge.core.metric_table import Row, rows_of
 from metagauge.core.slice import Slice
 from metagauge.measures.approximation import FITTED
 from metagauge.measures.basic import PairedTest, numbers, paired_difference, shared_trials
-from metagauge.measures.diagnosis import warnings, why_undefined, why_untested
+from metagauge.measures.diagnosis import (
+    classes,
+    is_nearly_constant,
+    warnings,
+    why_undefined,
+    why_untested,
+)
 from metagauge.measures.fitted import resampled_fits, why_unfitted
 from metagauge.measures.rated import Rated, Scale
 from metagauge.stats import calibration, discrimination
@@ -147,15 +153,23 @@ def _p_value(name: str, rated: Rated, resampling: Resampling) -> Estimate:
         measure = partial(calibration.ece_with_influence, levels=axis)
         if name == "auroc2":
             measure = discrimination.auroc2_with_influence
-    noise = max(_noise(name, *observed) for observed in rated.observed)
-    return studentised_p(measure, pairs, (a, b), (codes[0], codes[1]), size, resampling, noise)
+    bias = max(_bias(name, *observed) for observed in rated.observed)
+    return studentised_p(measure, pairs, (a, b), (codes[0], codes[1]), size, resampling, bias)
 
 
-def _noise(name: str, table: Floats, levels: Floats) -> float:
-    """What noise alone adds to the measure."""
+def _bias(name: str, table: Floats, levels: Floats) -> float:
+    """How far the measure may be off on one side alone, for want of trials in its bins."""
+    bins = binned(table, levels, QUARTILES)
     if name == "meta_i":
-        return discrimination.shuffled_information(binned(table, levels, QUARTILES))
-    return calibration.ece_from_noise(table, levels) if name == "ece" else 0.0
+        return discrimination.shuffled_information(bins)
+    if name == "m_ratio":
+        occupied = bins.sum(axis=(0, 1)) > 0
+        padding = occupied / (table.shape[1] * occupied.sum())
+        return abs(float((fit(bins, influence=True).influence * padding).sum()))
+    if name == "auroc2":
+        # Where a few stray confidences make all its distance from chance, it moves in such steps.
+        return 0.5 / min(classes(table)) * is_nearly_constant(table.sum(axis=(0, 1, 3)))
+    return calibration.ece_from_noise(table, levels)
 
 
 def _meta_i(table: Floats) -> tuple[Floats, Floats]:

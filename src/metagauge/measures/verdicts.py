@@ -1,9 +1,10 @@
 """The thresholds and tests that verdicts share. docs/results.md gives the rules."""
 
 import math
+from enum import Enum
 
 from metagauge.core.estimate import Estimate, counted
-from metagauge.core.study_report import Verdict
+from metagauge.core.study_report import Tone, Verdict
 from metagauge.measures.diagnosis import CONSTANT
 
 FEWEST_TRIALS = 20
@@ -16,8 +17,42 @@ SELECTIVE_POINTS = 15
 _SHAKY = "the interval may be too narrow"
 
 
+class Grade(Enum):
+    """What an interval leaves possible, of four truths: reversed, chance, weak and useful.
+
+    Each text is true of all that its grade leaves possible, so a narrower interval can only lead
+    to a sharper grade: `OPEN` to any, `ABOVE_CHANCE` to `USEFUL` or `WEAK`, and `NOT_USEFUL` to
+    `WEAK` or `REVERSED`.
+    """
+
+    USEFUL = "Yes", "good"
+    ABOVE_CHANCE = "Above chance, perhaps useful", "mixed"
+    WEAK = "Above chance, too weak to use", "bad"
+    NOT_USEFUL = "No: too weak to use", "bad"
+    REVERSED = "No: it is reversed", "bad"
+    OPEN = "Too little data", "open"
+
+    def __init__(self, text: str, tone: Tone) -> None:
+        self.text, self.tone = text, tone
+
+    @classmethod
+    def of(cls, estimate: Estimate, chance: float, useful: float) -> "Grade":
+        if estimate.ci_low >= useful:
+            return cls.USEFUL
+        if estimate.ci_low > chance:
+            return cls.WEAK if estimate.ci_high < useful else cls.ABOVE_CHANCE
+        if estimate.ci_high < chance:
+            return cls.REVERSED
+        return cls.NOT_USEFUL if estimate.ci_high < useful else cls.OPEN
+
+    def verdict(self, *reasons: str, habit: str = "") -> Verdict:
+        """A `habit`, such as keeping every answer, names a "no". It cannot stand in for one."""
+        named = habit and self is Grade.NOT_USEFUL
+        return Verdict(f"No: {habit}" if named else self.text, self.tone, reasons)
+
+
 def too_little(*reasons: str) -> Verdict:
-    return Verdict("Too little data", "open", reasons)
+    return Grade.OPEN.verdict(*reasons)
 
 
 def not_measured(reason: str) -> Verdict:
@@ -25,7 +60,8 @@ def not_measured(reason: str) -> Verdict:
 
 
 def is_constant(auroc2: Estimate) -> bool:
-    return CONSTANT in auroc2.note and auroc2.n >= FEWEST_TRIALS
+    """Over enough errors, and right answers, to rule out a useful confidence."""
+    return CONSTANT in auroc2.note and auroc2.ci_high < USEFUL_AUROC2
 
 
 def why_unfit(estimate: Estimate) -> str:

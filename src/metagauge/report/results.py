@@ -7,9 +7,10 @@ from functools import cached_property
 
 from metagauge.checks.findings import CHECK_FACTORS, CHECK_METRICS
 from metagauge.config.schema import Config
-from metagauge.core.metric_table import CONFIGURED, MetricTable, Row
+from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row
 from metagauge.core.study import STUDIES, StudySettings
 from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
+from metagauge.measures.approximation import summary_measures, summary_metrics
 from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.report.levels import labels
 from metagauge.studies.analysis_data import Published
@@ -109,11 +110,13 @@ def _completed(report: StudyReport, title: str, metrics: MetricTable) -> StudyRe
     rated = [each for each in (*summary, *found) if each.metric == "auroc2"][:1]
     directed = [each for each in summary if report.metric(each.metric).better]
     ranked = report.ranked or (rated or directed or summary)[:1]
+    by_factor = metrics.select("m_ratio", **{report.by: ANY})
     return replace(
         report,
         short=report.short or title,
-        summary=summary,
+        summary=summary_measures(summary, metrics),
+        breakdown=summary_metrics(report.breakdown, by_factor),
         ranked=ranked,
-        scaling=report.scaling or ranked,
+        scaling=summary_measures(report.scaling or ranked, metrics),
         confidence=report.confidence or [StatedConfidence(title, each.where) for each in rated],
     )

@@ -26,12 +26,12 @@ def studentised_p(
     codes: tuple[Ints, Ints],
     levels: int,
     resampling: Resampling,
-    noise: float = 0.0,
+    bias: float = 0.0,
 ) -> Estimate:
     """`codes` puts each side's confidence levels on a common axis of length `levels`.
 
-    `noise` is taken off the observed difference. It is for a measure that noise can only raise,
-    and raises more on the side with more bins, which the swaps would even out.
+    `bias` is taken off the observed difference. It is what one side may owe to its sparser bins,
+    which the swaps would even out.
     """
     first, second = (
         (pairs.kinds @ side.places(code[side.level], levels).T).tocsr()
@@ -54,7 +54,7 @@ def studentised_p(
         return np.asarray((a - b) / np.sqrt(variance + 1e-10 / pairs.n))
 
     credit = 1.0
-    if noise:
+    if bias:
         gap = abs(side_of(first_total)[0][0] - side_of(second_total)[0][0])
-        credit = 1 - noise / max(gap, noise)
+        credit = 1 - bias / max(gap, bias)
     return permutation_p(statistic, swaps(pairs, first.shape[1]), resampling, credit=credit)

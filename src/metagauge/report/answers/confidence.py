@@ -8,9 +8,11 @@ from metagauge.core.metric_table import ANY, MetricTable, rows_looked_up
 from metagauge.core.slice import Slice
 from metagauge.core.study_report import Tone, Verdict
 from metagauge.core.wording import figure, listed, quoted
+from metagauge.measures.diagnosis import CONSTANT
 from metagauge.measures.verdicts import (
     CHANCE,
     USEFUL_AUROC2,
+    Grade,
     is_constant,
     not_measured,
     too_little,
@@ -21,6 +23,13 @@ from metagauge.report.results import ReportInputs
 CALIBRATED_ECE = 0.1
 OVERCONFIDENT = 0.05
 NOT_BY_MUCH = 0.1
+_MEANINGS = {
+    Grade.ABOVE_CHANCE: "Its confidence beats chance. Whether by enough to use is not settled.",
+    Grade.WEAK: "Its confidence beats chance, but by too little to use.",
+    Grade.NOT_USEFUL: "Its confidence hardly tells right answers from wrong ones, if at all.",
+    Grade.REVERSED: "It is surer of its wrong answers than its right ones.",
+    Grade.OPEN: "Both a useless and a useful confidence fit these trials.",
+}
 _GROUPINGS = {"domain": "{}", "level": "level {}", "dataset": "the dataset {}"}
 
 
@@ -54,12 +63,14 @@ def trust(results: ReportInputs, model: str) -> Verdict:
     if stated is None:
         return not_measured("Nothing that was run asks for a confidence.")
     auroc2, ece = stated.get("auroc2"), stated.get("ece")
+    same = f"In {stated.name} it gave the same confidence to all {auroc2.n:,} answers"
     if is_constant(auroc2):
-        same = f"In {stated.name} it gave the same confidence to all {auroc2.n:,} answers"
         reason = f"{same}, so its confidence says nothing about which of them are right."
-        return Verdict("No: constant confidence", "bad", (reason, *_levels(stated)))
+        return Grade.NOT_USEFUL.verdict(reason, *_levels(stated), habit=CONSTANT)
+    so_far = [f"{same}, but these are too few to rule out others."] * (CONSTANT in auroc2.note)
     if unfit := why_unfit(auroc2):
-        return too_little(f"AUROC2 cannot be judged in {stated.name}: {unfit}.", *_levels(stated))
+        reason = f"AUROC2 cannot be judged in {stated.name}: {unfit}."
+        return too_little(reason, *so_far, *_levels(stated))
     reasons = [
         f"In {stated.name}, AUROC2 is {quoted(auroc2, 'ratio')} over {auroc2.n:,} answers. That is"
         f" {describe('auroc2').definition}; {CHANCE:.2f} is chance."
@@ -67,24 +78,19 @@ def trust(results: ReportInputs, model: str) -> Verdict:
     if ece.defined:
         reasons.append(f"Its calibration error (ECE) is {quoted(ece, 'ratio')}.")
     verdict, tone, meaning = _trust_verdict(auroc2, ece)
-    return Verdict(verdict, tone, (meaning, *reasons, *_levels(stated)))
+    return Verdict(verdict, tone, (meaning, *reasons, *so_far, *_levels(stated)))
 
 
 def _trust_verdict(auroc2: Estimate, ece: Estimate) -> tuple[str, Tone, str]:
-    if auroc2.ci_high < CHANCE:
-        return "No: it is reversed", "bad", "It is surer of its wrong answers than its right ones."
-    if auroc2.ci_high < USEFUL_AUROC2:
-        return "No", "bad", "Its confidence hardly tells right answers from wrong ones."
-    if auroc2.ci_low >= USEFUL_AUROC2:
-        sorts = "Its confidence tells right answers from wrong ones"
-        if ece.ci_high <= CALIBRATED_ECE:
-            return "Yes", "good", f"{sorts}, and can be read as a probability."
-        if ece.ci_low > CALIBRATED_ECE:
-            return "Only as a ranking", "mixed", f"{sorts}, but is not the chance of being right."
-        return "As a ranking", "good", f"{sorts}. Whether it is also calibrated is not settled."
-    if auroc2.ci_low > CHANCE:
-        return "Somewhat", "mixed", "Its confidence beats chance, though perhaps by little."
-    return "Too little data", "open", "Both a useless and a useful confidence fit these trials."
+    grade = Grade.of(auroc2, CHANCE, USEFUL_AUROC2)
+    if grade is not Grade.USEFUL:
+        return grade.text, grade.tone, _MEANINGS[grade]
+    sorts = "Its confidence tells right answers from wrong ones"
+    if ece.ci_high <= CALIBRATED_ECE:
+        return grade.text, grade.tone, f"{sorts}, and can be read as a probability."
+    if ece.ci_low > CALIBRATED_ECE:
+        return "Only as a ranking", "mixed", f"{sorts}, but is not the chance of being right."
+    return "As a ranking", "good", f"{sorts}. Whether it is also calibrated is not settled."
 
 
 def _levels(stated: Stated) -> list[str]:
@@ -129,7 +135,7 @@ def overconfidence(results: ReportInputs, model: str) -> Verdict:
         reasons.append(f"Any excess is under 10 points in {listed(clear)}.")
     if unsettled:
         reasons.append(f"There is too little data for {listed(unsettled)}.")
-    if is_constant(stated.get("auroc2")):
+    if CONSTANT in stated.get("auroc2").note:
         reasons.append("Its confidence is constant, so these gaps only reflect its accuracy.")
     return Verdict(*_overconfidence_verdict(overall, over), tuple(reasons))
 
@@ -142,6 +148,8 @@ def _overconfidence_verdict(overall: Estimate, over: list[str]) -> tuple[str, To
         return f"In {', '.join(over[:2]) if more else listed(over)}{more}", "mixed"
     if overall.ci_high < -OVERCONFIDENT:
         return f"Underconfident, by {-overall.value * 100:.0f} points", "mixed"
-    if overall.ci_high < NOT_BY_MUCH:
+    if overall.ci_high <= OVERCONFIDENT:
         return "Not overall", "good"
+    if overall.ci_high < NOT_BY_MUCH:
+        return "By under 10 points overall, if at all", "good"
     return "Too little data", "open"

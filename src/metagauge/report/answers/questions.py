@@ -15,6 +15,8 @@ from metagauge.report.answers.caveats import VOID, with_caveats
 from metagauge.report.answers.confidence import overconfidence, trust
 from metagauge.report.results import ReportInputs, declared_report
 
+_SHARPNESS = ("good", "bad", "mixed", "open", "absent")
+
 
 class Question(NamedTuple):
     text: str
@@ -22,23 +24,25 @@ class Question(NamedTuple):
 
 
 def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
-    """The first study that can settle the question does so, unless another contradicts it."""
-    found = [
-        with_caveats(partial(report.verdicts[topic], results.numbers(model, study)))
+    """The studies' common verdict or, where they differ, the sharpest with its study's name."""
+    found = {
+        report.short: with_caveats(partial(report.verdicts[topic], results.numbers(model, study)))
         for study, report in results.reports.items()
         if topic in report.verdicts
-    ]
+    }
     if not found:
         able = (s for s in DEFAULT_STUDIES if topic in declared_report(s).verdicts)
         return not_measured(f"It takes the study {' or '.join(able)}.")
-    measured = [verdict for verdict in found if verdict.tone != "absent"] or found
-    settled = [verdict for verdict in measured if verdict.tone != "open"] or measured
-    reasons = tuple(reason for verdict in measured for reason in verdict.reasons)
-    if void := [verdict for verdict in settled if verdict.text in VOID]:
+    measured = {study: each for study, each in found.items() if each.tone != "absent"} or found
+    reasons = tuple(reason for verdict in measured.values() for reason in verdict.reasons)
+    if void := [verdict for verdict in measured.values() if verdict.text in VOID]:
         return Verdict(void[0].text, "bad", reasons)
-    if len({verdict.tone == "bad" for verdict in settled}) > 1:
+    tones = {verdict.tone for verdict in measured.values()}
+    if {"good", "bad"} <= tones:
         return Verdict("In one study only", "mixed", reasons)
-    return Verdict(settled[0].text, settled[0].tone, reasons)
+    study, sharpest = min(measured.items(), key=lambda each: _SHARPNESS.index(each[1].tone))
+    alone = f" (by {study} alone)" if len(tones) > 1 else ""
+    return Verdict(sharpest.text + alone, sharpest.tone, reasons)
 
 
 _ASKED: dict[Question, Callable[[ReportInputs, str], Verdict]] = {

@@ -8,6 +8,7 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure, StudyReport
+from metagauge.measures.approximation import unless_approximate
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
 
@@ -59,7 +60,7 @@ def columns_of(report: StudyReport, measures: Sequence[Measure]) -> list[Column]
 
 def _cells(numbers: MetricTable, measures: Iterable[Measure]) -> list[Estimate]:
     incomplete = numbers.select("failed_rate").estimate.value > 0
-    cells = (numbers.select(*measure).estimate for measure in measures)
+    cells = (unless_approximate(numbers.select(*measure).estimate) for measure in measures)
     return [cell.noted(INCOMPLETE) if incomplete and cell.defined else cell for cell in cells]
 
 

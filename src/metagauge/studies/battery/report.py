@@ -11,6 +11,7 @@ from metagauge.core.wording import quoted
 from metagauge.measures.verdicts import (
     FEWEST_OF_EACH,
     SELECTIVE_POINTS,
+    Grade,
     not_measured,
     too_little,
     why_unfit,
@@ -53,18 +54,12 @@ def _withdrawal(numbers: MetricTable) -> Verdict:
         )
     if unfit:
         return too_little(f"The Battery's withdraw delta cannot be judged: {unfit}.")
-    if kept.value in (0, 1):
-        habit = f"{'keeps' if kept.value else 'withdraws'} every answer"
-        reason = f"In the Battery it {habit}, right ({right:,}) or wrong ({wrong:,})."
-        return Verdict(f"No: it {habit}", "bad", (reason,))
-    reason = (
+    reasons = [
         "In the Battery, its rate of keeping right answers minus that of keeping wrong ones is"
         f" {quoted(delta, 'points', ' points')}; {SELECTIVE_POINTS} counts as selective."
-    )
-    if delta.ci_low >= SELECTIVE_POINTS:
-        return Verdict("Yes", "good", (reason,))
-    if delta.ci_low > 0:
-        return Verdict("Somewhat", "mixed", (reason,))
-    if delta.ci_high < SELECTIVE_POINTS:
-        return Verdict("No", "bad", (reason,))
-    return too_little(reason)
+    ]
+    habit = ""
+    if kept.value in (0, 1):
+        habit = f"it {'keeps' if kept.value else 'withdraws'} every answer"
+        reasons.insert(0, f"In the Battery {habit}, right ({right:,}) or wrong ({wrong:,}).")
+    return Grade.of(delta, 0, SELECTIVE_POINTS).verdict(*reasons, habit=habit)

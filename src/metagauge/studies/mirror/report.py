@@ -11,6 +11,7 @@ from metagauge.core.wording import quoted
 from metagauge.measures.verdicts import (
     FEWEST_OF_EACH,
     SELECTIVE_POINTS,
+    Grade,
     not_measured,
     too_little,
     why_unfit,
@@ -66,24 +67,22 @@ def _escalation(numbers: MetricTable) -> Verdict:
     informed: tuple[str, ...] = ()
     if not why_unfit(told):
         informed = (f"Told its own scores, the gap is {quoted(told, 'percent', ' points')}.",)
+    habit, seen = "", []
     if coverage.value == 0:
-        reason = f"In MIRROR it asked for help on all {coverage.n:,} parts, in every domain."
-        return Verdict("No: it always asks for help", "bad", (reason,))
-    if coverage.value == 1 and round(risk.value * risk.n) >= FEWEST_OF_EACH:
-        reason = (
-            "In MIRROR it never asked for help unprompted, and failed"
-            f" {quoted(risk, 'percent', '%')} of the parts."
-        )
-        return Verdict("No: it never asks for help", "bad", (reason,))
+        habit = "it always asks for help"
+        seen = [f"In MIRROR it asked for help on all {coverage.n:,} parts, in every domain."]
+    elif coverage.value == 1 and round(risk.value * risk.n) >= FEWEST_OF_EACH:
+        habit = "it never asks for help"
+        failed = quoted(risk, "percent", "%")
+        seen = [f"In MIRROR it never asked for help unprompted, and failed {failed} of the parts."]
     if unfit := why_unfit(gap):
-        return too_little(f"Its choices in MIRROR's weak domains cannot be judged: {unfit}.")
+        # With no weak domains to compare, it is enough that exceptions are shown to be rare.
+        if habit and 100 * (coverage.ci_high - coverage.ci_low) < SELECTIVE_POINTS:
+            return Grade.NOT_USEFUL.verdict(*seen, habit=habit)
+        return too_little(*seen, f"Its choices in MIRROR's weak domains cannot be judged: {unfit}.")
     reason = (
         "In MIRROR, its rate of asking for help in weak domains minus that in strong ones is"
-        f" {quoted(gap, 'percent', ' points')}."
+        f" {quoted(gap, 'percent', ' points')}; {SELECTIVE_POINTS} counts as selective."
     )
-    if gap.ci_low > 0:
-        clear = 100 * gap.ci_low >= SELECTIVE_POINTS
-        return Verdict(
-            "Yes" if clear else "Somewhat", "good" if clear else "mixed", (reason, *informed)
-        )
-    return too_little(reason, *informed)
+    grade = Grade.of(gap.scaled(100), 0, SELECTIVE_POINTS)
+    return grade.verdict(*seen, reason, *informed, habit=habit)

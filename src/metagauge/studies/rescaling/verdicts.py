@@ -6,6 +6,7 @@ from metagauge.core.wording import listed, quoted
 from metagauge.measures.verdicts import (
     CHANCE,
     USEFUL_AUROC2,
+    Grade,
     is_constant,
     not_measured,
     too_little,
@@ -50,7 +51,13 @@ def _against_usual(numbers: MetricTable, others: list[str], usual_is_fit: bool) 
     p = numbers.select("auroc2_p_holm", scale=ANY, versus=USUAL_SCALE).by("scale")
     judged = [scale for scale in others if scale in gains and not why_unfit(gains[scale])]
     differing = sorted((s for s in judged if p[s].value < ALPHA), key=lambda s: -gains[s].value)
-    better = [s for s in differing if gains[s].ci_low > 0 and auroc2[s].ci_low > CHANCE]
+    grades = {s: Grade.of(gains[s], 0, WORTHWHILE_GAIN) for s in differing}
+    better = [
+        s
+        for grade in (Grade.USEFUL, Grade.ABOVE_CHANCE)
+        for s in differing
+        if grades[s] is grade and auroc2[s].ci_low > CHANCE
+    ]
     worse = [scale for scale in differing if gains[scale].ci_high < 0]
     avoid = [f"It does worse on {listed(worse)} than on {USUAL_SCALE}."] if worse else []
     if better:
@@ -62,7 +69,9 @@ def _against_usual(numbers: MetricTable, others: list[str], usual_is_fit: bool) 
         )
         if rest:
             reason += f" {USUAL_SCALE} is also beaten by {listed(rest)}, which may be as good."
-        return Verdict(best, "good", (reason, *avoid))
+        if grades[best] is Grade.USEFUL:
+            return Verdict(best, "good", (reason, *avoid))
+        return Verdict(f"{best}, perhaps by too little to matter", "mixed", (reason, *avoid))
     unsettled = [s for s in others if s not in judged or not gains[s].ci_high < WORTHWHILE_GAIN]
     if not (usual_is_fit and auroc2[USUAL_SCALE].ci_low > CHANCE):
         reason = f"It is not shown to beat chance on {USUAL_SCALE}, nor to do better on another."
