@@ -17,6 +17,7 @@ from metagauge.studies.battery.metrics import panel_rows
 from metagauge.studies.battery.study import STUDY
 from tests.battery.observers import RESAMPLES, observed
 from tests.exported import read_back
+from tests.report.legibility import unfit_for_print
 
 STYLE = Style(labels={"selective": "$\\bad{ label"})
 
@@ -50,9 +51,9 @@ def test_configured_models(simulated, name):
 @pytest.mark.parametrize("name", STUDY.figure_names(published=True))
 def test_published_figures_show_published_rows_alone(simulated, published, name):
     metrics = MetricTable([*simulated.metrics, *published.metrics])
-    drawn = STUDY.figures[name].draw(
-        FigureInputs(metrics, simulated.trials, simulated.models), STYLE
-    )
+    inputs, column = FigureInputs(metrics, simulated.trials, simulated.models), Style(3.3)
+    drawn = drawn_in_style(partial(STUDY.figures[name].draw, inputs, column), column)
+    assert unfit_for_print(drawn) == []
     assert set(drawn.data["origin"]) == {"published"}
     assert "Cacioli" in drawn.caption
     if name.endswith("slope_chart"):

@@ -1,10 +1,13 @@
 """The published data, the rows that span models, and the figures."""
 
+from functools import partial
+
 import pandas as pd
 import pytest
 
 from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import AnalysisSettings
+from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.mirror.metrics import panel_rows
@@ -13,6 +16,7 @@ from metagauge.studies.mirror.published import reanalyse
 from metagauge.studies.mirror.study import STUDY, MirrorSettings
 from tests.exported import exported, read_back, uncatalogued
 from tests.mirror.harness import observer, run_mirror
+from tests.report.legibility import unfit_for_print
 
 ANALYSIS = AnalysisSettings(MirrorSettings(), resamples=200)
 
@@ -86,7 +90,9 @@ def test_figures_show_every_model_and_say_what_is_undefined(findings, name):
 def test_published_figures_keep_to_published_rows(findings, published):
     both = FigureInputs(MetricTable([*findings.metrics, *published.metrics]), findings.trials, {})
     for name in ("published_escalation_curve", "published_cce"):
-        assert set(STUDY.figures[name].draw(both, Style()).data["origin"]) == {"published"}
+        drawn = drawn_in_style(partial(STUDY.figures[name].draw, both, Style(3.3)), Style(3.3))
+        assert set(drawn.data["origin"]) == {"published"}
+        assert unfit_for_print(drawn) == []
 
 
 def test_a_figure_of_an_experiment_that_was_not_run_says_so(tmp_path):

@@ -5,12 +5,14 @@ import pytest
 
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.study import AnalysisSettings
+from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.sources.atlas import read_author_auroc2
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.rescaling.published import SCREENED, WHOLE, author_comparisons, reanalyse
 from metagauge.studies.rescaling.study import STUDY, Settings
 from tests.exported import read_back, uncatalogued
+from tests.report.legibility import unfit_for_print
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +72,9 @@ def test_screening_gives_the_value_of_the_authors_later_correction(published):
 def test_figures_show_the_atlas_alone_or_say_why_not(published, name):
     ours = read_back(published.metrics.frame()[:50].assign(origin="queried", model="ours"))
     metrics = MetricTable([*ours, *published.metrics])
-    drawn = STUDY.figures[name].draw(
-        FigureInputs(metrics, pd.DataFrame(), {}, published.tables), Style(3.3)
-    )
+    inputs, column = FigureInputs(metrics, pd.DataFrame(), {}, published.tables), Style(3.3)
+    drawn = drawn_in_style(lambda: STUDY.figures[name].draw(inputs, column), column)
+    assert unfit_for_print(drawn) == []
     assert drawn.data["model"].nunique() == 33
     assert set(drawn.data["origin"]) == {"published"}
     assert drawn.figure.get_figwidth() == 3.3

@@ -2,11 +2,13 @@ import pandas as pd
 import pytest
 
 from metagauge.core.metric_table import MetricTable
+from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.router.evaluation import LEVEL, held_out_rows
 from metagauge.router.figure import router_coverage
 from metagauge.sources.atlas import read_atlas
 from tests.exported import uncatalogued
+from tests.report.legibility import unfit_for_print
 
 
 def test_on_the_atlas_the_target_holds_as_often_as_promised(sources):
@@ -19,7 +21,8 @@ def test_on_the_atlas_the_target_holds_as_often_as_promised(sources):
     kept = values["coverage"]["router=held_out;target_error=0.05"]
     assert kept["Opus 4.6"] > 0.8  # the promise is not kept by escalating everything
     assert kept["Gemma 3 1B"] == 0
-    drawn = router_coverage(metrics, Style())
+    drawn = drawn_in_style(lambda: router_coverage(metrics, Style(3.3)), Style(3.3))
+    assert unfit_for_print(drawn) == []
     assert set(drawn.data["model"]) == set(values.index)
     assert set(drawn.data["origin"]) == {"published"}
     with pytest.raises(NothingToDrawError):

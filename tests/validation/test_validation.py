@@ -5,10 +5,12 @@ import pytest
 from metagauge.measures.comparison import COMPARED
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.withdrawal import withdrawal_metrics
-from metagauge.plotting.style import Style, use_style
+from metagauge.plotting.saving import drawn_in_style
+from metagauge.plotting.style import Style
 from metagauge.stats.bootstrap import Resampling
 from metagauge.validation import simulate
 from metagauge.validation.figure import draw
+from tests.report.legibility import unfit_for_print
 
 
 @pytest.mark.parametrize("name", simulate.OBSERVERS)
@@ -35,14 +37,13 @@ def test_intervals_cover_and_the_test_keeps_its_level(monkeypatch):
     assert set(table.origin) == {"simulated"}
 
 
-def test_the_same_seed_gives_the_same_table_and_it_can_be_drawn(monkeypatch, tmp_path):
+def test_the_same_seed_gives_the_same_table_and_it_can_be_drawn(monkeypatch):
     monkeypatch.setitem(simulate.RUNS, "smoke", 1)
     table = simulate.simulate([24, 100], "smoke")
     assert table.equals(simulate.simulate([24, 100], "smoke"))
     with mpl.rc_context():
-        use_style(Style())
-        drawn = draw(table, Style())
-        drawn.figure.savefig(tmp_path / "validation.png", dpi=50)
+        drawn = drawn_in_style(lambda: draw(table, Style(3.3)), Style(3.3))
+        assert unfit_for_print(drawn) == []
     assert set(drawn.data.check) == {"recovery", "half_width", "coverage", "false_positives"}
     edges = table[table.check == "edge_false_positives"]
     assert set(edges.metric) == {*COMPARED, "mean_confidence", "pearson", "spearman", "kendall"}

@@ -37,8 +37,3 @@ def tex(text: str, breakable: bool = False) -> str:
     pieces = re.split("(?<=[_/;=])", plain) if breakable else [plain]
     written = r"\allowbreak{}".join(map(_ENCODER.unicode_to_latex, pieces))
     return re.sub(r"-(?=-)", "-{}", written)
-
-
-def set_length(text: str) -> int:
-    """About how many characters the text takes on the page, where a code point takes nine."""
-    return len(text) if text.isascii() else len(text) + 8 * tex(text).count("U+")

@@ -1,142 +1,191 @@
 """A table as booktabs floats. No other package is needed, so long tables are cut into parts."""
 
 import math
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
+from metagauge.core.caveat import MARK
 from metagauge.core.estimate import Estimate
 from metagauge.core.wording import bounds, figure
-from metagauge.files.tex_text import set_length, tex
+from metagauge.files.tex_text import tex
 from metagauge.report.tables.table import Cell, Cells, Column, ResultTable, footnotes
+from metagauge.report.tables.tex_widths import (
+    GAP,
+    LINE,
+    NARROWEST,
+    Place,
+    blocks,
+    ems,
+    specification,
+    wrapping,
+)
 
-LINE_CHARACTERS = 105
-"""About what a page 6.5 inches wide holds, in the size that the tables are set in."""
-PAGE_LINES = 40
-_NUMBER_CHARACTERS = 11
-_NARROWEST = 20
-_EM_PER_CHARACTER = 0.52
-_FLOATS_IN_A_ROW = 8
+PAGE_LINES = 46
+_FLOATS_IN_A_ROW, _MOST_KEYS, _MARKS_IN_A_LINE = 8, 2, 3
+_SCRIPT, _TINY = 0.94, 0.82
+"""How wide the smaller sizes set, against the table's."""
 
-_PREFACE = "% Needs \\usepackage{booktabs}. With graphicx too, a wide table shrinks to the line.\n"
+_PREFACE = "% Needs \\usepackage{booktabs}. In a paper of two columns, write table* for table.\n"
 _FLOAT = r"""\begin{table}[tp]
 \centering
 %(caption)s
 \footnotesize
-\setlength{\tabcolsep}{4pt}
-\sbox0{\begin{tabular}{@{}%(alignment)s@{}}
-\toprule
-%(head)s \\
-%(body)s
-\bottomrule
-\end{tabular}}
-\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi
-\usebox0
+\setlength{\tabcolsep}{%(gap)gem}
+%(blocks)s
 %(notes)s\end{table}
 """
+_BLOCK = r"""\begin{tabular*}{\linewidth}{@{\extracolsep{\fill}}%(alignment)s@{}}
+\toprule
+%(head)s \tabularnewline
+%(body)s
+\bottomrule
+\end{tabular*}"""
 
 Part = list[tuple[str, Cells]]
 """The rows of one float, each after the heading of its group."""
+Layout = list[list[Place]]
+
+
+class Line(NamedTuple):
+    source: str
+    width: float
 
 
 def latex_text(table: ResultTable) -> str:
     rows = [(heading, row) for heading, own in table.groups() for row in own]
-    widths = _widths(table.shown_columns, [row for _, row in rows])
-    parts = list(_parts(rows, widths))
-    floats = [_float(table, part, widths, first=n == 0) for n, part in enumerate(parts)]
+    layout = _layout(table.shown_columns, [row for _, row in rows])
+    parts = list(_parts(rows, layout, table.caption))
+    floats = [_float(table, part, layout, first=n == 0) for n, part in enumerate(parts)]
     # LaTeX holds only so many floats that are waiting for a page.
     return _PREFACE + ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
 
 
-def _widths(columns: Sequence[Column], rows: Sequence[Cells]) -> list[int | None]:
-    """In characters, for the columns of text that have to wrap. Short ones are served first."""
-    longest = {
-        place: max((set_length(str(row[place])) for row in rows), default=0)
-        for place, column in enumerate(columns)
-        if not column.unit
-    }
-    room = LINE_CHARACTERS - _NUMBER_CHARACTERS * (len(columns) - len(longest))
-    widths: list[int | None] = [None] * len(columns)
-    for served, place in enumerate(sorted(longest, key=longest.__getitem__)):
-        share = max(_NARROWEST, room // (len(longest) - served))
-        widths[place] = share if longest[place] > share else None
-        room -= min(share, longest[place]) + 2
-    return widths
+def _layout(columns: Sequence[Column], rows: Sequence[Cells]) -> Layout:
+    marks = footnotes(cell for row in rows for cell in row if isinstance(cell, Estimate))
+    natural, least = [], []
+    for place, column in enumerate(columns):
+        texts = [ems(cell) for row in rows if isinstance(cell := row[place], str)]
+        numbers = [
+            line.width
+            for row in rows
+            if not isinstance(cell := row[place], str)
+            for line in _number(cell, column, marks)
+        ]
+        firm = max([0, *map(ems, column.heading.split()), *numbers])
+        natural.append(max([firm, *texts]))
+        least.append(max(firm, min(natural[-1], NARROWEST)))
+    keys = len(list(takewhile(lambda column: not column.unit, columns[:_MOST_KEYS])))
+    return blocks(natural, least, keys)
 
 
-def _parts(rows: Part, widths: Sequence[int | None]) -> Iterator[Part]:
+def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
     part: Part = []
     noted: set[str] = set()
-    used = 0.0
+    heads = 4.0 * len(layout)
+    used = heads + 1.6 * ems(caption) / LINE
     for heading, row in rows:
-        estimates = [cell for cell in row if isinstance(cell, Estimate)]
-        wrapped = [
-            math.ceil(1.1 * set_length(str(cell)) / width)
-            for cell, width in zip(row, widths, strict=True)
-            if width
-        ]
-        height = max([2.2 if estimates else 1, *wrapped])
-        height += 1.5 * (not part or heading != part[-1][0])
-        own = {remark for estimate in estimates for remark in estimate.remarks}
-        if part and used + height + sum(map(len, noted | own)) / LINE_CHARACTERS > PAGE_LINES:
+        height = sum(max(_height(row[p.column], p) for p in block) for block in layout)
+        opening = (0.5 + math.ceil(ems(heading) / LINE)) * len(layout)
+        height += opening * (not part or heading != part[-1][0])
+        own = {remark for cell in row if isinstance(cell, Estimate) for remark in cell.remarks}
+        if part and used + height + sum(map(ems, noted | own)) / LINE > PAGE_LINES:
             yield part
-            part, noted, used = [], set(), 1.5
+            part, noted, used = [], set(), heads + opening
         part.append((heading, row))
         noted |= own
         used += height
     yield part
 
 
-def _float(table: ResultTable, part: Part, widths: Sequence[int | None], first: bool) -> str:
-    columns, label = table.shown_columns, f"tab:{table.name.replace('_', '-')}"
-    marks = footnotes(cell for _, row in part for cell in row if isinstance(cell, Estimate))
-    across = rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}"
-    body = [] if part else [r"\midrule", rf"{across}{{{tex(table.if_empty)}}} \\"]
-    previous = None
-    for heading, row in part:
-        if heading != previous:
-            body += [r"\midrule", rf"{across}{{\emph{{{tex(heading)}}}}} \\"][: 1 + bool(heading)]
-        previous = heading
-        cells = (_cell(*each, marks) for each in zip(row, columns, widths, strict=True))
-        gap = "[2pt]" if any(isinstance(cell, Estimate) for cell in row) else ""
-        body.append(" & ".join(cells) + rf" \\{gap}")
-    notes = " ".join(rf"\textsuperscript{{{mark}}}{tex(note)}." for note, mark in marks.items())
+def _height(cell: Cell, place: Place) -> float:
+    """In lines, at most."""
+    if isinstance(cell, Estimate):
+        return 2.2 + len(cell.remarks) // 2
+    return math.ceil(1.25 * ems(cell) / place.width) if isinstance(cell, str) and place.wraps else 1
+
+
+def _float(table: ResultTable, part: Part, layout: Layout, first: bool) -> str:
+    label = f"tab:{table.name.replace('_', '-')}"
+    estimates = [cell for _, row in part for cell in row if isinstance(cell, Estimate)]
+    marks = footnotes(estimates)
+    notes = [rf"\textsuperscript{{{mark}}}{tex(note, True)}." for note, mark in marks.items()]
+    if any(estimate.caveats for estimate in estimates):
+        notes.insert(0, rf"\textsuperscript{{{tex(MARK)}}}This number has a warning.")
     return _FLOAT % {
         "caption": rf"\caption{{{tex(table.caption)}}}\label{{{label}}}\smallskip"
         if first
         else rf"\tablename~\ref{{{label}}}, continued\par\smallskip",
-        "alignment": "".join("r" if column.unit else "l" for column in columns),
-        "head": " & ".join(map(_heading, columns)),
-        "body": "\n".join(body),
-        "notes": f"\\par\\smallskip\\raggedright\\scriptsize {notes}\n" if notes else "",
+        "gap": GAP / 2,
+        "blocks": "\\par\\medskip\n".join(_block(table, part, block, marks) for block in layout),
+        "notes": f"\\par\\smallskip\\raggedright\\scriptsize {' '.join(notes)}\n" if notes else "",
     }
 
 
-def _heading(column: Column) -> str:
-    lines = textwrap.wrap(column.heading, _NUMBER_CHARACTERS + 1, break_long_words=False)
+def _block(table: ResultTable, part: Part, block: list[Place], marks: Mapping[str, str]) -> str:
+    columns = table.shown_columns
+
+    def across(text: str, shape: str) -> str:
+        source = rf"\parbox[t]{{\linewidth}}{{{shape}{wrapping(text, LINE)}\strut}}"
+        return rf"\multicolumn{{{len(block)}}}{{@{{}}l@{{}}}}{{\rlap{{{source}}}}} \tabularnewline"
+
+    body = [] if part else [r"\midrule", across(table.if_empty, "")]
+    previous = None
+    for heading, row in part:
+        if heading != previous:
+            body += [r"\midrule", across(heading, r"\itshape")][: 1 + bool(heading)]
+        previous = heading
+        cells = (_cell(row[p.column], columns[p.column], p, marks) for p in block)
+        gap = "[2pt]" if any(isinstance(cell, Estimate) for cell in row) else ""
+        body.append(" & ".join(cells) + rf" \tabularnewline{gap}")
+    return _BLOCK % {
+        "alignment": specification(block, ["r" if column.unit else "l" for column in columns]),
+        "head": " & ".join(_heading(columns[place.column], place.width) for place in block),
+        "body": "\n".join(body),
+    }
+
+
+def _heading(column: Column, width: float) -> str:
+    lines: list[str] = []
+    for word in column.heading.split():
+        if lines and ems(f"{lines[-1]} {word}") <= width:
+            word = f"{lines.pop()} {word}"
+        lines.append(word)
     return _stacked([tex(line) for line in lines], "b", "r" if column.unit else "l")
 
 
-def _cell(cell: Cell, column: Column, width: int | None, marks: Mapping[str, str]) -> str:
+def _cell(cell: Cell, column: Column, place: Place, marks: Mapping[str, str]) -> str:
     if isinstance(cell, str):
-        if width is None or set_length(cell) < width / 2:
-            return tex(cell)
-        size = f"{width * _EM_PER_CHARACTER:.1f}em"
-        return rf"\parbox[t]{{{size}}}{{\raggedright {tex(cell, breakable=True)}\strut}}"
+        return wrapping(cell, place.width) if place.wraps else tex(cell)
+    return _stacked([line.source for line in _number(cell, column, marks)], "t", "r")
+
+
+def _number(cell: float | Estimate, column: Column, marks: Mapping[str, str]) -> list[Line]:
+    """The value and its n, over its interval. More than one note takes a line of its own."""
     unit = column.unit or "general"
     if not isinstance(cell, Estimate):
-        return "n/a" if math.isnan(cell) else tex(figure(cell, unit))
-    noted = ",".join(marks[remark] for remark in cell.remarks)
-    noted = rf"\textsuperscript{{{noted}}}" if noted else ""
-    if not cell.defined:
-        return f"n/a{noted}"
-    ends = bounds(cell, unit)
-    doubt = f"[{', '.join(ends)}]" if ends else "no interval"
-    value = rf"{tex(figure(cell.value, unit))}{noted} {{\tiny({cell.n})}}"
-    return _stacked([value, rf"\scriptsize {tex(doubt)}"], "t", "r")
+        text = "n/a" if math.isnan(cell) else figure(cell, unit)
+        return [Line(tex(text), ems(text))]
+    noted = [MARK] * bool(cell.caveats) + [marks[remark] for remark in cell.remarks]
+    beside = noted[: 1 if len(noted) == 1 or cell.caveats else 0]
+    text = figure(cell.value, unit) if cell.defined else "n/a"
+    source = tex(text) + "".join(rf"\textsuperscript{{{tex(mark)}}}" for mark in beside)
+    lines = [Line(source, ems(text) + sum(map(ems, beside)))]
+    if cell.defined:
+        ends, count = bounds(cell, unit), f" ({cell.n})"
+        doubt = f"[{', '.join(ends)}]" if ends else "no interval"
+        lines = [
+            Line(rf"{source} {{\tiny{count.strip()}}}", lines[0].width + _TINY * ems(count)),
+            Line(rf"\scriptsize {tex(doubt)}", _SCRIPT * ems(doubt)),
+        ]
+    for start in range(len(beside), len(noted), _MARKS_IN_A_LINE):
+        listed = ",".join(noted[start : start + _MARKS_IN_A_LINE])
+        lines.append(Line(rf"\textsuperscript{{{listed}}}", _SCRIPT * ems(listed)))
+    return lines
 
 
 def _stacked(lines: Sequence[str], anchor: str, side: str) -> str:
-    if len(lines) == 1:
-        return lines[0]
+    if len(lines) <= 1:
+        return "".join(lines)
     joined = r"\\".join(lines)
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{joined}\end{{tabular}}"

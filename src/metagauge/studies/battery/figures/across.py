@@ -1,9 +1,12 @@
 """The figures that set models against each other: the slope chart and the dissociation."""
 
 from collections.abc import Sequence
+from itertools import product
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from metagauge.core.slice import ALL, SHARED
 from metagauge.plotting.fonts import SMALL, text_inches, wrapped
@@ -139,14 +142,24 @@ def scatter_by_profile(
 def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> None:
     """A name stands by its point where there is room, and else in a column beside the panel."""
     across, up = x["value"], y["value"]
-    bottom, top = axes.get_ylim()
-    crowded = []
+    tall = 0.05 * np.ptp(axes.get_ylim())
+    dots = [
+        Bbox.from_bounds(a - 0.01, b - tall / 4, 0.02, tall / 2)
+        for a, b in zip(across, up, strict=True)
+    ]
+    taken, crowded = dict(zip(up.index, dots, strict=True)), []
     for model in up.sort_values(kind="stable").index:
         name, place = view.name(model), (across[model], up[model])
         length = (text_inches(name, SMALL) + 0.1) / max(0.8, view.style.room - 2)
-        level = across[(up - place[1]).abs().lt(0.06 * (top - bottom))].drop(model) - place[0]
-        if place[0] + length <= 1 and not level.between(-0.02, length).any():
-            axes.annotate(name, place, (3, 1.5), textcoords="offset points", size="small")
+        others = [box for owner, box in taken.items() if owner != model]
+        for right, above in product((1, -1), repeat=2):
+            box = Bbox.from_bounds(*place, right * length, above * tall)
+            if box.xmin >= 0 and box.xmax <= 0.9 and not box.count_overlaps(others):
+                side: Look = {"ha": "left" if right > 0 else "right", "size": "small"}
+                side["va"] = "bottom" if above > 0 else "top"
+                axes.annotate(name, place, (2 * right, above), textcoords="offset points", **side)
+                taken[f"name of {model}"] = box
+                break
         else:
             crowded.append((name, place))
     leader = {"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5), "patchA": None}
