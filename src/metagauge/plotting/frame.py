@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Affine2D
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox
 
 from metagauge.plotting.fonts import LINE, SMALL, line_count, text_inches, wrapped
 from metagauge.plotting.marks import CUT, UNDEFINED
@@ -103,6 +104,18 @@ def _lay_out(page: Figure) -> None:
     if engine := page.get_layout_engine():
         engine.execute(page)
     page.set_layout_engine(None)
+    for axes in page.axes:
+        _thin_out([text for text in axes.texts if text.get_gid() == UNDEFINED])
+
+
+def _thin_out(marks: list[Text]) -> None:
+    """Where undefined values crowd together, one mark stands for them."""
+    taken: list[Bbox] = []
+    for mark in marks:
+        if (box := mark.get_window_extent().padded(-1)).count_overlaps(taken):
+            mark.remove()
+        else:
+            taken.append(box)
 
 
 def _move(page: Figure, height: float, shift: Affine2D) -> None:
