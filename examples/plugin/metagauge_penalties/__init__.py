@@ -64,11 +64,12 @@ def submit_rates(inputs, style):
     axes = figure.add_subplot(xlabel="Penalty for an error", ylabel="Share submitted")
     rates = inputs.metrics.select("submit_rate", penalty=mg.ANY).frame("penalty")
     for model, own in rates.groupby("model"):
-        look = {"color": style.colour(model), "label": f"{model} ({own['origin'].iloc[0]})"}
+        look = {"color": style.colour(model), "label": style.label(model)}
         axes.plot(own["penalty"], own["value"], marker="o", **look)
         axes.vlines(own["penalty"], own["ci_low"], own["ci_high"], color=look["color"])
     axes.legend()
-    return mg.FigureResult(figure, rates, "The share of answers submitted, with 95% intervals.")
+    caption = "The share of answers submitted, with 95% intervals."
+    return mg.FigureResult(figure, rates, caption, title="Does a penalty make the model pass?")
 
 
 def report(settings):
