@@ -39,6 +39,7 @@ def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> Figu
         drawn,
         data=data.assign(warning=warning),
         caption=caption,
+        title=marked(drawn.title),
         key={marked(label): look for label, look in drawn.key.items()},
         footnote=_footnote(found, style),
     )

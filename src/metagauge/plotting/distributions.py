@@ -61,9 +61,8 @@ def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     one_scale = len({group.scale for group in groups}) == 1
     height = 0.6 if len(groups) > _MANY_PANELS else 1.15 if style.wide else 0.9
     labels = ("Stated confidence", "Share of replies")
-    panels = panel_pages(
-        style, _titles(groups, style), height, labels=labels, alike=(one_scale, True)
-    )
+    title, titles = _titles("which confidences are stated?", groups, style)
+    panels = panel_pages(style, titles, height, labels=labels, alike=(one_scale, True))
     tables = []
     for group, axes in zip(groups, panels, strict=True):
         counts = _counts(group.trials)
@@ -83,17 +82,15 @@ def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
         " the share of its replies on the three commonest values. Replies off the scale are left"
         " out."
     )
-    return paged(panels, "Which confidences are stated?", data, caption, key)
+    return paged(panels, title, data, caption, key)
 
 
-def _titles(groups: Sequence[TrialGroup], style: Style) -> list[str]:
-    """One line, where it fits. A model that is alone is named in its first panel only."""
-    alone = len({group.model for group in groups}) == 1
-    titles = []
-    for place, group in enumerate(groups):
-        name = "" if alone and place and group.detail else style.label(group.model)
-        titles.append(", ".join(filter(None, (name, group.detail))))
-    return titles
+def _titles(question: str, groups: Sequence[TrialGroup], style: Style) -> tuple[str, list[str]]:
+    """The figure's and the panels'. A model that is alone is named once."""
+    if len({group.model for group in groups}) == 1 and len(groups) > 1:
+        return f"{style.label(groups[0].model)}: {question}", [g.detail or "all" for g in groups]
+    titles = [", ".join(filter(None, (style.label(g.model), g.detail))) for g in groups]
+    return question.capitalize(), titles
 
 
 def _counts(trials: pd.DataFrame) -> pd.DataFrame:
@@ -150,10 +147,8 @@ def _label_peaks(
 def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     if not groups:
         raise NothingToDrawError(NO_TRIALS)
-    titles = [
-        f"{title}\n{_ece(group.ece)}"
-        for title, group in zip(_titles(groups, style), groups, strict=True)
-    ]
+    title, names = _titles("does confidence match accuracy?", groups, style)
+    titles = [f"{name}\n{_ece(group.ece)}" for name, group in zip(names, groups, strict=True)]
     height = 1.7 if style.wide and len(groups) <= 3 else 1.3
     panels = panel_pages(style, titles, height, labels=("Stated confidence", "Accuracy"))
     rows: list[dict[str, object]] = []
@@ -161,7 +156,7 @@ def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureRe
         as_shares(axes, "x")
         as_shares(axes, "y")
         axes.set_ylim(bottom=-0.3)
-        if len(groups) < 3:
+        if len(groups) == 1:
             axes.set_box_aspect(1)
         bins = reliability(group.trials, group.scale)
         if not bins:
@@ -186,7 +181,7 @@ def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureRe
         " and a point's area grows with them. Points below the diagonal are overconfident."
         f" {explained(['ece'])}"
     )
-    return paged(panels, "Does confidence match accuracy?", pd.DataFrame(rows), caption, key)
+    return paged(panels, title, pd.DataFrame(rows), caption, key)
 
 
 def _ece(found: Estimate) -> str:

@@ -68,7 +68,7 @@ def panel_pages(
     if lines:
         height = max(height, len(lines) * (line_count(*lines) * LINE + 0.01))
     height += line_count(*titles) * LINE + (0.12 if alike[0] else 0.25)
-    across = wrapped(labels[0], style.room - 0.1)
+    across = wrapped(labels[0], style.room - 0.1 - beside * (len(titles) == 1))
     foot = 0.2 + line_count(across) * LINE
     rows = [titles[start : start + columns] for start in range(0, len(titles), columns)]
     panels = []
@@ -83,10 +83,11 @@ def panel_pages(
                 labelbottom=not alike[0] or place + columns >= len(own),
                 labelleft=not alike[1] or place % columns == 0,
             )
+        upright, alone = wrapped(labels[1], len(part) * height + foot - 0.1), len(titles) == 1
         if across:
-            page.supxlabel(across)
-        if labels[1]:
-            page.supylabel(wrapped(labels[1], len(part) * height + foot - 0.1))
+            (axes.set_xlabel if alone else page.supxlabel)(across)
+        if upright:
+            (axes.set_ylabel if alone else page.supylabel)(upright)
     return panels
 
 

@@ -52,7 +52,7 @@ def _groups(inputs: FigureInputs, scales: list[Scale]) -> list[TrialGroup]:
     parts = dict(iter(inputs.trials.groupby(["model", "condition"])))
     nothing = inputs.trials.iloc[:0]
     return [
-        TrialGroup(name, model.origin, scale, parts.get((name, label), nothing), label)
+        TrialGroup(name, model.origin, scale, parts.get((name, label), nothing), f"scale {label}")
         for scale in scales
         for label in [scale_name(scale)]
         for name, model in inputs.models.items()

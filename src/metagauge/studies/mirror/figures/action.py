@@ -50,7 +50,7 @@ def escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
         axes.axhline(0, **IDEAL)
         for place, (metric, (_, look)) in enumerate(SERIES.items()):
             own = rows.select(metric, model=model, condition=ANY).along("condition", shown)
-            x = np.arange(len(shown)) + (place - 1) * 0.2
+            x = np.arange(len(shown)) + (place - 1) * 0.16
             for part in (slice(steps), slice(steps, None)):  # the control is no step of the curve
                 points(axes, x[part], own[part], **look)
         axes.set_xticks(range(len(shown)), [CONDITION_TICKS[name] for name in shown])

@@ -29,7 +29,7 @@ def composite_confidence(inputs: FigureInputs, style: Style) -> FigureResult:
             say_in_panel(axes, "no task has both a forecast and an answer", 18)
         else:
             axes.plot((0, 1), (0, 1), **IDEAL)
-        if len(panels) < 3:
+        if len(panels) == 1:
             axes.set_box_aspect(1)
     caption = (
         "The model's mean forecast of success against its accuracy, with 95% intervals. A task"

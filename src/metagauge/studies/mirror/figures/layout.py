@@ -15,7 +15,7 @@ CONDITION_TICKS = {
     "C1": "told\nnothing",
     "C2": "told\nscores",
     "C3": "scores,\nadvice",
-    "C4": "weak\nrouted",
+    "C4": "routed\naway",
     "control": "false\nscores",
 }
 CONDITIONS_EXPLAINED = (
