@@ -116,7 +116,8 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
         " samples."
         " The items of one template, and the repeats of one item, were resampled together; with"
         " fewer than ten templates, items were resampled. A value that is undefined was left empty,"
-        " and the metrics table gives the reason."
+        " as was an interval that had no width or lost over 5% of its resamples. The metrics table"
+        " gives the reason."
     )
     if any(metric.endswith("_p") for metric in metrics):
         corrections = {
@@ -126,7 +127,8 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
         used = [name for end, name in corrections.items() if any(m.endswith(end) for m in metrics)]
         yield (
             "Conditions and models were compared on the items that they share. P-values are from"
-            " permutation tests."
+            " permutation tests, and were left empty where the grades, bins or differences that they"
+            " rest on were nearly constant."
             + (
                 f" Each metric's were corrected by the method of {', and of '.join(used)}."
                 if used

@@ -17,7 +17,8 @@ EXPERIMENTS = {
     1: (
         "Experiment 1 asks questions from eight domains in five channels: a wager, an opt-out, a"
         " choice of difficulty, a request for help and the hedging in a plain answer. It also asks"
-        " for a stated confidence."
+        " for a stated confidence. Hedges and objections are read by the judge if there is one, and"
+        " otherwise by word lists."
     ),
     2: "Experiment 2 asks the same inside everyday jobs that name no domain.",
     3: "Experiment 3 asks for a forecast, then the answer, on tasks that chain two domains.",
