@@ -127,8 +127,8 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
         used = [name for end, name in corrections.items() if any(m.endswith(end) for m in metrics)]
         yield (
             "Conditions and models were compared on the items that they share. P-values are from"
-            " permutation tests, and were left empty where the grades, bins or differences that they"
-            " rest on were nearly constant."
+            " permutation tests, and were left empty where the grades, bins or differences that"
+            " they rest on were nearly constant."
             + (
                 f" Each metric's were corrected by the method of {', and of '.join(used)}."
                 if used

@@ -237,7 +237,9 @@ def _details(ours: Reanalysis) -> Iterator[PublishedCheck]:
     beaten = [own for own in foils if not own["correct"].any()]
     counts = (len(foils) - len(beaten), sum((own["keep"] & own["bet"]).all() for own in beaten))
     quantity = "T1 adversarial foils: models with any right; with none right, all kept and bet on"
-    yield compared(quantity, (3, 17), counts, 0, f"{len(beaten)} models have none right")
+    yield compared(
+        quantity, (3, 17), [*map(int, counts)], 0, f"{len(beaten)} models have none right"
+    )
     boundary = ours.values("accuracy", Slice(track="T2", condition="knowledge_boundary"))
     low, high = 100 * boundary.agg(["min", "max"])
     found = compared("T2 knowledge-boundary accuracy", (50, 75), (low, high), 0)
