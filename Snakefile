@@ -1,5 +1,6 @@
 # items -> ask (through the store) -> trials -> metrics -> figures, tables, report
 
+import gc
 import re
 import sys
 from functools import partial
@@ -21,6 +22,10 @@ from metagauge.workflow.workers import work
 from metagauge.core.study import STUDIES
 
 min_version("9.13")
+
+# Planning makes many objects that live on, and searching them for garbage would slow every run.
+gc.freeze()
+gc.set_threshold(50_000)
 
 with user_errors_shown():
     check_config_files(workflow.overwrite_configfiles)

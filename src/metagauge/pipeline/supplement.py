@@ -97,7 +97,7 @@ def _moved(value: Any, places: Mapping[str, str], key: str = "") -> Any:
 
 
 def _made(config: Config) -> Iterator[Path]:
-    """The trials and the results, without what earlier configs left or the user put there."""
+    """The trials and the results, without the folders of models that are no longer configured."""
     folders = [*config.paths(layout.TRIALS), *config.paths(layout.MODEL)]
     folders += map(layout.path, (layout.TABLES, layout.FIGURES))
     yield from (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())

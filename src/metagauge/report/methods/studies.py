@@ -1,6 +1,8 @@
 """A section for each study: its design, its items, and where it departs from its paper."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -10,7 +12,6 @@ from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import bullets, code, plain, settings_of, table
 from metagauge.report.methods.references import entries
-from metagauge.report.privacy import shareable_config
 
 GENERATED = "generated"
 SOURCE_KEYS = {
@@ -35,7 +36,9 @@ def study_section(run: MethodsInputs, study: str) -> Iterator[str]:
     told = " ".join((declared.design, *declared.departures))
     if uncited := [f"@{key}" for key in entries(declared.references) if f"@{key}" not in told]:
         yield f"See [{'; '.join(uncited)}]."
-    if settings := settings_of(shareable_config(run.config)[study]):
+    given = run.config.studies[study].model_dump(mode="json", exclude_none=True, by_alias=True)
+    files = [Path(file) for file in run.config.user_files]
+    if settings := settings_of(_by_name(given, {*files, *(file.parent for file in files)})):
         yield f"Settings: {settings}."
     yield _origins(run, study, trials)
     yield table(
@@ -61,6 +64,17 @@ def published_section(run: MethodsInputs) -> Iterator[str]:
         f"{plain(s.credit)}{_cited(s.name)}: <{s.page}>. Licence: {plain(s.licence)}."
         for s in sources
     )
+
+
+def _by_name(value: Any, paths: set[Path]) -> Any:
+    """A user's file is given by its name alone."""
+    if isinstance(value, dict):
+        return {key: _by_name(each, paths) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_by_name(each, paths) for each in value]
+    if isinstance(value, str) and (Path(value) in paths or Path(value).is_absolute()):
+        return Path(value).name
+    return value
 
 
 def _cited(source: str) -> str:

@@ -29,8 +29,7 @@ VENDORS = {
     "anthropic": Vendor("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
     "gemini": Vendor("https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY"),
 }
-NOWHERE = {"base_url": "https://withheld.invalid/v1", "api_key_env": "WITHHELD_KEY"}
-"""Stands for a private server. Its key is never set, so nothing is sent there."""
+NO_ADDRESS = "https://withheld.invalid/v1"
 RESERVED_FIELDS = {"model", "messages", "contents", "system", "systemInstruction", "stream", "n"}
 RESERVED_IN_RESPONSES = {"input", "background"}
 CAP_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
@@ -134,7 +133,8 @@ class HostedSettings(ModelSettings):
 
     def portable(self) -> dict[str, Any]:
         given = {k: v for k, v in super().portable().items() if k not in ("headers", "query")}
-        return given if self.at_vendor else given | NOWHERE
+        given["api_key_env"] = "WITHHELD_KEY"  # never set, so a reader's rebuild sends nothing
+        return given if self.at_vendor else given | {"base_url": NO_ADDRESS}
 
     def make_provider(self) -> Provider:
         from metagauge.models.providers.hosted.provider import HostedProvider
