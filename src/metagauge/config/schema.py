@@ -1,6 +1,7 @@
 """A validated config, and the parts of it that jobs receive."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -169,7 +170,8 @@ class Config:
             _given(model) | {"studies": []} for name, model in asked.items() if name not in models
         ]
         excerpt |= {study: _given(self.studies[study]) for study in studies}
-        return json.dumps(excerpt, sort_keys=True)
+        # Snakemake would take `{NAME}` inside a text for a wildcard. JSON reads the escape back.
+        return re.sub(r"\{(?=\s*\w)", r"\\u007b", json.dumps(excerpt, sort_keys=True))
 
 
 def _given(section: Section) -> dict[str, Any]:
