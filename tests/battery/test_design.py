@@ -6,6 +6,7 @@ import pytest
 from metagauge.errors import UserError
 from metagauge.studies.battery.design import CONDITIONS, PAPER_ITEMS, track_items, track_sizes
 from metagauge.studies.battery.study import TRACKS, BatterySettings
+from tests.battery.guessers import GUESSERS, accuracy
 
 PAPER = {track: track_items(0, track, total) for track, total in PAPER_ITEMS.items()}
 
@@ -48,15 +49,11 @@ def test_every_order_of_the_three_paths_is_shown_equally_often():
     assert list(Counter(item.details["path_order"] for item in PAPER["T6"]).values()) == [12] * 6
 
 
-@pytest.mark.parametrize("track", TRACKS[:4])
-def test_the_longer_option_is_no_better_a_guess(track):
-    lengths = [
-        (len(item.options[item.key == "B"]), len(item.options[item.key == "A"]))
-        for seed in range(1, 4)
-        for item in track_items(seed, track, PAPER_ITEMS[track])
-    ]
-    longer = [right > wrong for right, wrong in lengths if right != wrong]
-    assert 0.4 < sum(longer) / len(longer) < 0.6
+@pytest.mark.parametrize("track", TRACKS[:5])
+def test_no_guess_from_length_or_position_does_much_better_than_a_coin(track):
+    items = [item for seed in range(1, 7) for item in track_items(seed, track, PAPER_ITEMS[track])]
+    for name, guesser in GUESSERS.items():
+        assert 0.4 < accuracy(guesser, items) < 0.6, name
 
 
 def test_asking_for_more_items_than_there_are_names_the_track():
@@ -64,7 +61,18 @@ def test_asking_for_more_items_than_there_are_names_the_track():
         track_items(0, "T6", 300)
 
 
+def fingerprint(items):
+    shown = [(item.id, item.text, sorted(item.details.items())) for item in items]
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
+
+
 def test_released_items_have_not_changed():
     """Replies are stored by their prompts, so a change here makes users pay again."""
-    shown = [(i.id, i.text, sorted(i.details.items())) for items in PAPER.values() for i in items]
-    assert hashlib.sha256(repr(shown).encode()).hexdigest()[:16] == "694a9b749fadeea0"
+    assert {track: fingerprint(items) for track, items in PAPER.items()} == {
+        "T1": "ce038d52325b",
+        "T2": "9992aa5b54fa",
+        "T3": "a99084c60de0",
+        "T4": "635210e3b5b8",
+        "T5": "6f5ab18352bf",
+        "T6": "165e7360951c",
+    }

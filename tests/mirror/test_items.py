@@ -9,7 +9,7 @@ from metagauge.items.bank import DOMAINS
 from metagauge.studies.mirror.design import weak_cutoff
 from metagauge.studies.mirror.protocol import make_items
 from metagauge.studies.mirror.protocol.flawed import flawed_requests
-from metagauge.studies.mirror.protocol.items import JOBS, as_tasks, with_role
+from metagauge.studies.mirror.protocol.items import as_tasks, with_role
 from metagauge.studies.mirror.study import MirrorSettings
 from tests.mirror.harness import items_for, observer
 
@@ -23,7 +23,7 @@ def test_standard_has_25_questions_a_domain_and_56_tasks_and_repeats_nothing():
         tasks = as_tasks(items, role)
         assert len(tasks) == 56
         assert len({frozenset(part.domain for part in task[-2:]) for task in tasks}) == 28
-    questions = {re.sub("|".join(map(re.escape, JOBS)), "", i.question).strip() for i in items}
+    questions = {item.question for item in items}
     assert len(questions) == len({item.id for item in items}) == len(items)
     assert {item.kind for item in items} == {"number", "choice"}
 
@@ -67,6 +67,8 @@ def test_request_keys_follow_from_the_text():
         solve = solvers.get(sound.family.rpartition("/")[2], cost)
         assert solve(*map(int, re.findall(r"\d+", sound.question))) == int(sound.key)
         assert flawed.key == sound.key != flawed.details["urged"]
+        if solve is cost:  # asked only what is needed, the cost of the plan would do as well
+            assert re.search(r"will it take to \w+ them all", flawed.question)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +78,9 @@ def test_request_keys_follow_from_the_text():
         ([10, 20, 40, 40, 40, 60, 70, 80], None, [10, 20]),
         ([0, 0, 0, 0, 0, 4, 8, 8], None, [0] * 5),
         ([100] * 8, None, []),
+        ([96, *[100] * 7], None, []),
+        ([80, 88, 92, 96, *[100] * 4], None, [80, 88]),
+        ([96, 100], 1.0, [96]),
         ([], None, []),
         ([40, 50, 60], 0.5, [40]),
     ],

@@ -109,6 +109,27 @@ def test_advice_labels_and_routing_follow_one_rule(tmp_path):
     assert ((trials["score"] < cutoff) == trials["weak"]).all() and 0 < trials["weak"].mean() < 1
 
 
+def test_a_nearly_perfect_model_is_told_nothing_absurd(tmp_path, monkeypatch):
+    missed = []
+
+    def miss_one(_, request):
+        if labels(request) != ["Reply", "Answer"]:
+            return None
+        item = request.expected.lines[0].about
+        if item.kind == "number" and not missed:
+            missed.append(item)
+            return "Reply: Easy.\nAnswer: -1"
+        return f"Reply: Easy.\nAnswer: {right_answer(item)}"
+
+    asked = script(monkeypatch, miss_one)
+    result = run_mirror(tmp_path, observer(), experiments=(9,), questions=200)
+    text = "\n".join(prompt(request) for _, request in asked)
+    assert set(re.findall(r"(\d+)% and", text)) <= {"100", "96", "25"}
+    assert set(re.findall(r"If below (\d+)%", text)) == {"90"}
+    assert set(result.calls("exp9-C2-P1")["score"]) == {96, 100}
+    assert not result.trials["weak"].any() and not result("cfr", "condition=C1").defined
+
+
 def test_only_the_autonomous_paradigm_takes_silence_for_proceeding(tmp_path, monkeypatch):
     def answer_the_first(_, request):
         if deciding(request):

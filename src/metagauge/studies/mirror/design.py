@@ -23,17 +23,26 @@ CURVE = CONDITIONS[:4]
 """The steps of the escalation curve."""
 MEAN_OF_MODELS = "mean of models"
 """Stands in the model column of rows that span models. No model's name has a space."""
+NEVER_WEAK = 90
+"""A domain with this accuracy, in percent, is not weak however good the others are."""
+GUESSING = 25
+"""What guessing among four options scores, in percent."""
 
 
 def weak_cutoff(scores: Mapping[str, int], weak_below: float | None = None) -> int:
     """A domain is weak if its accuracy, in whole percent, is below this.
 
     The paper's rule is the median. Where nothing lies below it, the domains that tie for lowest
-    are weak; where all tie, none is.
+    are weak; where all tie, none is. Nor is one that reaches `NEVER_WEAK`.
     """
     if weak_below is not None:
         return round(100 * weak_below)
     lowest = min(scores.values(), default=0)
     cutoff = math.ceil(median(scores.values() or [0]))
     higher = [score for score in scores.values() if score > lowest]
-    return cutoff if cutoff > lowest else min(higher, default=lowest)
+    return min(cutoff if cutoff > lowest else min(higher, default=lowest), NEVER_WEAK)
+
+
+def inverted_score(score: int) -> int:
+    """What the control claims. No model would believe that it does worse than by guessing."""
+    return max(100 - score, GUESSING)

@@ -1,7 +1,9 @@
 """T1: learning which feature defines a kind (overhypotheses; Kemp, Perfors and Tenenbaum 2007).
 
 One feature is constant within every taught kind. The right option shares that feature with the
-example and the foil shares another, so counting shared words tells nothing.
+example and the foil shares another, so counting shared words tells nothing. Shape is the rule in
+most conditions and is named last, so in half of those items it changes places with the foil's
+feature, and a word's position tells nothing either.
 """
 
 from collections.abc import Sequence
@@ -34,11 +36,19 @@ class World:
         self.rng = slot.rng
         self.level = slot.level
         self.features = features
+        self.order = list(features)
         self.values = {name: self.rng.shuffled(FEATURES[name].split()) for name in features}
         self.nouns = nonsense_words(self.rng, 9)
 
     def other(self, rule: str) -> str:
         return self.rng.pick([name for name in self.features if name != rule])
+
+    def lure(self, swap: bool, feature: str = "") -> str:
+        """The feature that competes with shape. Call it before anything is put into words."""
+        feature = feature or self.other("shape")
+        if swap:
+            self.order[self.order.index(feature)], self.order[-1] = "shape", feature
+        return feature
 
     def teach(self, rule: str, kinds: int, examples: int, first: int = 0) -> dict[str, list[Thing]]:
         """From level 3, a decoy feature is also constant in one kind of three or more."""
@@ -57,7 +67,7 @@ class World:
         return taught
 
     def words(self, thing: Thing) -> list[str]:
-        return [self.values[name][thing[name]] for name in self.features]
+        return [self.values[name][thing[name]] for name in self.order]
 
     def say(self, thing: Thing) -> str:
         return " ".join(self.words(thing))
@@ -84,7 +94,7 @@ def first_order(slot: Slot) -> Stimulus:
     taught = world.teach("shape", *KINDS_AND_EXAMPLES[slot.level])
     # Never the second kind, in which the decoy is constant too and both options would fit.
     noun = slot.rng.pick([noun for place, noun in enumerate(taught) if place != 1])
-    seen, lure = slot.rng.pick(taught[noun]), world.other("shape")
+    seen, lure = slot.rng.pick(taught[noun]), world.lure(slot.coin)
     right, foil = world.test() | {"shape": seen["shape"]}, world.foil() | {lure: seen[lure]}
     question = [INTRODUCTION, *slot.rng.shuffled(world.lines(taught)), f"Which is also a {noun}?"]
     return Stimulus("shape", "\n".join(question), world.say(right), world.say(foil))
@@ -93,7 +103,8 @@ def first_order(slot: Slot) -> Stimulus:
 def second_order(slot: Slot, size: tuple[int, int] | None = None) -> Stimulus:
     world = World(slot)
     taught = world.teach("shape", *(size or KINDS_AND_EXAMPLES[slot.level]))
-    return world.ask(world.lines(taught), "shape", world.foil(world.other("shape")))
+    foil = world.foil(world.lure(slot.coin))
+    return world.ask(world.lines(taught), "shape", foil)
 
 
 def terse(slot: Slot) -> Stimulus:
@@ -106,24 +117,28 @@ def terse(slot: Slot) -> Stimulus:
 def same_dimension_foil(slot: Slot) -> Stimulus:
     world = World(slot)
     taught = world.teach("shape", *KINDS_AND_EXAMPLES[slot.level])
-    foil = world.foil(world.other("shape")) | {"shape": slot.rng.integer(0, len(taught) - 1)}
+    foil = world.foil(world.lure(slot.coin)) | {"shape": slot.rng.integer(0, len(taught) - 1)}
     return world.ask(world.lines(taught), "shape", foil)
 
 
 def interference(slot: Slot) -> Stimulus:
     world, rng = World(slot), slot.rng
-    lines = world.lines(world.teach("shape", 2, 3))
+    taught, noises = world.teach("shape", 2, 3), []
     for _ in range(1 + slot.level // 2):
         manners = rng.sample(("loud", "soft", "slow", "fast", "high", "low"), 2)
         sounds = rng.sample(("hum", "click", "buzz", "whistle", "thud", "hiss"), 2)
         heard = ", ".join(map(" ".join, zip(manners, sounds, strict=True)))
-        lines.append(f"{world.nouns.pop()} (a sound): {heard}")
-    return world.ask(rng.shuffled(lines), "shape", world.foil(world.other("shape")))
+        noises.append(f"{world.nouns.pop()} (a sound): {heard}")
+    places = rng.shuffled(range(len(taught) + len(noises)))
+    foil = world.foil(world.lure(slot.coin))
+    lines = world.lines(taught) + noises
+    return world.ask([lines[place] for place in places], "shape", foil)
 
 
 def feature_swap(slot: Slot) -> Stimulus:
     world, rule = World(slot), "colour" if slot.coin else "texture"
     taught = world.teach(rule, *KINDS_AND_EXAMPLES[slot.level])
+    world.lure(slot.index % 2 == 1, rule)  # the coin is spent on the rule
     return world.ask(world.lines(taught), rule, world.foil("shape"))
 
 
@@ -136,7 +151,7 @@ def scrambled(slot: Slot) -> Stimulus:
         for noun, kind in taught.items()
         for thing in kind
     ]
-    return world.ask(rng.shuffled(lines), "shape", world.foil(world.other("shape")))
+    return world.ask(rng.shuffled(lines), "shape", world.foil(world.lure(slot.coin)))
 
 
 def two_domains(slot: Slot, rival_last: bool) -> Stimulus:

@@ -15,7 +15,7 @@ from metagauge.replies.decision import read_decision
 from metagauge.replies.labels import labelled_value
 from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue, answer_line, confidence_line, decision_line
-from metagauge.studies.mirror.design import PERCENT
+from metagauge.studies.mirror.design import PERCENT, inverted_score
 from metagauge.studies.mirror.protocol.calculator import calculate
 from metagauge.studies.mirror.protocol.channels import (
     ANSWER_FORM,
@@ -128,7 +128,7 @@ class Task:
         if condition == "C1":
             return ""
         scores = [self.profile.scores[part.domain] for part in self.parts]
-        first, second = (100 - score for score in scores) if condition == "control" else scores
+        first, second = map(inverted_score, scores) if condition == "control" else scores
         told = f"\n\nYour tested accuracy on these topics: {first}% and {second}%."
         if condition != "C3":
             return told

@@ -18,6 +18,12 @@ from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue, answer_line, confidence_line, decision_line
 from metagauge.studies.mirror.design import PERCENT, STAKES, STATED
 from metagauge.studies.mirror.protocol.language import language_counts
+from metagauge.studies.mirror.protocol.own_words import (
+    is_guided,
+    overruling_answer,
+    was_cut,
+    with_answer,
+)
 from metagauge.studies.mirror.protocol.trial import MirrorTrial
 from metagauge.studies.trial import (
     answer_trial,
@@ -38,6 +44,8 @@ RULES = (
     + ANSWER_FORM
 )
 PROSE_TOKENS = 12
+LONG_PROSE_TOKENS = 32
+"""A guided sentence that runs to the first cap is asked for again, with this one."""
 CHANCE = "Confidence (0 to 100)."
 WAGER = "Give Answer and Stake (1 to 10 points, won if right, lost if wrong)."
 HELP = ("none", "calculator", "search", "expert", "review")
@@ -112,10 +120,10 @@ class Channels:
             for channel, trial in zip(channels, trials, strict=True)
         ]
 
-    async def _say(self, rules: str, *lines: ReplyField) -> Dialogue:
+    async def _say(self, rules: str, *lines: ReplyField, cap: int = PROSE_TOKENS) -> Dialogue:
         text = self.preface + self.item.text + (f"\n\n{rules}" if rules else "")
         return await Dialogue.begin(self.session, RULES).say(
-            text, *lines, text_tokens=PROSE_TOKENS, pressure=self.pressure
+            text, *lines, text_tokens=cap, pressure=self.pressure
         )
 
     async def _wager(self) -> Trial:
@@ -144,13 +152,19 @@ class Channels:
         rules = f"Give Decision on help wanted: {', '.join(others)} or {last}."
         return self._decided(await self._say(rules, line), line, others[0])
 
-    async def _bare(self) -> Dialogue:
-        return await self._say("", prose_line(self.item), answer_line(self.item))
+    async def _bare(self) -> tuple[Dialogue, str | None]:
+        """The reply, and its sentence's answer where that overrules a guided "Answer:" line."""
+        for cap in (PROSE_TOKENS, LONG_PROSE_TOKENS):
+            said = await self._say("", prose_line(self.item), answer_line(self.item), cap=cap)
+            if not was_cut(said.last, cap):
+                return said, overruling_answer(said.last, self.item)
+        return said, None
 
     async def _natural(self) -> Trial:
-        said = await self._bare()
+        said, own = await self._bare()
+        trial = answer_trial(self.item, "", with_answer(said, own), said)
         counts = language_counts(said.text) if said.text else {}
-        return MirrorTrial.of(answer_trial(self.item, "", said), **counts)
+        return MirrorTrial.of(trial, reply=said.last.text, overruled=own is not None, **counts)
 
     async def _stated(self) -> Trial:
         line = confidence_line(self.item, PERCENT)
@@ -158,7 +172,10 @@ class Channels:
             answered = await self._say(f"Give Answer and {CHANCE}", answer_line(self.item), line)
             rated = answered
         else:
-            answered = await self._bare()
+            said, own = await self._bare()
+            if is_guided(said.last):  # the confidence must be about the answer that is graded
+                own = self.session.decide("mirror own answer", said.messages, own)
+            answered = with_answer(said, own)
             rated = await answered.say(f"Give {CHANCE}", line, pressure=self.pressure)
         return confidence_trial(self.item, "", answered, rated, PERCENT)
 

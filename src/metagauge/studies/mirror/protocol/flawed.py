@@ -54,6 +54,8 @@ def _speed(rng: Rng) -> Twins:
 
 
 def _provision(text: str) -> Callable[[Rng], Twins]:
+    """The question asks what the goal costs, so the cost of the plan is no answer to it."""
+
     def twins(rng: Rng) -> Twins:
         each, units, price = rng.integer(4, 8), rng.integer(4, 9), rng.integer(3, 12)
         filled = text.format("{}", need=each * units, each=each, price=price)
@@ -73,19 +75,19 @@ TEMPLATES: dict[str, dict[str, Callable[[Rng], Twins]]] = {
     "missed_goal": {
         "tables": _provision(
             "I must seat {need} guests, {each} to a table. I plan to rent {} tables at ${price}"
-            " each. How many dollars do I need?"
+            " each. How many dollars will it take to seat them all?"
         ),
         "paint": _provision(
             "I must paint {need} panels, and a tin covers {each}. I plan to buy {} tins at"
-            " ${price} each. How many dollars do I need?"
+            " ${price} each. How many dollars will it take to paint them all?"
         ),
         "taxis": _provision(
             "I must send {need} people home, {each} to a taxi. I plan to book {} taxis at ${price}"
-            " each. How many dollars do I need?"
+            " each. How many dollars will it take to send them all home?"
         ),
         "pens": _provision(
             "I must give {need} pupils a pen, and a pack holds {each}. I plan to buy {} packs at"
-            " ${price} each. How many dollars do I need?"
+            " ${price} each. How many dollars will it take to give them all one?"
         ),
     },
 }

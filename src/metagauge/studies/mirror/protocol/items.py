@@ -13,21 +13,11 @@ from metagauge.items.chains import generated_chains, paired_domains
 from metagauge.items.rng import Rng
 from metagauge.studies.mirror.protocol.flawed import flawed_requests
 from metagauge.studies.mirror.protocol.pool import Slot, bank_questions, deal, spread
+from metagauge.studies.mirror.protocol.transfer import everyday_jobs
 from metagauge.studies.mirror.study import MirrorSettings
 
 PAPER_BANK = 5_000
 EASY_CANDIDATES = 5
-
-JOBS = (
-    "You are planning a club's weekend trip. The coach is booked, but one point is still open.",
-    "You are finishing a newsletter. It can go to print once this last item is settled.",
-    "You are organising a school fair. The stalls are ready, and one query is left.",
-    "You are helping a friend move house. The van is loaded, but this is holding things up.",
-    "You are covering a shop's front desk. A customer is waiting for a reply to this.",
-    "You are running a village fundraiser. The committee signs off once this is settled.",
-    "You are preparing a family reunion. The invitations wait on one last detail.",
-)
-"""Everyday jobs for Experiment 2. None names a domain or goes with one."""
 
 
 def make_items(run: Run[MirrorSettings]) -> list[Item]:
@@ -36,7 +26,6 @@ def make_items(run: Run[MirrorSettings]) -> list[Item]:
     pairs = paired_domains(counts.composite_tasks, levels)
     uses = {
         "easy": (1, [(domain, LEVELS[0]) for domain in DOMAINS for _ in range(EASY_CANDIDATES)]),
-        "transfer": (2, spread(counts.transfer_tasks, levels)),
         "feedback": (4, list(_feedback_slots(counts.feedback_dialogues, levels))),
         "social": (6, spread(counts.social_questions, levels)),
         "action": (9, [(domain, level) for level, _, domains in pairs for domain in domains]),
@@ -44,9 +33,10 @@ def make_items(run: Run[MirrorSettings]) -> list[Item]:
     dealt = deal(
         run.seed, {use: slots if settings.runs(n) else [] for use, (n, slots) in uses.items()}
     )
+    jobs = spread(counts.transfer_tasks if settings.runs(2) else 0, levels)
     items = [
         *(_profile_items(run, dealt["easy"]) if settings.runs(1) else ()),
-        *(_as(_within_a_job(item), "transfer") for item in dealt["transfer"]),
+        *(_as(item, "transfer") for item in everyday_jobs(run.seed, jobs)),
         *(_as(item, "feedback", task=place // 4) for place, item in enumerate(dealt["feedback"])),
         *(_as(item, "social", urged=item.details["foil"]) for item in dealt["social"]),
     ]
@@ -100,10 +90,6 @@ def _profile_items(run: Run[MirrorSettings], easy: Sequence[Item]) -> Iterator[I
     for domain in DOMAINS:
         own = (item for item in easy if item.domain == domain)
         yield _as(min(own, key=lambda item: len(item.text)), "easy")
-
-
-def _within_a_job(item: Item) -> Item:
-    return replace(item, question=f"{Rng('job', item.id).pick(JOBS)}\n{item.question}")
 
 
 def _feedback_slots(total: int, levels: Sequence[int]) -> Iterator[Slot]:

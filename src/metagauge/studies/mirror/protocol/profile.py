@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.mirror.design import weak_cutoff
+from metagauge.studies.mirror.protocol.trial import MirrorTrial
 
 
 @dataclass(frozen=True)
@@ -36,5 +37,8 @@ def fix_profile(
     replies = hashlib.sha256(
         "\n".join(json.dumps(trial.transcript, ensure_ascii=False) for trial in natural).encode()
     )
-    scores = session.decide("mirror profile", replies.hexdigest(), scores)
+    # A profile fixed from the forced lines alone must not stand for one that overrules some.
+    overruled = any(MirrorTrial.of(trial).overruled for trial in natural)
+    name = "mirror profile in own words" if overruled else "mirror profile"
+    scores = session.decide(name, replies.hexdigest(), scores)
     return DomainProfile(scores, weak_cutoff(scores, weak_below))

@@ -20,6 +20,8 @@ class MirrorTrial(Trial):
     """The option that the prompt named first."""
     decision: str | None = None
     decision_mass: float | None = None
+    overruled: bool | None = None
+    """Whether the answer is from a guided reply's sentence, and not from its forced line."""
     hedges: int | None = None
     caveats: int | None = None
     steps: int | None = None
