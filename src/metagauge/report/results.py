@@ -7,7 +7,7 @@ from functools import cached_property
 
 from metagauge.checks.findings import CHECK_FACTORS, CHECK_METRICS
 from metagauge.config.schema import Config
-from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row
+from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row, rows_looked_up
 from metagauge.core.study import STUDIES, StudySettings
 from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
 from metagauge.measures.approximation import summary_measures, summary_metrics
@@ -49,14 +49,15 @@ class ReportInputs:
     @cached_property
     def reports(self) -> dict[str, StudyReport]:
         """What each study gives the report, with what it leaves unsaid filled in."""
-        return {
-            name: _completed(
-                declared_report(name, settings),
-                STUDIES[name].title,
-                self.metrics.select(study=name, origin=CONFIGURED, model=self.config.models),
-            )
-            for name, settings in self.config.studies.items()
-        }
+        with rows_looked_up():  # The verdict that first asks for this does not rest on these rows.
+            return {
+                name: _completed(
+                    declared_report(name, settings),
+                    STUDIES[name].title,
+                    self.metrics.select(study=name, origin=CONFIGURED, model=self.config.models),
+                )
+                for name, settings in self.config.studies.items()
+            }
 
     @cached_property
     def tables(self) -> dict[tuple[str, str, str], MetricTable]:
