@@ -96,7 +96,7 @@ def test_public_data_that_turns_up_is_used(project, sources, tmp_path):
     ("file", "text"),
     [
         ("src/metagauge/studies/rescaling/efficiency.py", "# edited\n"),
-        ("src/metagauge/report/matplotlibrc", "# edited\n"),
+        ("src/metagauge/plotting/matplotlibrc", "# edited\n"),
         ("config.yaml", "figures: {width: 3.3, formats: [svg]}\n"),
     ],
 )

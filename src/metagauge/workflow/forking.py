@@ -1,4 +1,4 @@
-"""The process behind `workers`. It is sent a socket for each job, and answers on it for success."""
+"""The process behind `workers`. It is sent a socket for each job, and answers on it."""
 
 import gc
 import os
@@ -12,6 +12,8 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
+
+from metagauge.workflow.workers import DONE, FAILED
 
 SHARED = ("pipeline", "report", "studies", "items")
 BACKENDS = ("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf")
@@ -54,11 +56,13 @@ def _do_job(run: socket.socket) -> NoReturn:
         with import_module("metagauge.workflow.job").job(log, excerpt) as config:
             pkgutil.resolve_name(stage)(config, *arguments)
         sys.stdout.flush()
-        run.sendall(b".")
+        run.sendall(DONE)
     except SystemExit as error:
         print(error, file=sys.stderr)
+        run.sendall(FAILED)
     except Exception:
         traceback.print_exc()
+        run.sendall(FAILED)
     finally:
         os._exit(0)  # taking the interpreter apart would cost as much as a small job
 

@@ -7,6 +7,7 @@ from typing import Any
 from snakemake.logging import logger
 
 from metagauge.pipeline.run_summary import VERDICTS, RunSummary
+from metagauge.workflow.workers import JobError
 
 IDLE = "Nothing to be done"
 ROUTINE_EVENTS = {"job_started", "job_finished", "resources_info", "run_info", "workflow_started"}
@@ -39,8 +40,10 @@ class Terminal:
         if message.startswith(IDLE):
             record.msg = "\n".join([message, *self._summary.closing(self.has_report())])
         short = {each.name for each in settings.quiet or ()} == {"RULES"} and not settings.verbose
-        if not short or record.levelno > logging.INFO:
+        if not short:
             return True
+        if record.levelno > logging.INFO:
+            return f"{JobError.__name__} in file" not in message
         event = getattr(record, "event", None)
         if event == "progress":
             self._progress(vars(record)["done"], vars(record)["total"])

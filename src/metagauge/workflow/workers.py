@@ -13,6 +13,7 @@ import threading
 from functools import cache
 from typing import Any
 
+DONE, FAILED = b".", b"!"
 _STARTING = threading.Lock()
 
 
@@ -27,8 +28,11 @@ def work(stage: str, log: Any, config: str, *arguments: object) -> None:
         with _STARTING, theirs:
             socket.send_fds(_parent(), [b"."], [theirs.fileno()])
         ours.sendall(pickle.dumps((f"metagauge.{stage}", log[0], config, arguments)))
-        if not ours.recv(1):
-            raise JobError(f"The job failed or was killed. Its log is {log[0]}.")
+        answer = ours.recv(1)
+    if answer == FAILED:
+        raise JobError(f"The job failed. Its log is {log[0]}.")
+    if answer != DONE:
+        raise ChildProcessError("The job was interrupted or killed, perhaps for lack of memory.")
 
 
 @cache
