@@ -114,15 +114,16 @@ def _within(
     return lows.clip(low, high), highs.clip(low, high)
 
 
-def name_lines(panels: Sequence[Axes], names: Sequence[str]) -> None:
+def name_lines(panels: Sequence[Axes], names: Sequence[str], named: bool = True) -> None:
     """For panels side by side that have a line for each name, from the top down."""
-    named = {place: name for place, name in enumerate(names) if name}
+    lines = {place: name for place, name in enumerate(names) if name}
     for axes in panels:
         along = axes.get_yaxis_transform()
-        axes.hlines(list(named), 0, 1, transform=along, color="0.92", linewidth=0.5, zorder=0)
+        axes.hlines(list(lines), 0, 1, transform=along, color="0.92", linewidth=0.5, zorder=0)
         axes.set(ylim=(len(names) - 0.4, -0.6), yticks=())
-    panels[0].tick_params(axis="y", length=0)
-    panels[0].set_yticks(list(named), list(named.values()))
+    if named:
+        panels[0].tick_params(axis="y", left=False, length=0)
+        panels[0].set_yticks(list(lines), list(lines.values()))
 
 
 def remark(axes: Axes, x: float, y: float, text: str, **more: Any) -> None:
@@ -163,5 +164,5 @@ def heat_map(
     axes.set_xticks(range(cells.shape[1]), values.columns, **slanted)
     axes.set_yticks(range(cells.shape[0]), values.index)
     axes.set_ylim(rows[-1], rows[0])
-    axes.tick_params(length=0)
+    axes.tick_params(left=False, bottom=False, length=0)
     axes.spines[:].set_visible(False)

@@ -78,7 +78,7 @@ def panel_pages(
         for place, title in enumerate(own):
             panels.append(axes := page.add_subplot(grid[place], title=title))
             if lines:
-                name_lines([axes], lines)
+                name_lines([axes], lines, named=place % columns == 0)
             axes.tick_params(
                 labelbottom=not alike[0] or place + columns >= len(own),
                 labelleft=not alike[1] or place % columns == 0,

@@ -1,6 +1,8 @@
 """Write a figure with its data and its caption."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,20 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+@contextmanager
+def _collecting_once() -> Iterator[None]:
+    """A figure is so many objects that Python would search the whole heap for garbage meanwhile."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.collect(0)
+            gc.enable()
+
+
+@_collecting_once()
 def save_figure(
     draw: Callable[[], FigureResult], stem: Path, formats: Iterable[str], style: Style
 ) -> None:

@@ -117,8 +117,8 @@ def scaling_curves(
     all_axes = panel_pages(
         style,
         titles,
-        1.25 if len(panels) <= _MOST_PANELS else 0.85,
-        least=1.5,
+        1.25 if len(panels) <= _MOST_PANELS and style.room >= 3 else 0.8,
+        least=1.42,
         labels=("Parameters", ""),
         alike=(True, False),
     )
