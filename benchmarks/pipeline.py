@@ -63,8 +63,8 @@ def made(folder):
 
 
 def rebuild(name, code, release, folder):
-    """The release's config and replies, by this code."""
-    shutil.copytree(release / "data/raw/responses", folder / "data/raw/responses")
+    """The release's config. Each code gets its own replies, since some prompts were corrected."""
+    shutil.copytree(code / "data/raw/responses", folder / "data/raw/responses")
     shutil.copy(release / "config.yaml", folder)
     subprocess.run([sys.executable, "-m", "compileall", "-q", code / "src"], check=True)
     cpu, wall = seconds([*SNAKEMAKE, "--snakefile", code / "Snakefile"], folder, code)

@@ -52,6 +52,7 @@ DEPARTURES = {
     9: (
         "All models had the same tasks, where the paper tailors about half to each.",
         "One rule names the weak domains, where the paper has three.",
+        "The control condition claims 100 minus each score, as in the paper, but never under 25%.",
         "The routing condition (C4) is a policy applied to the uninformed condition's records, with"
         " a stated resolver, and no run of its own.",
     ),
