@@ -164,5 +164,8 @@ def test_a_pilots_replies_and_decisions_come_along(tmp_path, monkeypatch):
     assert "in-the-body" not in str(pq.read_table(store).to_pylist())
     assert pq.read_metadata(store).num_rows == 24 + 1 + 4
     assert not metagauge.run("config.yaml", copy).incomplete
-    assert [file.name for file in (copy / layout.STORES / "m").iterdir()] == [store.name]
     assert (copy / "results/methods.md").read_text() == methods
+    batched = yaml.safe_load((copy / "config.yaml").read_text())
+    batched["models"][0]["batch"] = True
+    assert not metagauge.run(batched, copy).incomplete
+    assert [file.name for file in (copy / layout.STORES / "m").iterdir()] == [store.name]
