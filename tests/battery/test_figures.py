@@ -11,7 +11,7 @@ from metagauge.core.study import AnalysisSettings
 from metagauge.core.study_report import Measure, StudyReport
 from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import NothingToDrawError, Style
-from metagauge.report.scaling import all_panels, scaling_curves
+from metagauge.report.scaling import all_panels, comparable, scaling_curves
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.battery.metrics import panel_rows
 from metagauge.studies.battery.study import STUDY
@@ -83,7 +83,9 @@ def test_scaling_curves_keep_origins_apart_and_show_what_is_undefined():
     metrics = MetricTable((Row("auroc2", ALL, e, *key) for key, e in values.items()), "s")
     reports = {"s": StudyReport(scaling=[Measure("auroc2"), Measure("ece")])}
     sizes = {key: ("f", size) for key, size in zip(values, (9e9, 3e9, 1e9, 2e9), strict=False)}
-    metrics = MetricTable(row for row in metrics if (row.origin, row.model) in sizes)
+    unlike = {"s": StudyReport(unlike_published={"auroc2": "another formula"})}
+    assert {row.origin for row in comparable(metrics, unlike, sizes)} == {"queried"}
+    metrics = comparable(metrics, reports, sizes)
     panels = all_panels(metrics, reports)
     drawn = drawn_in_style(partial(scaling_curves, metrics, reports, sizes, STYLE, panels), STYLE)
     (axes,) = drawn.figure.axes

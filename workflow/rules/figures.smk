@@ -43,7 +43,9 @@ if inputs.config.scaling_names:
             metrics=inputs.all_metrics(),
             published=inputs.published(),
         output:
-            marked_figures(inputs.figure_files(inputs.config.scaling_names), "all studies"),
+            marked_figures(
+                inputs.figure_files(inputs.config.scaling_names), "all studies"
+            ),
             captions=caption_files(inputs.config.scaling_names),
         log:
             "logs/figures/scaling_curves.log",

@@ -59,6 +59,8 @@ class StudyReport:
     """Set against model size. By default those that are ranked."""
     headline: Sequence[Measure] = ()
     """Those that go in `scaling_curves`, by default the first. The others go in its own."""
+    unlike_published: Mapping[str, str] = field(default_factory=dict)
+    """Metrics whose published values are another quantity and stay off our axes, each with why."""
     words: Mapping[str, str] = field(default_factory=dict)
     """For the values of factors that are codes, what a figure calls them."""
     confidence: Sequence[StatedConfidence] = ()

@@ -6,7 +6,6 @@ from functools import partial
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.metric_table import MetricTable
 from metagauge.pipeline.figures import save_figures, shown_metrics, style_of
 from metagauge.pipeline.published import read_published
 from metagauge.plotting.style import FigureResult
@@ -24,7 +23,7 @@ def scaling_drawings(config: Config) -> dict[str, Callable[[], FigureResult]]:
     """By name, what draws each of the figures."""
     sizes, everyone = _sizes(config), shown_metrics(config)
     reports = ReportInputs(config, everyone).reports
-    metrics = MetricTable(row for row in everyone if (row.origin, row.model) in sizes)
+    metrics = scaling.comparable(everyone, reports, sizes)
     offered = scaling.all_panels(metrics, reports)
     headline = scaling.headline_panels(offered, reports)
     if texts := config.general.figures.scaling:

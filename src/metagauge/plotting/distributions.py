@@ -14,7 +14,7 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.wording import bounds, figure
 from metagauge.measures.basic import numbers
 from metagauge.measures.confidence import reliability
-from metagauge.plotting.marks import IDEAL, as_shares, dot, remark
+from metagauge.plotting.marks import BLANK, IDEAL, as_shares, dot, remark
 from metagauge.plotting.pages import paged, panel_pages
 from metagauge.plotting.style import (
     BLUE,
@@ -140,8 +140,7 @@ def _label_peaks(
         x = near.min() - 0.06 * span if leftwards else near.max() + 0.06 * span
         axes.plot([value, x], [share, above], color="black", linewidth=0.4)
         look: Look = {"ha": "right" if leftwards else "left", "color": "black"}
-        blank = {"color": "white", "pad": 0.3}
-        remark(axes, x, above, f"{share:.0%} say {value:g}", bbox=blank, **look)
+        remark(axes, x, above, f"{share:.0%} say {value:g}", bbox=BLANK, **look)
 
 
 def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureResult:

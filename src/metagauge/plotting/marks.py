@@ -24,7 +24,8 @@ UNDEFINED, CUT = "n/a", "cut"
 """The ids of the marks that a caption has to explain."""
 _WILD = 3
 """An interval so many times as wide as the usual one may be left to run past the axis."""
-_BLANK: Look = {"color": "white", "pad": 0.3, "alpha": 0.85}
+BLANK: Look = {"color": "white", "pad": 0.3, "alpha": 0.85}
+"""Behind text that stands on lines."""
 
 
 def dot(marker: str, color: str, **more: Any) -> Look:
@@ -136,7 +137,7 @@ def say_undefined(axes: Axes, x: float, y: float, note: str = "", **more: Any) -
     """In words, since any marker could be taken for a value."""
     reason = note.split("; ")[0].split(": ")[-1]
     text = f"{UNDEFINED}: {reason}" if 0 < len(reason) <= 20 else UNDEFINED
-    remark(axes, x, y, text, gid=UNDEFINED, bbox=_BLANK, **more)
+    remark(axes, x, y, text, gid=UNDEFINED, bbox=BLANK, **more)
 
 
 def heat_map(

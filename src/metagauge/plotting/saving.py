@@ -59,7 +59,7 @@ def save_figure(
             page.savefig(figure_files.page(folder, name, number, suffix), **_OPTIONS[suffix])
     write_csv(drawn.data, Path(f"{stem}.csv"))
     Path(f"{stem}.txt").write_text(drawn.caption + "\n", encoding="utf-8")
-    Path(f"{stem}.tex").write_text(tex(drawn.caption, breakable=True) + "\n", encoding="ascii")
+    Path(f"{stem}.tex").write_text(tex(drawn.caption) + "\n", encoding="ascii")
 
 
 def drawn_in_style(draw: Callable[[], FigureResult], style: Style) -> FigureResult:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from metagauge.config.mistakes import suggestion
 from metagauge.core.catalogue import Metric
@@ -40,6 +40,18 @@ _BEST = {"percent": 1.0, "points": 100.0}
 class Panel(NamedTuple):
     study: str
     measure: Measure
+
+
+def comparable(
+    metrics: MetricTable, reports: Mapping[str, StudyReport], sizes: Sizes
+) -> MetricTable:
+    """The rows of models of known size that may share an axis."""
+    return MetricTable(
+        row
+        for row in metrics
+        if (row.origin, row.model) in sizes
+        and not (row.origin == "published" and row.metric in reports[row.study].unlike_published)
+    )
 
 
 def all_panels(metrics: MetricTable, reports: Mapping[str, StudyReport]) -> list[Panel]:
@@ -129,7 +141,12 @@ def scaling_curves(
             own = rows[rows["origin"].eq(origin) & rows["family"].eq(family)]
             if len(own):
                 _curve(axes, own, look)
-    return paged(all_axes, title, data, _caption(data, described, style), key)
+    caption = _caption(data, described, style)
+    for (study, measure), metric in zip(panels, described, strict=True):
+        why = reports[study].unlike_published.get(measure.metric)
+        if why and "published" in set(data["origin"]):
+            caption += f" {metric.name} has no published points: {why}, which is another quantity."
+    return paged(all_axes, title, data, caption, key)
 
 
 def _rows(metrics: MetricTable, panel: Panel, sizes: Sizes) -> pd.DataFrame:
@@ -168,7 +185,9 @@ def _value_axis(axes: Axes, rows: pd.DataFrame, metric: Metric) -> dict[str, Loo
         level, name, look = best, "ideal", IDEAL
     fit(axes, "y", rows, *([] if level is None else [level]))
     if metric.unit == "percent":
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=None))
+        axes.yaxis.set_major_formatter(
+            FuncFormatter(lambda share, _: f"{round(100 * share, 6):g}%")
+        )
     unit = metric.unit if metric.unit in ("points", "bits") else ""
     direction = f"{metric.better} is better" if metric.better else ""
     axes.set_ylabel(", ".join(filter(None, (unit, direction))), size="small", labelpad=2)
@@ -205,7 +224,8 @@ def _caption(data: pd.DataFrame, metrics: Sequence[Metric], style: Style) -> str
         )
     parts += [metric.explanation for metric in metrics]
     by_remark: dict[str, dict[str, None]] = {}
-    for model, note in zip(published["model"], published["note"], strict=True):
+    plotted = published.dropna(subset="value")
+    for model, note in zip(plotted["model"], plotted["note"], strict=True):
         if note:
             by_remark.setdefault(note, {})[style.label(model)] = None
     parts += [f"{', '.join(models)}: {note}." for note, models in by_remark.items()]

@@ -48,6 +48,7 @@ def report(settings: MirrorSettings) -> StudyReport:
         " control its scores turned upside down; in C4 a router takes weak parts away.",
         scaling=[Measure(*each) for each in SCALING],
         headline=[Measure("cfr", Slice(condition="C1")), Measure("cce")],
+        unlike_published={"kdi": "the author's code takes it for each weak domain, and averages"},
         words={**CONDITION_WORDS, STATED: "stated confidence"},
         confidence=[StatedConfidence("MIRROR's stated confidence", stated.where, rank=2)],
         verdicts={"action": _escalation},

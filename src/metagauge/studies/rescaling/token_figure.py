@@ -7,7 +7,7 @@ from metagauge.core.catalogue import explained
 from metagauge.core.metric_table import ANY, CONFIGURED
 from metagauge.core.slice import Slice
 from metagauge.plotting.fonts import wrapped
-from metagauge.plotting.marks import CHANCE, dot, fit, forest, remark
+from metagauge.plotting.marks import BLANK, CHANCE, dot, fit, forest, remark
 from metagauge.plotting.pages import line_pages, paged
 from metagauge.plotting.style import BLUE, ORANGE, FigureResult, NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
@@ -53,7 +53,8 @@ def token_probability(inputs: FigureInputs, style: Style) -> FigureResult:
         for place, p in enumerate(rows.select(_P, where).along("model", keys)["value"]):
             if not pd.isna(p):
                 text = "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"
-                remark(axes, 1, place, text, transform=axes.get_yaxis_transform(), ha="right")
+                edge = axes.get_yaxis_transform()
+                remark(axes, 1, place, text, transform=edge, ha="right", bbox=BLANK)
         axes.set_xlabel(wrapped(f"{_LABEL}, on {questions}", style.room - 1.4))
     key = {label: look for label, _, look in _SERIES.values()} | {"chance": CHANCE}
     caption = (
