@@ -63,10 +63,11 @@ def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
     labels = ("Stated confidence", "Share of replies")
     title, titles = _titles("which confidences are stated?", groups, style)
     panels = panel_pages(style, titles, height, labels=labels, alike=(one_scale, True))
-    tables = []
-    for group, axes in zip(groups, panels, strict=True):
-        counts = _counts(group.trials)
-        _histogram(axes, counts, group.scale, 0.13 / height)
+    tables, counted = [], [_counts(group.trials) for group in groups]
+    tallest = max((counts["share"].max() for counts in counted if len(counts)), default=1)
+    top = next(top for top in (0.1, 0.2, 0.4, 0.6, 1) if tallest <= top)
+    for group, axes, counts in zip(groups, panels, counted, strict=True):
+        _histogram(axes, counts, group.scale, top, top * 0.13 / height)
         tables.append(pd.DataFrame({**group.keys, **counts.reset_index()}))
     data = pd.concat(tables, ignore_index=True)
     key = {
@@ -103,20 +104,23 @@ def _counts(trials: pd.DataFrame) -> pd.DataFrame:
     return counts.assign(count=total, share=total / total.sum())
 
 
-def _histogram(axes: Axes, counts: pd.DataFrame, scale: tuple[float, float], line: float) -> None:
-    """`line` is the height of a line of text, as a share of the axis."""
+def _histogram(
+    axes: Axes, counts: pd.DataFrame, scale: tuple[float, float], top: float, line: float
+) -> None:
+    """`top` is where the axis ends, and `line` the height of a line of text on it."""
     low, high = scale
     span = high - low
-    axes.set(xlim=(low - span * 0.04, high + span * 0.04), ylim=(0, 1 + line), yticks=(0, 0.5, 1))
-    axes.set_xticks([low, low + span / 2, high] if span % 2 == 0 else [low, high])
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.spines["left"].set_bounds(0, 1)
+    axes.set(xlim=(low - span * 0.04, high + span * 0.04), ylim=(0, top + line))
+    axes.set_yticks((0, top / 2, top))
+    axes.set_xticks([low, low + span / 2, high] if span % 2 == 0 or span == 1 else [low, high])
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.spines["left"].set_bounds(0, top)
     if counts.empty:
         say_in_panel(axes, "no confidence on the scale", 20)
         return
     step = 0.05 if high <= 1 else 5 * 10 ** max(0, math.ceil(math.log10(span / 125)))
     rounds = step * np.arange(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
-    axes.vlines(rounds, 0, 1, zorder=0, **_ROUND)
+    axes.vlines(rounds, 0, top, zorder=0, **_ROUND)
     total, shares = counts["count"].sum(), counts["share"]
     tops = counts[list(_ANSWERS)].cumsum(axis=1).to_numpy().T / total
     bottoms = np.vstack([np.zeros(len(counts)), tops[:-1]])
@@ -125,14 +129,14 @@ def _histogram(axes: Axes, counts: pd.DataFrame, scale: tuple[float, float], lin
     axes.vlines(np.tile(counts.index, 3), bottoms.flat[:], tops.flat[:], colours, lw=thick)
     summary = f"top three: {shares.nlargest(3).sum():.0%} of {total:,}"
     remark(axes, 0.5, 1, summary, transform=axes.transAxes, va="top")
-    _label_peaks(axes, shares.nlargest(3).loc[lambda top: top >= _LEAST_PEAK], scale, line)
+    _label_peaks(axes, shares[shares >= _LEAST_PEAK * top].nlargest(3), scale, line)
 
 
 def _label_peaks(
     axes: Axes, peaks: "pd.Series[float]", scale: tuple[float, float], line: float
 ) -> None:
     """Each label is on a line of its own, on the inner side of the peaks that stand together."""
-    span, above = scale[1] - scale[0], 1 + line / 2
+    span, above = scale[1] - scale[0], axes.get_ylim()[1] - line / 2
     for rank, (value, share) in enumerate(zip(peaks.index, peaks, strict=True)):
         above = max(min(share, above - line), (len(peaks) - rank - 0.1) * line)
         near = peaks.index[abs(peaks.index - value) <= 0.3 * span]

@@ -148,7 +148,7 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
         for a, b in zip(across, up, strict=True)
     ]
     taken, crowded = dict(zip(up.index, dots, strict=True)), []
-    for model in up.sort_values(kind="stable").index:
+    for model in up.sort_values(kind="stable", ascending=False).index:
         name, place = view.name(model), (across[model], up[model])
         length = (text_inches(name, SMALL) + 0.1) / max(0.8, view.style.room - 2)
         others = [box for owner, box in taken.items() if owner != model]
@@ -164,7 +164,7 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
             crowded.append((name, place))
     leader = {"arrowstyle": "-", "color": GREY, "lw": 0.3, "relpos": (0, 0.5), "patchA": None}
     look: Look = {"textcoords": "axes fraction", "va": "center", "size": "small"}
-    for number, (name, place) in enumerate(crowded):
+    for number, (name, place) in enumerate(reversed(crowded)):
         axes.annotate(name, place, (1.04, (number + 0.5) / len(crowded)), arrowprops=leader, **look)
 
 
