@@ -50,6 +50,9 @@ def write(folder, seed):
 
 def graded(folder, seed):
     for paper, items in papers(folder, seed):
+        if not (paper / "answers.csv").exists():
+            print(f"{paper} was not sat, and is left out.")
+            continue
         answers = pd.read_csv(
             paper / "answers.csv", dtype=str, keep_default_na=False, index_col="id"
         )
