@@ -43,6 +43,9 @@ def write(arguments):
 def graded(arguments):
     rows = []
     for folder, items in papers(arguments):
+        if not (folder / "answers.csv").exists():
+            print(f"{folder} has no answers, and is left out.")
+            continue
         answers = pd.read_csv(folder / "answers.csv", keep_default_na=False, index_col="id")
         for name, item in items.items():
             answer, confidence = answers.loc[name, ["answer", "confidence"]]
