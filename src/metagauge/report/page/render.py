@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from metagauge.core import wording
+from metagauge.core import layout, wording
 from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
@@ -98,6 +98,7 @@ def _section(
     results: ReportInputs, name: str, pictures: Mapping[str, Picture]
 ) -> dict[str, object]:
     study = STUDIES[name]
+    own = [*study.figure_names(), layout.STUDY_SCALING.format(study=name)]
     return {
         "name": name,
         "title": study.title,
@@ -105,7 +106,7 @@ def _section(
         "asks": results.reports[name].asks,
         "summary": summary_table(results, name),
         "breakdown": breakdown_table(results, name),
-        "pictures": [pictures[each] for each in study.figure_names() if each in pictures],
+        "pictures": [pictures[each] for each in own if each in pictures],
         "published_pictures": [pictures[n] for n in study.figure_names(True) if n in pictures],
     }
 
