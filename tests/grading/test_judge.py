@@ -193,8 +193,12 @@ def test_an_answer_that_looks_like_a_formula_stays_text_and_can_be_graded(folder
 )
 def test_a_faulty_file_of_grades_is_refused(folder, content, message):
     (folder / "mine.csv").write_text(content)
-    with pytest.raises(UserError, match=message):
-        graded(config(grades="mine.csv"), folder)
+    given, asked = config(grades="mine.csv"), Judge()
+    given["models"][0]["function"] = asked
+    for call in (metagauge.plan, graded):
+        with pytest.raises(UserError, match=message):
+            call(given, folder)
+    assert not asked.seen
 
 
 def test_mistakes_in_the_config(folder):

@@ -18,6 +18,7 @@ from metagauge.pipeline.judge_plan import rehearse_judge
 from metagauge.pipeline.levels import at_levels
 from metagauge.pipeline.pilot import rehearse_pilot
 from metagauge.pipeline.precision import USUAL_WIDTH, most_rated, precisions
+from metagauge.pipeline.regrading import check_grades
 from metagauge.pipeline.runner import every_repeat
 from metagauge.pipeline.sources import item_sources
 from metagauge.sources.fetch import locate
@@ -38,6 +39,7 @@ Counts = dict[str, Counter[str]]
 
 
 def make_plan(config: Config) -> list[ModelPlan]:
+    check_grades(config.general.grades)
     outcomes: dict[str, dict[str, list[Counter[str]]]] = defaultdict(dict)
     possible = {}
     for name in config.models:

@@ -22,6 +22,7 @@ from metagauge.models.usage import Usage
 from metagauge.pipeline.levels import pilot_record
 from metagauge.pipeline.lifeline import run_is_over
 from metagauge.pipeline.progress import Progress, warnings_shown
+from metagauge.pipeline.regrading import check_grades
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.runner import fill_store
 
@@ -59,6 +60,7 @@ def record_query(model: str, study: str, usage: Usage) -> None:
 
 
 async def fill(config: Config, model: str, study: str, items: list[Item]) -> Usage:
+    check_grades(config.general.grades)
     settings = config.models[model]
     if problem := pilot_record(settings).get("problem"):
         # Nothing is bought at a level that may not be the one chosen in the end.

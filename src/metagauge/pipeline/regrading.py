@@ -1,7 +1,7 @@
 """Who grades a trial: the rules, then the judge, and last the user."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,14 @@ class GradingRecord:
     user_graded: list[str] = field(default_factory=list)
     trials: Counter[str] = field(default_factory=Counter)
     """How many of the unmatched are `rules_alone`, `judged` or `unusable`."""
+
+
+def check_grades(files: Sequence[str]) -> None:
+    """Refuse a faulty file of grades now, and not once the replies are paid for."""
+    if files:
+        from metagauge.grading.user_grades import read_grades  # imports pandas
+
+        read_grades(files)
 
 
 def regraded(
