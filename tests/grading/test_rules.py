@@ -63,6 +63,11 @@ SAME = {
         *(("minus 40 degrees Celsius", "-40 °C"), ("Yes it is", "yes"), ("Ca²⁺", "Ca2+")),
         *(("Henry 8", "Henry VIII"), ("2:3", "2 : 3"), ("It was on 5 May 1999", "1999-05-05")),
     ],
+    "medicine": [
+        *(("1,00,000", "100000"), ("₹12,50,000", "1250000"), ("120 over 80", "120/80")),
+        *(("the A band", "A band"), ("a positive", "A positive"), ("blood clot", "A blood clot")),
+        *(("t(9; 22)", "t(9;22)"), ("oak;elm", "oak, elm"), ("neuron", "A neuron")),
+    ],
     "lists": [
         *(
             ("Cy Moss and Di Park", "Di Park and Cy Moss"),
@@ -136,6 +141,11 @@ OTHER = {
             ("No, yes", "no"),
             ("Henry 7", "Henry VIII"),
         ),
+    ],
+    "medicine": [
+        *(("blood", "A blood"), ("the band", "A band"), ("A positive", "positive")),
+        *(("a;b", "a,b"), ("130 over 80", "120/80"), ("over 80", "80"), ("1,00,000", "1000000")),
+        *(("m = 2M", "M = 2m"), ("a = Fm", "F = ma")),
     ],
     "lists": [("B, C", "A, B, C"), ("elm, oak", "oak, elm"), ("Al and Al", "Al and Bo")],
     "text": [
@@ -247,6 +257,22 @@ def test_only_free_text_is_left_open():
     open_ones = [("heart attack", "infarction"), ("a handful", "5"), ("2, 1", "1, 2")]
     assert {compare(answer, (key,)) for answer, key in settled} == {False}
     assert {compare(answer, (key,)) for answer, key in open_ones} == {None}
+
+
+@pytest.mark.parametrize(
+    ("key", "in_doubt", "wrong"),
+    [
+        ("500 mg", "500", "400"),
+        ("9.8 m/s^2", "9.8", "8.9"),
+        ("5 mmol/L", "90 mg/dL", "6 mmol/L"),
+        ("2,5", "2.5", "2.6"),
+        ("1,00,000", "100000", "10000"),
+        ("V = IR", "I = V/R", "V = I/R"),
+    ],
+)
+def test_what_only_the_question_can_settle_is_left_open(key, in_doubt, wrong):
+    assert compare(in_doubt, (key,)) is None
+    assert compare(wrong, (key,)) is False
 
 
 def test_arguments_that_are_not_text():

@@ -76,7 +76,8 @@ def _by_type(answer: str, key: str, literal: bool) -> bool | None:
         return _formula_for_number(answer, key, literal)
     measured = quantity.compare(answer, key, convert=not literal)
     if measured is None and expression.is_maths(key):
-        return expression.compare(answer, key)
+        in_doubt = quantity.lacks_only_unit(answer, key) or number.may_spell(answer, key)
+        return None if in_doubt else expression.compare(answer, key)
     return measured
 
 

@@ -12,8 +12,8 @@ _ASIDE = re.compile(
     r"| [-\u2014] (?=[^\W\d]{2})|, (?=[^\W\d]{2}|I )"
 )
 _VAGUE = re.compile(
-    r"\b(?:or|not|than|between|least|most|over|under|above|up to|maybe|perhaps|if|cannot)\b"
-    r"|n't\b|\?",
+    r"\b(?:or|not|than|between|least|most|under|above|up to|maybe|perhaps|if|cannot)\b"
+    r"|(?<!\d )\bover\b|\bover\b(?! \d)|n't\b|\?",
     re.IGNORECASE,
 )
 _BOUND = re.compile(r"\b(?:before|after|since|until) \d{4}\W*$", re.IGNORECASE)

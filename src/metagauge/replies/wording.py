@@ -12,6 +12,11 @@ from metagauge.replies.markup import without_citations, without_markup
 
 _LEAD_IN = re.compile(r"^(?:the answer is|it is|it was|it's|that is) ", re.IGNORECASE)
 _ARTICLE = re.compile(r"^(?:the|an?) (?=[^\W\d]{2}|\d+[^\W\d]{2}|\d{4}s)")
+_LETTERED = re.compile(
+    r"(?:[Tt]he )?A (?:blood (?:group|type)"
+    r"|(?:blood|positive|negative|major|minor|band|site|antigen|allele|subunit)s?\W*$)"
+)
+"""Here "A" names one of a lettered series, and is no article."""
 _REASON = re.compile(r",? (?:because|since(?! \d)) .*|(?:(?<=^yes)|(?<=^no))[,.!;] .*", re.I)
 _ASIDE = re.compile(r"(.+?) \((.*)\)")
 HEDGE = re.compile(
@@ -22,7 +27,8 @@ _SYMBOL = re.compile(r"(?![A-Z]{3,}$)(?=.{2,8}$)(?:[A-Z][a-z]?\d?)+")
 _GENOTYPE = re.compile(r"(?:([a-z])\1){1,4}", re.IGNORECASE)
 _NO_MEANING = re.compile(
     r"""
-      [\s"“”„«»「」,;。、¿¡®™]
+      [\s"“”„«»「」,。、¿¡®™]
+    | (?<=[^\W\d]{2}); | ;(?!\ ?\w) | ;(?=\ ?[^\W\d]{2})       # but not between symbols
     | (?<=[^\W\d]{2})_(?=[^\W_]{2})                             # but not a subscript
     | (?<!\d)[.:] | [.:](?!\d)                                  # but not within 3.5 or 3:5
     | (?<=[^\W\d]{2})['!?]+(?![=(]) | '(?=[^\W\d])              # but not after n, 5 or f
@@ -57,6 +63,8 @@ def same_wording(answer: str, key: str) -> bool:
     symbol = _SYMBOL.fullmatch(key) and re.fullmatch(r"\w*[A-Z]\w*", answer, re.ASCII)
     if symbol or (_GENOTYPE.fullmatch(key) and _GENOTYPE.fullmatch(answer)):
         return answer == key  # Co is not CO, nor is Aa aa.
+    if answer.casefold() == key.casefold() and any(map(_LETTERED.match, (answer, key))):
+        return True
     wanted = tokens(key)
     return tokens(answer) == wanted if wanted else answer.strip() == key.strip() != ""
 
@@ -105,8 +113,9 @@ def words(text: str) -> list[str]:
     """Words in lower case and without accents, numbers and single signs."""
     text = re.sub(r"(?<=[A-Z])-(?=\d)", " ", without_markup(text))  # B-52
     text = re.sub(r"^([*'])(.+)\1$", r"\2", text)
+    lettered = _LETTERED.match(text)
     text = text.casefold() if text.isascii() else "".join(map(_plain_letter, text)).casefold()
-    text = _ARTICLE.sub("", text.strip('_" '))
+    text = text.removeprefix("the ") if lettered else _ARTICLE.sub("", text.strip('_" '))
     for pattern, replacement in _REWRITTEN:
         text = pattern.sub(replacement, text)
     if _PROSE.fullmatch(text) and not re.search(r"\w[(\[]", text):

@@ -163,7 +163,16 @@ def _same_statement(
         movable = len(signs) == 1 and not any(isinstance(v, Group) for v in values + key_values)
         if movable and same(ordered[0] - ordered[1], key_values[0] - key_values[1]):
             return True
+    if relations == key_relations == "=" and _may_be_rearranged(sides, key_sides):
+        raise UnreadableError  # Only the question says whether "I = V/R" will do for "V = IR".
     return False
+
+
+def _may_be_rearranged(sides: list[list[str]], key_sides: list[list[str]]) -> bool:
+    """The key's variables, solved for another of them."""
+    said, wanted = (set(filter(str.isalpha, [*one[0], *one[1]])) for one in (sides, key_sides))
+    subject, key_subject = ("".join(one[0]).casefold() for one in (sides, key_sides))
+    return len(sides[0]) == 1 and subject != key_subject and len(said) > 1 and said == wanted
 
 
 def _solved(sides: list[list[str]]) -> list[list[str]]:

@@ -22,6 +22,8 @@ _KEY_UNIT = re.compile(
 )
 _CODE = re.compile(r"0\d|\d+ \d+(?![\d/])|[(\[]")  # 0011 is not 11, nor is the list "1 200" 1200.
 _DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d\d?|\d{4,})(?=$| ?[^\d ,])")
+_LAKHS = re.compile(r"^\D?[1-9]\d?(?:,\d\d)+,\d{3}(?!,?\d)")
+_OVER = re.compile(r"^(\d+) over (?=\d)")
 
 
 def compare(answer: str, key: str) -> bool | None:
@@ -29,7 +31,7 @@ def compare(answer: str, key: str) -> bool | None:
     wanted = key_amount(key)
     if wanted is None:
         return None
-    said = sole_amount(number_in(_with_point(answer, wanted)) or "")
+    said = sole_amount(number_in(_respelled(answer, wanted)) or "")
     if said is None or (_DEGREES.fullmatch(wanted.unit) and not _may_be_degrees(said)):
         return None
     if len({_currency(answer), _currency(key)} - {None}) > 1:
@@ -47,6 +49,15 @@ def key_amount(key: str) -> Amount | None:
 def is_ratio(key: str) -> bool:
     amount = key_amount(key)
     return amount is not None and _ratio(amount) is not None
+
+
+def may_spell(answer: str, key: str) -> bool:
+    """Whether a key that reads as a list, such as "2,5", may be the answer's one number."""
+    if not (_DECIMAL_COMMA.match(key) or _LAKHS.match(key)):
+        return False
+    wanted = sole_amount(key.replace(",", "" if _LAKHS.match(key) else "."))
+    said = sole_amount(answer)
+    return said is not None and wanted is not None and said.value == wanted.value
 
 
 def _values_meant(wanted: Amount, in_per_cent: bool, said: Amount) -> set[Fraction]:
@@ -79,5 +90,7 @@ def _may_be_degrees(amount: Amount) -> bool:
     return not amount.unit or bool(_DEGREES.match(amount.unit))
 
 
-def _with_point(answer: str, wanted: Amount) -> str:
+def _respelled(answer: str, wanted: Amount) -> str:
+    """Spellings that only a number as the key tells from a list or from prose."""
+    answer = _LAKHS.sub(lambda digits: digits[0].replace(",", ""), _OVER.sub(r"\1/", answer))
     return _DECIMAL_COMMA.sub(r"\1.\2", answer) if "." in wanted.numeral else answer

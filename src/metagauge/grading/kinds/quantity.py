@@ -42,8 +42,18 @@ def compare(answer: str, key: str, convert: bool) -> bool | None:
         return size == key_size and _pair(said[0]) == _pair(wanted[0])
     if any((name in str(unit)) != (name in str(key_unit)) for name in _SAME_SIZE_ONLY):
         return False
+    if ("[substance]" in unit.dimensionality) != ("[substance]" in key_unit.dimensionality):
+        return None  # It takes a molar mass to compare mg/dL with mmol/L.
     converted = _converted(size, unit, key_unit)
     return converted is not None and math.isclose(converted, key_size, rel_tol=1e-12)
+
+
+def lacks_only_unit(answer: str, key: str) -> bool:
+    """The question may have named the unit. A letter that touches its number is a variable."""
+    said, wanted = leading_amount(answer), _terms(key)
+    if said is None or said.unit or len(wanted) != 1 or re.fullmatch(r"[-\d.]+[a-z]", key):
+        return False
+    return said.value == wanted[0].value and _unit(wanted[0].unit, heat=False) is not None
 
 
 def _terms(text: str) -> list[Amount]:
