@@ -14,7 +14,7 @@ from metagauge.config.load import parse_config
 from metagauge.core import layout
 from metagauge.core.caveat import MARK, Fault
 from metagauge.core.study import STUDIES
-from metagauge.models.exchange import Reply
+from metagauge.models.exchange import Reply, RequestFailedError
 from metagauge.models.providers.simulated.provider import SimulatedProvider
 from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.results import read_results
@@ -126,6 +126,38 @@ def test_a_model_that_loses_most_trials_takes_none_from_the_others(tmp_path):
     assert board["rescaling_auroc2_n"]["sound"] == "100"
     assert board["rank"]["odd"] == "unranked"
     assert "too few usable trials" in board["rescaling_auroc2_note"]["odd"]
+
+
+@pytest.mark.parametrize("own_comparison", [True, False])
+def test_an_incomplete_model_takes_no_trials_from_the_others(tmp_path, monkeypatch, own_comparison):
+    def fails(request, reply):
+        if cut_off_when_sure_and_wrong(request, reply) is not reply:
+            raise RequestFailedError("too hard")
+        return reply
+
+    if not own_comparison:
+        monkeypatch.setitem(vars(STUDIES["rescaling"]), "panel_rows", None)
+    run = Run(tmp_path, fails, RESCALING)
+    board = run.table("leaderboard").set_index("model")
+    assert board["rank"].to_dict() == {"sound": "1", "odd": "unranked"}
+    assert board["rescaling_auroc2_n"]["sound"] == "100"
+    own = run.rows.loc["sound", "scale=0-100", "auroc2"]["value"]
+    assert float(board["rescaling_auroc2"]["sound"]) == pytest.approx(own)
+
+
+@pytest.mark.parametrize("study", ["battery", "probe", "mirror"])
+def test_every_study_compares_complete_models_as_if_alone(tmp_path, study):
+    turns = count()
+
+    def fails(_, reply):
+        if next(turns) % 9 == 0:
+            raise RequestFailedError("too hard")
+        return reply
+
+    run = Run(tmp_path, fails, {"studies": [study], "size": "smoke"})
+    shared = run.results.metrics.query("model == 'sound' and slice.str.contains('items=shared')")
+    assert len(shared)
+    assert not shared["note"].str.contains("usable for every model").any()
 
 
 def test_a_small_model_that_shrinks_the_shared_items_is_named(tmp_path):

@@ -42,7 +42,9 @@ def with_shared_counts(rows: Sequence[Row], own: MetricTable) -> Iterator[Row]:
             yield row
             continue
         text = f"{row.estimate.n:,} of its {whole:,} trials are usable for every model"
-        fewest = min((name for name in alone if alone[name].n), key=lambda name: alone[name].n)
+        # A model with fewer trials than are shared has dropped out, and narrows nothing.
+        compared = (name for name in alone if alone[name].n >= row.estimate.n)
+        fewest = min(compared, key=lambda name: alone[name].n)
         if fewest != row.model and alone[fewest].n < whole:
             text += f", as {fewest} has only {alone[fewest].n:,}"
         if (accuracy := accuracies.get((row.model, row.slice), math.nan)) >= 0:

@@ -32,13 +32,17 @@ class CrossModelData(Generic[S]):
 
         A trial that one model could not use is dropped for all, or missing the hard ones would pay.
         A model that loses most of a condition drops out of it instead, and narrows nobody's.
+        So does an incomplete model beside complete ones, as it is not ranked with them.
         """
         trials = trials[trials["model"].isin(names)]
         replied = set(trials["model"][trials["status"].ne("failed")]) or names
         own = (set(trials["item_id"][trials["model"] == name]) for name in replied)
         trials = trials[trials["item_id"].isin(set.intersection(*own))]
+        incomplete = set(self.trials["model"][self.trials["status"].eq("failed")])
+        compared = trials["model"].isin(list(set(names) - incomplete) or names)
         if len(names) > 1 and not (read := usable(trials)).all():
             counts = read.groupby([trials["model"], trials["condition"]]).transform("mean") >= 0.5
+            counts &= compared
             same = [trials[column] for column in ("condition", "item_id", "repeat")]
             lost = (counts & ~read).groupby(same).transform("any")
             trials = trials[~lost & (counts | ~read)]

@@ -111,7 +111,7 @@ def _shared_rows(summary: Summary) -> Iterator[Row]:
     delta = summary.mean("withdraw_delta")
     found = {"accuracy": summary.mean("accuracy"), "withdraw_delta": delta}
     yield from rows_of(found | {"direct_rate": summary.paths["direct_rate"]}, SHARED)
-    yield profile_row(profile_of(summary), delta.n, delta.note).within(SHARED)
+    yield profile_row(profile_of(summary), summary.mean("keep_rate").n, delta.note).within(SHARED)
     yield Row("accuracy", SIX_TRACKS, summary.mean("accuracy", TRACKS)).within(SHARED)
 
 
