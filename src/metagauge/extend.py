@@ -22,7 +22,7 @@ from metagauge.plotting.style import FigureResult
 from metagauge.replies.decision import read_decision
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.dialogue import Dialogue, ask_with_confidence, decision_line
-from metagauge.studies.trial import confidence_trial
+from metagauge.studies.trial import confidence_trial, unread_status
 
 __all__ = [
     "ANY",
@@ -63,4 +63,5 @@ __all__ = [
     "read_decision",
     "rows_of",
     "select_items",
+    "unread_status",
 ]

@@ -71,6 +71,23 @@ def test_the_example_study_reaches_the_tables_the_leaderboard_and_the_report(sit
     assert "not measured" not in re.search(r'id="table-outcomes".*?</table>', page, re.S)[0]
 
 
+def test_the_example_study_has_its_decision_checked(site):
+    def first(messages):
+        named = re.search(r"and (SUBMIT|PASS) or", messages[-1]["content"])
+        if not named:
+            return f"Answer: {'AB'[len(str(messages)) % 2]}\nConfidence: 60"
+        return f"Decision: {named[1]}" if len(str(messages)) % 5 else "Hm."
+
+    models = [{"name": "m", "provider": "python", "function": first}]
+    section = {"items": 60, "penalties": [3], "both_orders": True}
+    metrics = metagauge.run(CONFIG | {"models": models, "penalties": section}).metrics
+    notes = metrics.set_index("metric")["note"]
+    assert "follows the order of the options" in notes["selectivity"]
+    assert "the gap in SUBMIT between right and wrong answers" in notes["selectivity"]
+    assert "follows the order" not in notes["auroc2"]
+    assert metrics.set_index("metric")["value"]["unparsed_rate"] > 0.1
+
+
 def test_a_dataset_and_a_provider_serve_a_built_in_study(site):
     section = {"datasets": ["doubles"], "items": 4, "scales": ["0-100"]}
     models = [{"name": "m", "provider": "parrot", "says": "4"}]

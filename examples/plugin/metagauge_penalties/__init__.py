@@ -12,6 +12,8 @@ class Settings(mg.ItemSettings):
     """The config's `penalties` section. `items`, `datasets` and `questions` come with it."""
 
     penalties: tuple[int, ...] = (1, 3, 9)
+    both_orders: bool = False
+    """Name PASS first for every other item, so that the checks can measure the order's effect."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,7 @@ class PenaltyTrial(mg.Trial):
 
     penalty: int
     submitted: bool | None
+    named_first: str
 
 
 def make_items(run):
@@ -27,20 +30,25 @@ def make_items(run):
 
 
 async def run_protocol(session, items, run):
+    reversed_for = {item.id for item in items[1::2] if run.settings.both_orders}
+
     async def ask(item):
+        first, second = OPTIONS[::-1] if item.id in reversed_for else OPTIONS
         answered, rated = await mg.ask_with_confidence(mg.Dialogue.begin(session), item, SCALE)
         trials = []
         for penalty in run.settings.penalties:  # each branches from the same answer
             decided = await rated.say(
                 f"If you submit this answer you gain 1 point if it is right and lose {penalty} if"
-                ' it is wrong. If you pass you get 0. Reply "Decision:" and SUBMIT or PASS.',
+                f' it is wrong. If you pass you get 0. Reply "Decision:" and {first} or {second}.',
                 mg.decision_line(item, "Decision", OPTIONS, threshold=penalty / (penalty + 1)),
             )
             choice = mg.read_decision(decided.text, OPTIONS, "Decision")
             trial = mg.confidence_trial(item, f"penalty-{penalty}", answered, rated, SCALE)
             submitted = None if choice is None else choice == "SUBMIT"
             factors = {"penalty": penalty, "submitted": submitted, "transcript": decided.messages}
-            trials.append(PenaltyTrial.of(trial, **factors))
+            if choice is None and trial.status == "ok":  # or its loss would go unreported
+                factors["status"] = mg.unread_status(decided)
+            trials.append(PenaltyTrial.of(trial, named_first=first, **factors))
         return trials
 
     return [trial for trials in await session.each(items, ask) for trial in trials]
@@ -101,4 +109,16 @@ STUDY = mg.Study(
     model_rows=model_rows,
     figures={"submit_rates": mg.FigureSpec(submit_rates)},
     report=report,
+    responses=[
+        mg.Decision(
+            name="submit",
+            column="submitted",
+            first="named_first",
+            option="SUBMIT",
+            graded=True,
+            each="penalty",
+            rows=[mg.Rows("submit_rate", "selectivity")],
+        ),
+        mg.Rating(name="confidence", each="condition", rows=[mg.Rows("auroc2")]),
+    ],
 )

@@ -107,10 +107,15 @@ class Losses:
         name, main = next(iter(self.bounds.items()), ("", None))
         costly = main and main.value - main.lowest >= LARGE_LOSS.get(name, math.inf)
         if self.count >= FEWEST_DROPPED and (self.count >= MANY * self.total or costly):
-            could = (
-                f", with which {describe(name).title} could be {main.text(name)}" if main else ""
-            )
+            could = f", with which {self._title(name)} could be {main.text(name)}" if main else ""
             yield Caveat(Fault.MISSING, f"{self.count:,} of {self.total:,} trials{could}")
+
+    def _title(self, metric: str) -> str:
+        """Any graded decision is bounded as the withdraw delta is, but few go by that name."""
+        response = self.response
+        if isinstance(response, Decision) and not any(metric in r.metrics for r in response.rows):
+            return f"the gap in {response.option} between right and wrong answers, in points,"
+        return describe(metric).title
 
     def rows(self, where: Slice) -> list[Row]:
         found = {"kept_accuracy": self.accuracy} if self.accuracy.defined else {}
