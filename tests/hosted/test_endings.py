@@ -230,3 +230,9 @@ def test_a_key_that_is_streamed_in_pieces_is_not_kept(server, monkeypatch):
     monkeypatch.setenv("TEST_KEY", SLASHED)
     server.script(stream(delta(content=SLASHED[:9]), delta("stop", content=SLASHED[9:])))
     assert "Zq81" not in repr(complete(server))
+
+
+def test_a_secret_with_a_space_is_not_kept_when_the_address_is_echoed(server, monkeypatch):
+    monkeypatch.setenv("SIGNATURE", "Zq81+kW0/xT55= x")
+    server.script(Answer(chat("You sent ?sig=Zq81%2BkW0%2FxT55%3D+x")))
+    assert complete(server, query={"sig": "${SIGNATURE}"}).text == "You sent ?sig=[key]"

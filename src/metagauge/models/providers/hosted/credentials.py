@@ -50,4 +50,5 @@ def _spellings(character: str) -> str:
     """As itself, or escaped for JSON, for JSON within JSON, or for a URL."""
     code = f"(?i:{ord(character):02x})"
     plain = character if character.isalnum() else r"\\{0,3}" + re.escape(character)
+    plain += r"|\+" * (character == " ")  # as a query string spells it
     return rf"(?:{plain}|\\\\?u00{code}|%{code})"
