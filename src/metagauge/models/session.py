@@ -76,12 +76,14 @@ class Session:
         request = Request(conversation, expected, self.repeat)
         description = self.model.describe(request)
         key = store_key(description)
-        reply = self._store.get(key)
+        reply, deferred = self._store.get(key), False
         if reply is None or (self._send and self.model.wants_again(reply)):
-            deferred = self._batches and self._batches.defer(self.model, key, description, request)
+            if self._batches:
+                deferred = self._batches.defer(self.model, key, description, request)
             direct = self._send and not deferred
             reply = await self._sender.fetch(key, description, request) if direct else FAILED
         if self._seen.add(key):
+            self.usage.deferred += deferred
             self._count(request, reply, description)
         return reply
 
@@ -178,6 +180,7 @@ class Session:
             return
         self.usage.others[model.name].update(other.usage.counts)
         self.usage.counts["failed"] += other.usage.counts["failed"]
+        self.usage.deferred += other.usage.deferred
         self.usage.changed_decisions += other.usage.changed_decisions
         if other.usage.problem:
             self.usage.problem = f"{model.name}: {other.usage.problem}"

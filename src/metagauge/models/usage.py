@@ -56,10 +56,13 @@ class Usage:
     """On the requests that were sent, if the model has prices."""
     waiting: str = ""
     """How far the batches are, while the session waits for them."""
+    deferred: int = 0
+    """How many of the `failed` requests only await a batch."""
 
     def recount(self) -> None:
         """Before the same requests are made again. What was sent and spent stays."""
         self.counts = Counter(sent=self.counts["sent"])
+        self.deferred = 0
         self.others.clear()
         self.changed_decisions.clear()
 

@@ -87,7 +87,8 @@ class Progress:
             waited = _span(time.monotonic() - self._start)
             return f"{self._label}: {self._tally.waiting}, {waited} so far{self._spent()}"
         (then, earlier), (now, sent) = self._marks[0], self._marks[-1]
-        rate, failed = (sent - earlier) / (now - then), self._tally.counts["failed"]
+        rate = (sent - earlier) / (now - then)
+        failed = self._tally.counts["failed"] - self._tally.deferred
         pace = f"{rate:.1f}/s" if rate >= 1 else f"{60 * rate:.1f}/min"
         rest = f", {failed:,} failed" * bool(failed) + f", {pace}{self._spent()}"
         if not self._total:
