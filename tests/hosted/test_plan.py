@@ -1,3 +1,4 @@
+import asyncio
 import re
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.pipeline import progress
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.plan import make_plan
-from metagauge.pipeline.query import query
+from metagauge.pipeline.query import ask_model, query
 from metagauge.pipeline.retries import retry_count
+from tests.hosted.client import question
 from tests.hosted.server import error, guess
+from tests.hosted.test_session import EXPECTED
+from tests.hosted.test_spending import using
 from tests.hosted.test_workflow import configure
 
 PRICES = {"input": 2, "output": 30}
@@ -103,3 +107,30 @@ def test_every_study_resumes_after_failures_and_buys_nothing_twice(server, tmp_p
     assert retry_count("m", study) == 1
     assert not set(bought) & {call.content for call in server.calls}
     assert make_plan(config)[0].total.to_send == (0, 0, 0)
+
+
+@pytest.mark.parametrize(("cap", "likely"), [(64_000, 32_000), (20_000, 20_000), (None, 16_000)])
+def test_a_repair_is_priced_by_where_the_reply_was_cut_off(server, tmp_path, capsys, cap, likely):
+    server.respond = lambda call: using(16_000, finish="length") if call.number < 3 else guess(call)
+    fill(configure(tmp_path, items=20, m=(server, {})))
+    repair = {"prices": PRICES, "redo_unusable": True, "redo_max_tokens": cap}
+    (entry,) = make_plan(configure(tmp_path, items=25, m=(server, repair)))[0].entries
+    assert entry.output_tokens == (8 * 10, 5 * 10 + 3 * (cap or 16_000), 5 * 10 + 3 * likely)
+    show_plan([])
+    assert "truncated replies to ask again: 3." in capsys.readouterr().out
+
+
+def test_the_last_line_counts_the_replies_that_arrive_after_an_interrupt(server, tmp_path, capsys):
+    settings = configure(tmp_path, m=(server, {"prices": PRICES})).models["m"]
+    server.respond = lambda call: guess(call, 0.2)
+
+    async def interrupted(session):
+        asking = asyncio.create_task(session.ask(question(0), EXPECTED))
+        while not server.count:
+            await asyncio.sleep(0.002)
+        asking.cancel()
+        raise asyncio.CancelledError
+
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(ask_model(settings, {}, "m", interrupted))
+    assert re.search(r"m: 1 replies in [\d:]+, 0.0005 spent", capsys.readouterr().err)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.models.rounds import pending_note
-from metagauge.pipeline.estimates import Entry, ModelPlan, Span
+from metagauge.pipeline.estimates import REPAIR_GROWTH, Entry, ModelPlan, Span
 from metagauge.pipeline.plan import JUDGING, ONE_JUDGED_IN, absent_sources, make_plan
 from metagauge.pipeline.precision import ASSUMED_AUROC2, Precision, precisions
 
@@ -97,6 +97,13 @@ def _notes(plans: list[ModelPlan]) -> Iterator[str]:
 def _assumptions(paid: list[ModelPlan]) -> Iterator[str]:
     if measured := [f"{p.model.name} ({p.measured:,})" for p in paid if not p.unmeasured]:
         yield f"Tokens are scaled from the stored replies of {', '.join(measured)}."
+    for plan in paid:
+        if cut := sum(entry.cut for entry in plan.entries):
+            yield (
+                f"{plan.model.name}: truncated replies to ask again: {cut:,}. Each may run to the"
+                f" cap. The likely cost has it {REPAIR_GROWTH} times as long as before,"
+                " if that fits."
+            )
     unmeasured = [plan for plan in paid if plan.unmeasured]
     if not unmeasured:
         return

@@ -56,14 +56,16 @@ class DryRunSession(Session):
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """By model: `stored`, `pending` and `missing` requests, each also with `_characters`,
         `_messages` and `_reply_characters`. The stored ones with token counts are also `measured`,
-        with `_input_tokens`, `_output_tokens` and `_output_squares`."""
+        with `_input_tokens`, `_output_tokens` and `_output_squares`. Those whose truncated
+        reply is to be repaired are also `missing_cut`, with `_tokens`."""
         self._stub = stub
         self._pending = pending_keys(model, stores)
 
     async def ask(self, conversation: Conversation, expected: ReplyFormat) -> Reply:
         key = store_key(self.model.describe(Request(conversation, expected, self.repeat)))
-        stored = self._store.get(key)
+        stored, cut_at = self._store.get(key), 0
         if stored and self.model.wants_again(stored):
+            cut_at = stored.output_tokens if stored.outcome == "truncated" else 0
             stored = None
         reply = stored or self._stub.reply(conversation, expected)
         if self._seen.add(key):
@@ -76,6 +78,9 @@ class DryRunSession(Session):
                 counts[f"{each}_characters"] += characters(conversation)
                 counts[f"{each}_messages"] += len(conversation)
                 counts[f"{each}_reply_characters"] += len(reply.text)
+            if cut_at:
+                counts[f"{kind}_cut"] += 1
+                counts[f"{kind}_cut_tokens"] += cut_at
             if measured:
                 counts["measured_input_tokens"] += reply.input_tokens
                 counts["measured_output_tokens"] += reply.output_tokens

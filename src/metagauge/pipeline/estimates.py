@@ -17,6 +17,8 @@ TOKENS_PER_MESSAGE = 4
 ENOUGH_REPLIES = 10
 """With this many stored, their token counts replace the rules of thumb."""
 STANDARD_ERRORS = 2
+REPAIR_GROWTH = 2
+"""A guess at how many times as long a truncated reply is when it may go on."""
 
 
 class Span(NamedTuple):
@@ -44,6 +46,8 @@ class Entry:
     items: int = 0
     rated: int = 0
     """The most items that get a confidence in one condition."""
+    cut: int = 0
+    """The truncated replies that will be asked again."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,7 @@ def model_plan(
                 ),
                 items=typical["items"],
                 rated=typical["rated"],
+                cut=typical["missing_cut"],
             )
         )
         whole_cost[study] = sum(
@@ -134,8 +139,20 @@ def _read(counts: Counter[str], kind: str) -> float:
 def _written(
     model: ModelSettings, counts: Counter[str], sample: Counter[str] | None, kind: str
 ) -> Span:
+    """The replies that ended by themselves say little about one that was cut off."""
+    cut, cap = counts[f"{kind}_cut"], model.output_cap
+    if not cut or cap is None:
+        return _usual(model, counts, sample, kind, counts[kind])
+    least = _usual(model, counts, sample, kind, cut).low
+    likely = min(cut * cap, REPAIR_GROWTH * counts[f"{kind}_cut_tokens"])
+    repairs = Span(min(least, likely), cut * cap, likely)
+    return _usual(model, counts, sample, kind, counts[kind] - cut).plus(repairs)
+
+
+def _usual(
+    model: ModelSettings, counts: Counter[str], sample: Counter[str] | None, kind: str, replies: int
+) -> Span:
     """Without a sample: from bare answers to every reply reasoning up to the cap."""
-    replies = counts[kind]
     if not replies:
         return Span()
     most = math.inf if model.output_cap is None else replies * model.output_cap
@@ -147,6 +164,7 @@ def _written(
         likely = replies * mean
         high = max(likely, min(most, likely + replies * doubt))
         return Span(max(0, likely - replies * doubt), high, likely)
-    bare = min(most, counts[f"{kind}_reply_characters"] / CHARACTERS_PER_TOKEN)
+    characters = counts[f"{kind}_reply_characters"] * (replies / counts[kind])
+    bare = min(most, characters / CHARACTERS_PER_TOKEN)
     likely = min(most, bare + replies * model.usual_reasoning)
     return Span(bare, likely if most == math.inf else most, likely)

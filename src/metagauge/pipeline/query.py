@@ -86,13 +86,15 @@ async def ask_model(
         return rehearsal.counts[settings.name]["missing"]
 
     # The rehearsal opens the store now, so that it does not see what this query adds.
-    async with session, rehearsal:
-        shown = asyncio.create_task(progress.show(count_requests))
-        try:
-            await work(session)
-        finally:
-            shown.cancel()
-            progress.finish()
+    try:
+        async with session, rehearsal:
+            shown = asyncio.create_task(progress.show(count_requests))
+            try:
+                await work(session)
+            finally:
+                shown.cancel()
+    finally:
+        progress.finish()  # after an interrupt, replies arrive until the session has closed
     return session.usage
 
 
