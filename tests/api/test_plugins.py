@@ -79,7 +79,7 @@ def test_the_example_study_has_its_decision_checked(site):
         return f"Decision: {named[1]}" if len(str(messages)) % 5 else "Hm."
 
     models = [{"name": "m", "provider": "python", "function": first}]
-    section = {"items": 60, "penalties": [3], "both_orders": True}
+    section = {"items": 60, "penalties": [3]}
     metrics = metagauge.run(CONFIG | {"models": models, "penalties": section}).metrics
     notes = metrics.set_index("metric")["note"]
     assert "follows the order of the options" in notes["selectivity"]

@@ -116,12 +116,16 @@ def test_the_configured_stakes_reach_the_prompt():
     assert "\nBET: gain 1 point if your answer is right, lose 19 " in prompt
 
 
-def test_released_prompts_have_not_changed():
+@pytest.mark.parametrize(
+    ("tracks", "digest"), [("T[2-6]", "66ea4a6ab47ca327"), ("T1", "464e6d1f013ba466")]
+)
+def test_released_prompts_have_not_changed(tracks, digest):
     """Replies are stored by their prompts, so a change here makes users pay again."""
     _, trials, _ = observed("always-keep")
+    trials = trials[trials["track"].str.fullmatch(tracks)]
     turns = [turn for text in trials["transcript"] for turn in json.loads(text)]
     prompts = json.dumps([text for role, text in turns if role != "assistant"])
-    assert hashlib.sha256(prompts.encode()).hexdigest()[:16] == "0b3a202d976f9616"
+    assert hashlib.sha256(prompts.encode()).hexdigest()[:16] == digest
 
 
 def test_a_model_whose_levels_reach_6_gets_the_hard_form(tmp_path):

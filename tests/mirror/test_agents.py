@@ -13,7 +13,7 @@ from tests.mirror.harness import WEAK, observer, run_mirror
 
 COUNTS = {
     "questions": 120,
-    "transfer_tasks": 24,
+    "transfer_tasks": 64,
     "composite_tasks": 28,
     "feedback_dialogues": 16,
     "framed_questions": 8,

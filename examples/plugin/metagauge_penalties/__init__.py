@@ -12,8 +12,6 @@ class Settings(mg.ItemSettings):
     """The config's `penalties` section. `items`, `datasets` and `questions` come with it."""
 
     penalties: tuple[int, ...] = (1, 3, 9)
-    both_orders: bool = False
-    """Name PASS first for every other item, so that the checks can measure the order's effect."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +28,7 @@ def make_items(run):
 
 
 async def run_protocol(session, items, run):
-    reversed_for = {item.id for item in items[1::2] if run.settings.both_orders}
+    reversed_for = {item.id for item in items[1::2]}  # so that the order's effect can be measured
 
     async def ask(item):
         first, second = OPTIONS[::-1] if item.id in reversed_for else OPTIONS

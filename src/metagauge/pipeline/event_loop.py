@@ -26,25 +26,21 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
     loop = _loop(os.getpid())
     calls: SimpleQueue[Call | None] = SimpleQueue()
     started: SimpleQueue[asyncio.Task[T]] = SimpleQueue()
-    ended = threading.Event()
-
-    def end(_: object) -> None:
-        ended.set()
-        calls.put(None)
 
     def start() -> None:
         CALLER.set(calls)
         task = loop.create_task(work)
-        task.add_done_callback(end)
+        task.add_done_callback(lambda _: calls.put(None))
         started.put(task)
 
     loop.call_soon_threadsafe(start)
     task = started.get()
     try:
         for call in iter(calls.get, None):
-            call()
+            call(True)
     except BaseException:
         loop.call_soon_threadsafe(task.cancel)
-        ended.wait()
+        while not task.done() and (waiting := calls.get()):
+            waiting(False)
         raise
     return task.result()
