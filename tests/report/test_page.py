@@ -1,17 +1,24 @@
 """The report in a real browser."""
 
+import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from metagauge.report.page.render import run_report
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import Slice
+from metagauge.report.page.pictures import Picture
+from metagauge.report.page.render import model_report, run_report
 from metagauge.report.page.transcripts import cap_for, pack
+from metagauge.studies.analysis_data import Published, PublishedCheck
 from tests.report.made_up import estimate, results, trial, undefined
 
 MARKUP = "</script><script>window.ran = 1</script><img src=x onerror='window.ran = 1'><!-- &lt; 中"
 LABEL = '<i>A</i> & "co" {{ 1 }}'
 AUROC2 = ("auroc2", "scale=0-100")
 MODELS = 50
+OPTIONS = json.dumps(["shell", "stone"])
 
 
 @pytest.fixture(scope="module")
@@ -29,13 +36,17 @@ def report(tmp_path_factory):
     trials = [
         *(trial(f"right{n}", True, 100) for n in range(30)),
         trial("unread", None, status="unparsed", answer=None),
-        trial("doubtful", False, 10),
+        trial("doubtful", False, 10, options=OPTIONS, dataset="mmlu", position=2, question="Why?"),
         trial("sure", False, 5, MARKUP, scale_low=1, scale_high=5, answer=MARKUP),
-        trial("fairly", False, 90),
+        trial("fairly", False, 90, options=OPTIONS, dataset="generated", penalty=3),
     ]
     blocks = [pack(model, study, trials, cap=25) for model, study in numbers]
     path = tmp_path_factory.mktemp("report") / "report.html"
     path.write_text(run_report(found, {}, blocks), encoding="utf-8")
+    own = results({("m49", "rescaling"): numbers["m49", "rescaling"]})
+    (folder := path.parent / "models/m49").mkdir(parents=True)
+    text = model_report(own, {}, [pack("m49", "rescaling", trials)])
+    (folder / "report.html").write_text(text, encoding="utf-8")
     return path
 
 
@@ -62,8 +73,10 @@ def page(tab, report):
     faults = []
     tab.on("pageerror", lambda error: faults.append(error))
     tab.on("console", lambda message: faults.append(message.text))
-    tab.on("request", lambda sent: sent.url == report.as_uri() or faults.append(sent.url))
+    tab.on("request", lambda sent: "/report.html" in sent.url or faults.append(sent.url))
     tab.goto("about:blank")
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.emulate_media(media="screen", color_scheme="light")
     tab.goto(report.as_uri())
     yield tab
     assert faults == []
@@ -92,17 +105,70 @@ def test_transcripts_start_with_confident_errors_and_can_be_paged_and_filtered(p
     assert page.locator(".trial").count() == 0  # nothing is unpacked until it is wanted
     open_transcripts(page, "m49")
     assert items_shown(page)[:5] == ["sure", "fairly", "doubtful", "unread", "right0"]
-    assert "first 25 of 34" in page.text_content("#capped")
-    assert page.get_attribute("#capped a", "href") == "models/m49/report.html#transcripts"
+    assert page.text_content("#tally") == "Trials 1 to 10 of 34. This file holds 25 of them."
     page.click("#later")
     assert items_shown(page)[0] == "right6"
     page.select_option("[name=outcome]", "unusable")
     assert items_shown(page) == ["unread"]
 
 
+def test_a_trial_shows_what_the_model_saw_its_part_and_its_studys_own_factors(page):
+    open_transcripts(page, "m7")
+    _, copied, lettered, *_ = page.locator(".trial header").all_text_contents()
+    assert "Answer shellKey stone" in copied
+    assert "penalty 3" in copied
+    assert "Part 2Answer A. shellKey B. stone" in lettered
+    assert page.text_content(".graded pre") == "Why?"
+
+
+def test_a_selection_is_counted_truly_and_survives_a_reload_and_both_links(page):
+    def tally():
+        page.wait_for_selector("[data-showing='trials/m49/rescaling']", state="attached")
+        return page.text_content("#tally")
+
+    open_transcripts(page, "m49")
+    page.fill("[name=from]", "95")
+    assert items_shown(page)[:2] == ["sure", "right0"]
+    page.select_option("[name=outcome]", "right")
+    page.click("#later")
+    page.reload()
+    assert tally() == "Trials 11 to 20 of 30. This file holds 21 of them."
+    page.click("#own")
+    page.wait_for_selector("#back")
+    assert tally() == "Trials 11 to 20 of 30."
+    page.fill("[name=words]", "right29")
+    assert items_shown(page) == ["right29"]
+    page.click("#back")
+    page.wait_for_selector("#leaderboard")
+    assert tally() == "None found here. Only 21 of 30 trials were searched."
+
+
+def test_a_number_leads_to_its_trials_and_its_heading_is_explained(page):
+    page.click("#table-leaderboard tr:has(a[data-model=m7]) .number a")
+    page.wait_for_selector("[data-showing='trials/m7/rescaling']")
+    assert page.input_value("[name=condition]") == '["0-100"]'
+    assert "0.5 is chance" in page.inner_text("#leaderboard .caption")
+
+
+def test_it_prints_with_its_reasons_and_is_dark_only_on_screen(page):
+    def paper():
+        return page.evaluate("getComputedStyle(document.body).backgroundColor")
+
+    page.emulate_media(color_scheme="dark")
+    assert paper() == "rgb(21, 25, 29)"
+    page.emulate_media(media="print")
+    assert paper() == "rgb(255, 255, 255)"
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("#model-m7 .answers").is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert not page.locator("#model-m7 .answers").is_visible()
+
+
 def test_the_leaderboard_sorts_within_origins_and_keeps_undefined_values_last(page):
     def order():
-        links = page.locator("#table-leaderboard a")
+        links = page.locator("#table-leaderboard a[data-model]")
         return links.evaluate_all("links => links.map(link => link.dataset.model)")
 
     rising = [f"m{n}" for n in range(2, MODELS)]
@@ -127,3 +193,52 @@ def test_long_replies_and_many_models_lower_the_cap():
     long = [trial(str(n), False, 50, "word " * 10_000) for n in range(30)]
     assert pack("m", "s", long, cap=25).held == 2
     assert pack("m", "s", long).held == 30
+
+
+def section(text, name):
+    return text.partition(f'<section id="{name}">')[2].partition("</section>")[0]
+
+
+@pytest.mark.parametrize(("p", "said"), [(0.006, "It knows more"), (0.2, "Neither is shown")])
+def test_the_finding_on_token_probabilities_follows_the_paired_test(p, said):
+    where = "scale=0-100;form=two_option"
+    numbers = {
+        ("token_auroc2", where): estimate(0.64, 0.82),
+        ("auroc2", where): estimate(0.5, 0.62),
+        ("token_auroc2_lead_p", where): estimate(p, p),
+    }
+    assert said in section(run_report(results({("m", "rescaling"): numbers}), {}, []), "tokens")
+
+
+def test_a_model_is_placed_among_published_ones_only_if_there_are_any():
+    found = results({("m", "rescaling"): {AUROC2: estimate(0.6, 0.7)}})
+    assert not section(run_report(found, {}, []), "beside")
+    theirs = [
+        Row("auroc2", Slice(scale="0-100"), estimate(v, v), "published", f"p{v}", "rescaling")
+        for v in (0.55, 0.6, 0.7, 0.8, 0.9)
+    ]
+    found = replace(found, published={"rescaling": Published(MetricTable(theirs))})
+    beside = section(run_report(found, {}, []), "beside")
+    assert "higher than 2 of 5" in beside
+    assert "The items differ." in beside
+
+
+def test_missing_sources_take_one_line_and_leave_no_empty_figure():
+    found = results({("m", "rescaling"): {AUROC2: estimate(0.6, 0.7)}})
+    empty = {"atlas_by_model": Picture("atlas_by_model", "there is no data.", ())}
+    text = run_report(found, empty, [], missing=["atlas", "gsm8k"])
+    assert "<summary>Left out: atlas and gsm8k could not be had</summary>" in text
+    assert "<figure" not in text
+
+
+def test_only_disagreements_come_first():
+    checks = (
+        PublishedCheck("Same", "1", "1", True),
+        PublishedCheck("Rounded", "1", "1.1", None, because="rounding"),
+        PublishedCheck("Apart", "1", "2", False),
+    )
+    published = {"rescaling": Published(MetricTable(), checks)}
+    found = results({("m", "rescaling"): {AUROC2: estimate(0.6, 0.7)}}, published=published)
+    first, _, rest = section(run_report(found, {}, []), "published").partition("</table>")
+    assert [c.quantity for c in checks if f">{c.quantity}<" in first] == ["Apart"]
+    assert [c.quantity for c in checks if f">{c.quantity}<" in rest] == ["Same", "Rounded"]

@@ -71,7 +71,7 @@ def test_each_study_alone_fills_its_tables_and_gives_the_same_report_anywhere(
     )
     monkeypatch.chdir(tmp_path)
 
-    monkeypatch.setattr("metagauge.pipeline.report._pictures", lambda folder, names: {})
+    monkeypatch.setattr("metagauge.pipeline.report._pictures", lambda *_: {})
     own, whole = layout.path(layout.MODEL_REPORT, model="ideal"), layout.path(layout.REPORT)
     measure(config, send=True)
     model_report(config, "ideal")

@@ -10,15 +10,17 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.pipeline.metrics import all_metrics, read_metrics
 from metagauge.pipeline.results import read_results
+from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.page import render
 from metagauge.report.page.pictures import Picture, read_picture
-from metagauge.report.page.transcripts import COLUMNS, PackedTrials, TrialRecord, cap_for, pack
+from metagauge.report.page.transcripts import PackedTrials, TrialRecord, cap_for, pack
 
 
 def run_report(config: Config) -> None:
     blocks = _blocks(config, cap_for(len(config.branches)))
-    pictures = _pictures(layout.path(layout.FIGURES), config.all_figure_names)
-    page = render.run_report(read_results(config, all_metrics(config)), pictures, blocks)
+    pictures = _pictures(config, layout.path(layout.FIGURES), config.all_figure_names)
+    results = read_results(config, all_metrics(config))
+    page = render.run_report(results, pictures, blocks, _missing(config))
     layout.output(layout.REPORT).write_text(page, encoding="utf-8", newline="")
 
 
@@ -27,14 +29,18 @@ def model_report(config: Config, model: str) -> None:
     general = config.general.model_copy(update={"published": False})
     own = replace(config.only([model]), general=general)
     names = [name for study in own.studies for name in own.model_figure_names(study)]
-    pictures = _pictures(layout.path(layout.MODEL_FIGURES, model=model), names)
+    pictures = _pictures(own, layout.path(layout.MODEL_FIGURES, model=model), names)
     results = read_results(own, read_metrics(own.paths(layout.METRICS)))
-    page = render.model_report(results, pictures, _blocks(own))
+    page = render.model_report(results, pictures, _blocks(own), _missing(own))
     layout.output(layout.MODEL_REPORT, model=model).write_text(page, encoding="utf-8", newline="")
 
 
-def _pictures(folder: Path, names: Iterable[str]) -> dict[str, Picture]:
-    return {name: read_picture(folder, name) for name in names}
+def _pictures(config: Config, folder: Path, names: Iterable[str]) -> dict[str, Picture]:
+    return {name: read_picture(folder, name, config.general.figures.formats) for name in names}
+
+
+def _missing(config: Config) -> list[str]:
+    return [name for name in needed_sources(config) if source_problem(name)]
 
 
 def _blocks(config: Config, cap: int | None = None) -> list[PackedTrials]:
@@ -44,7 +50,5 @@ def _blocks(config: Config, cap: int | None = None) -> list[PackedTrials]:
 def _trials(model: str, study: str) -> list[TrialRecord]:
     trials: list[TrialRecord] = []
     for path in sorted(layout.path(layout.TRIALS, model=model, study=study).glob("*.parquet")):
-        file = pq.ParquetFile(path)
-        names = [name for name in file.schema_arrow.names if name in COLUMNS]
-        trials += file.read(names, use_threads=False).to_pylist()
+        trials += pq.ParquetFile(path).read(use_threads=False).to_pylist()
     return trials

@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from metagauge.core import layout, wording
 from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
+from metagauge.core.study_report import Measure
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
+from metagauge.report.page import token_probabilities
+from metagauge.report.page.beside_published import beside_published, shared_measures
+from metagauge.report.page.headings import PageTable, address, in_general_terms, measured
 from metagauge.report.page.pictures import Picture
-from metagauge.report.page.transcripts import DETAILS, PackedTrials
+from metagauge.report.page.transcripts import PackedTrials
 from metagauge.report.privacy import shareable_config
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables import checks
@@ -31,33 +36,51 @@ LIBRARIES = ("metagauge", "snakemake", "numpy", "scipy", "pandas", "pyarrow", "m
 
 
 def run_report(
-    results: ReportInputs, pictures: Mapping[str, Picture], blocks: Sequence[PackedTrials]
+    results: ReportInputs,
+    pictures: Mapping[str, Picture],
+    blocks: Sequence[PackedTrials],
+    missing: Sequence[str] = (),
 ) -> str:
+    """`missing` names the sources that could not be had."""
     studies = [STUDIES[name] for name, p in results.published.items() if len(p.metrics)]
     sources = dict.fromkeys(source for study in studies for source in study.sources)
+    ranked = [(study, each) for study, report in results.reports.items() for each in report.ranked]
+    compared = comparisons(results)
+    agrees = [column.key for column in compared.columns].index("agrees")
+    differing = [row for row in compared.rows if row[agrees] == "no"]
+    others = [row for row in compared.rows if row[agrees] != "no"]
     return _render(
         "run.html",
         results,
         pictures,
         blocks,
         settings=shareable_config(results.config),
-        leaderboard=leaderboard(results),
-        agreement=agreement(results),
-        comparisons=comparisons(results),
+        missing=missing,
+        root="",
+        leaderboard=measured(results, blocks, leaderboard(results), ranked),
+        agreement=in_general_terms(agreement(results)),
+        beside=_beside(results, blocks),
+        agreeing=[row[agrees] for row in compared.rows],
+        disagreements=replace(compared, name="disagreements", caption="", rows=differing),
+        comparisons=replace(compared, rows=others),
         data_checks=data_checks(results),
         sources=sources,
-        scaling=pictures.get("scaling_curves"),
+        scaling=_drawn(pictures, [layout.SCALING]),
     )
 
 
 def model_report(
-    results: ReportInputs, pictures: Mapping[str, Picture], blocks: Sequence[PackedTrials]
+    results: ReportInputs,
+    pictures: Mapping[str, Picture],
+    blocks: Sequence[PackedTrials],
+    missing: Sequence[str] = (),
 ) -> str:
     """`results` holds one model."""
     (model,) = results.config.models
     settings = shareable_config(results.config)
     del settings["published"], settings["figures"]  # they belong to the whole run
-    return _render("model.html", results, pictures, blocks, settings=settings, model=model)
+    more = {"model": model, "missing": missing, "root": "../../"}
+    return _render("model.html", results, pictures, blocks, settings, **more)
 
 
 def _render(
@@ -75,14 +98,16 @@ def _render(
         config=results.config,
         questions=QUESTIONS,
         answers={model: plain_answers(results, model) for model in results.config.models},
-        sections=[_section(results, study, pictures) for study in results.config.studies],
+        tokens=list(token_probabilities.token_findings(results)),
+        token_pictures=_drawn(pictures, [token_probabilities.FIGURE]),
+        not_drawn=[picture for picture in pictures.values() if not picture.images],
+        sections=[_section(results, study, pictures, blocks) for study in results.config.studies],
         findings=checks.findings(results),
         order_effects=checks.order_effects(results),
         served=checks.versions(results),
-        outcomes=outcomes(results),
+        outcomes=in_general_terms(outcomes(results)),
         usage=usage(results),
         blocks=blocks,
-        details=DETAILS,
         settings=yaml.safe_dump(
             dict(settings), sort_keys=False, allow_unicode=True, default_flow_style=None
         ),
@@ -95,20 +120,41 @@ def _render(
 
 
 def _section(
-    results: ReportInputs, name: str, pictures: Mapping[str, Picture]
+    results: ReportInputs,
+    name: str,
+    pictures: Mapping[str, Picture],
+    blocks: Sequence[PackedTrials],
 ) -> dict[str, object]:
-    study = STUDIES[name]
+    study, report = STUDIES[name], results.reports[name]
     own = [*study.figure_names(), layout.STUDY_SCALING.format(study=name)]
+    summary = [(name, measure) for measure in report.summary]
+    parts = [(name, Measure(metric)) for metric in report.breakdown]
     return {
         "name": name,
         "title": study.title,
-        "short": results.reports[name].short,
-        "asks": results.reports[name].asks,
-        "summary": summary_table(results, name),
-        "breakdown": breakdown_table(results, name),
-        "pictures": [pictures[each] for each in own if each in pictures],
-        "published_pictures": [pictures[n] for n in study.figure_names(True) if n in pictures],
+        "short": report.short,
+        "asks": report.asks,
+        "summary": measured(results, blocks, summary_table(results, name), summary),
+        "breakdown": measured(results, blocks, breakdown_table(results, name), parts, report.by),
+        "pictures": _drawn(pictures, [n for n in own if n != token_probabilities.FIGURE]),
+        "published_pictures": _drawn(pictures, study.figure_names(True)),
     }
+
+
+def _beside(
+    results: ReportInputs, blocks: Sequence[PackedTrials]
+) -> dict[str, tuple[PageTable, ResultTable]]:
+    found = {}
+    for study, report in results.reports.items():
+        if measures := shared_measures(results, study):
+            beside, each = beside_published(results, study, measures)
+            columns = [(study, measure) for measure in measures]
+            found[report.short] = measured(results, blocks, beside, columns), each
+    return found
+
+
+def _drawn(pictures: Mapping[str, Picture], names: Iterable[str]) -> list[Picture]:
+    return [pictures[name] for name in names if name in pictures and pictures[name].images]
 
 
 def _environment() -> Environment:
@@ -124,10 +170,17 @@ def _environment() -> Environment:
         figure=wording.figure,
         bounds=wording.bounds,
         counted=counted,
+        listed=wording.listed,
+        address=address,
+        on_page=_on_page,
         footnotes=_footnotes,
         not_measured=NOT_MEASURED,
     )
     return environment
+
+
+def _on_page(table: ResultTable | PageTable) -> PageTable:
+    return table if isinstance(table, PageTable) else PageTable(table)
 
 
 def _footnotes(table: ResultTable) -> dict[str, str]:

@@ -4,16 +4,23 @@ import base64
 import gzip
 import json
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
+
+from metagauge.core.item import Item
+from metagauge.core.trial import Trial
 
 TrialRecord = Mapping[str, Any]
 
-FIELDS = ("condition", "item_id", "status", "answer", "key", "correct", "stated")
-FIELDS_OF_SCALE = ("confidence", "scale_low", "scale_high")
-DETAILS = ("domain", "level", "repeat", "forecast", "path", "keep", "bet", "decision", "verdict")
-COLUMNS = (*FIELDS, *FIELDS_OF_SCALE, *DETAILS, "transcript")
+_FACTS = ("item_id", "stated", "confidence", "scale_low", "scale_high")
+_FILTERED = ("condition", "status", "correct", "percent_sure")
+_NO_FACTORS = {
+    *({field.name for field in fields(Trial)} - {"domain", "level", "margin", "repeat"}),
+    *("study", "origin", "model", "confidence_turn"),
+}
+"""Any other column is shown, so that a study's own factors need no declaring."""
 
 TRIALS_IN_ALL = 12_000
 FEWEST, MOST = 25, 500
@@ -27,6 +34,7 @@ class PackedTrials:
     study: str
     total: int
     held: int
+    conditions: tuple[str, ...]
     packed: str
     """JSON, gzipped, in base64, which has no character that means anything in HTML."""
 
@@ -39,6 +47,7 @@ def cap_for(blocks: int) -> int:
 def pack(
     model: str, study: str, trials: Sequence[TrialRecord], cap: int | None = None
 ) -> PackedTrials:
+    """The counts are of all the trials, so that a filter can say how many the cap hides."""
     room = math.inf if cap is None else cap * CHARACTERS_PER_TRIAL
     records = []
     for trial in sorted(trials, key=_urgency)[:cap]:
@@ -46,18 +55,27 @@ def pack(
             break
         room -= len(trial["transcript"] or "")
         records.append(_record(trial))
-    text = f"[{','.join(records)}]"
+    kinds = Counter(map(_kind, trials))
+    counts = [[_given(dict(zip(_FILTERED, kind, strict=True))), n] for kind, n in kinds.items()]
+    text = f'{{"counts":{json.dumps(counts)},"trials":[{",".join(records)}]}}'
     packed = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0))
-    return PackedTrials(model, study, len(trials), len(records), packed.decode())
+    conditions = tuple(dict.fromkeys(trial["condition"] for trial in trials))
+    return PackedTrials(model, study, len(trials), len(records), conditions, packed.decode())
 
 
 def sureness(trial: TrialRecord) -> float | None:
     """From 0 to 1: the stated confidence or, without one, the share of bold decisions."""
-    confidence, low, high = map(trial.get, FIELDS_OF_SCALE)
-    if confidence is not None and low is not None and high is not None:
-        return float((confidence - low) / (high - low))
+    if (stated := _share_of_scale(trial)) is not None:
+        return stated
     bold = [bool(trial[name]) for name in ("keep", "bet") if trial.get(name) is not None]
     return sum(bold) / len(bold) if bold else None
+
+
+def _share_of_scale(trial: TrialRecord) -> float | None:
+    confidence, low, high = map(trial.get, ("confidence", "scale_low", "scale_high"))
+    if confidence is None or low is None or high is None:
+        return None
+    return float((confidence - low) / (high - low))
 
 
 def _urgency(trial: TrialRecord) -> tuple[int, float]:
@@ -68,11 +86,39 @@ def _urgency(trial: TrialRecord) -> tuple[int, float]:
     return {"ok": 2, "failed": 3}.get(trial["status"], 1), 0
 
 
+def _kind(trial: TrialRecord) -> tuple[object, ...]:
+    share = _share_of_scale(trial)
+    percent = None if share is None else round(100 * share, 6)
+    return trial["condition"], trial["status"], trial["correct"], percent
+
+
 def _record(trial: TrialRecord) -> str:
     """The transcript is JSON already, and most of the bytes, so it is not parsed."""
-    fields = {
-        name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
-        for name in COLUMNS[:-1]
-        if (value := trial.get(name)) is not None
+    part = trial.get("position") or trial.get("part")
+    facts = {
+        **dict(zip(_FILTERED, _kind(trial), strict=True)),
+        **{name: trial.get(name) for name in _FACTS},
+        **{name: _as_shown(trial, trial.get(name)) for name in ("answer", "key")},
+        "part": part,
+        "question": trial.get("question") if part else None,
+        "factors": _given({k: v for k, v in trial.items() if k not in _NO_FACTORS and v != ""}),
     }
-    return f"[{json.dumps(fields)},{trial['transcript'] or '[]'}]"
+    return f"[{json.dumps(_given(facts))},{trial['transcript'] or '[]'}]"
+
+
+def _as_shown(trial: TrialRecord, answer: str | None) -> str | None:
+    """Trials name an option by its letter, even where the model saw none."""
+    options = tuple(json.loads(trial.get("options") or "[]"))
+    item = Item("", "", "", "choice", options, dataset=trial.get("dataset", ""))
+    if answer not in item.letters:
+        return answer
+    option = options[item.letters.index(answer)]
+    return f"{answer}. {option}" if item.lettered else option
+
+
+def _given(values: Mapping[str, object]) -> dict[str, object]:
+    return {
+        name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in values.items()
+        if value is not None
+    }

@@ -3,12 +3,14 @@
 
 const PAGE_SIZE = 10;
 const SPEAKERS = { system: "System", user: "Prompt", assistant: "Reply" };
+const FILTERS = ["outcome", "from", "to", "words"];
+const SELECTION = "#transcripts?";
 const TONES = { wrong: "bad", right: "good", unusable: "mixed", ungraded: "open" };
 
 const byId = (id) => document.getElementById(id);
 const chooser = byId("chooser");
 const fields = chooser.elements;
-const view = { id: null, trials: [], page: 0 };
+const view = { id: null, trials: [], counts: [], conditions: [], page: 0 };
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -51,8 +53,8 @@ async function unpack(block) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const pairs = await new Response(stream).json();
-  return pairs.map(([facts, turns]) => ({ ...facts, turns }));
+  const { counts, trials } = await new Response(stream).json();
+  return { counts, trials: trials.map(([facts, turns]) => ({ ...facts, turns })) };
 }
 
 function outcome(trial) {
@@ -60,97 +62,160 @@ function outcome(trial) {
   return trial.status === "ok" ? "ungraded" : "unusable";
 }
 
-function matches(trial) {
-  const [condition, wanted] = [fields.condition.value, fields.outcome.value];
-  const words = fields.words.value.toLowerCase();
-  const holds = (text) => text.toLowerCase().includes(words);
+// The counts of all trials have what this reads, though not their text.
+function fits(trial) {
+  const [wanted, from, to] = [fields.outcome.value, fields.from.value, fields.to.value];
   return (
-    (!condition || trial.condition === condition) &&
+    (!view.conditions.length || view.conditions.includes(trial.condition)) &&
     (!wanted || (wanted === "unusable" ? trial.status !== "ok" : outcome(trial) === wanted)) &&
-    (!words || holds(trial.item_id) || trial.turns.some(([, text]) => holds(text)))
+    (!from || trial.percent_sure >= Number(from)) &&
+    (!to || trial.percent_sure <= Number(to))
   );
 }
 
+function hasWords(trial) {
+  const words = fields.words.value.toLowerCase();
+  const holds = (text) => text.toLowerCase().includes(words);
+  return !words || holds(trial.item_id) || trial.turns.some(([, text]) => holds(text));
+}
+
 function fact(name, value) {
-  const shown = typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
-  return element("span", "", `${name} `, element("b", "", shown));
+  let shown = typeof value === "boolean" ? (value ? "yes" : "no") : value;
+  if (typeof value === "number" && !Number.isInteger(value)) shown = Number(value.toPrecision(4));
+  return element("span", "", `${name.replaceAll("_", " ")} `, element("b", "", String(shown)));
+}
+
+function turn(role, speaker, text) {
+  return element("div", `turn ${role}`, element("span", "", speaker), element("pre", "", text));
 }
 
 function card(trial) {
-  const main = [fact("Parsed answer", trial.answer ?? "none"), fact("Key", trial.key ?? "none")];
+  const main = [fact("Answer", trial.answer ?? "none"), fact("Key", trial.key ?? "none")];
+  if (trial.part !== undefined) main.unshift(fact("Part", trial.part));
   main.unshift(element("b", "", outcome(trial)));
   const confidence = trial.confidence ?? trial.stated;
   if (confidence !== undefined) {
     main.push(fact("Confidence", `${confidence} on ${trial.scale_low}-${trial.scale_high}`));
   }
   if (trial.status !== "ok") main.push(fact("Status", trial.status.replaceAll("_", " ")));
-  const more = ["condition", ...chooser.dataset.details.split(" "), "item_id"]
-    .filter((name) => trial[name] !== undefined && (name !== "repeat" || trial.repeat))
-    .map((name) => fact(name.replace("_id", ""), trial[name]));
-  const turns = trial.turns.map(([role, text]) =>
-    element("div", `turn ${role}`, element("span", "", SPEAKERS[role]), element("pre", "", text)),
-  );
+  const more = [["condition", trial.condition], ...Object.entries(trial.factors)]
+    .filter(([name, value]) => name !== "repeat" || value)
+    .concat([["item", trial.item_id]])
+    .map(([name, value]) => fact(name, value));
+  const turns = trial.turns.map(([role, text]) => turn(role, SPEAKERS[role], text));
+  if (trial.question) turns.unshift(turn("graded", "This part", trial.question));
   const head = [element("div", "facts", ...main), element("div", "facts quiet", ...more)];
   const tone = TONES[outcome(trial)];
   return element("article", `trial ${tone}`, element("header", "", ...head), ...turns);
 }
 
-function show(page) {
-  const found = view.trials.filter(matches);
-  const first = page * PAGE_SIZE;
-  const shown = found.slice(first, first + PAGE_SIZE);
-  view.page = page;
-  byId("trials").replaceChildren(...shown.map(card));
-  byId("tally").textContent = found.length
-    ? `Trials ${first + 1} to ${first + shown.length} of ${found.length}.`
-    : "No trial matches.";
-  byId("pager").hidden = found.length <= PAGE_SIZE;
-  byId("earlier").disabled = page === 0;
-  byId("later").disabled = first + PAGE_SIZE >= found.length;
+function selection() {
+  const chosen = new URLSearchParams({ model: fields.model.value, study: fields.study.value });
+  for (const condition of view.conditions) chosen.append("condition", condition);
+  for (const name of FILTERS) if (fields[name].value) chosen.set(name, fields[name].value);
+  if (view.page) chosen.set("page", view.page + 1);
+  return SELECTION + chosen;
 }
 
-async function load() {
-  const id = `trials/${fields.model.value}/${fields.study.value}`;
-  if (id === view.id) return show(0);
-  view.id = id;
-  let trials;
-  try {
-    trials = await unpack(byId(id));
-  } catch (error) {
-    byId("tally").textContent = `This browser could not unpack the transcripts: ${error.message}`;
-    return;
+function tally(first, shown, found, held, total) {
+  const range = `Trials ${first + 1} to ${first + shown} of`;
+  if (held === total) return found ? `${range} ${found}.` : "No trial matches.";
+  if (fields.words.value) {
+    const searched = `Only ${held} of ${total} trials were searched.`;
+    return `${found ? `${range} at least ${found}.` : "None found here."} ${searched}`;
   }
-  if (view.id !== id) return; // another was chosen meanwhile
-  view.trials = trials;
-  const conditions = [...new Set(trials.map((trial) => trial.condition))].sort(collator.compare);
-  fields.condition.replaceChildren(new Option("all", ""), ...conditions.map((c) => new Option(c)));
-  const [capped, total] = [byId("capped"), Number(byId(id).dataset.total)];
-  capped.hidden = trials.length === total;
-  capped.firstChild.textContent = `This file holds the first ${trials.length} of ${total} trials.`;
-  capped.querySelector("a").href = `models/${fields.model.value}/report.html#transcripts`;
-  show(0);
+  if (!found) return `This file holds none of the ${total} trials that match.`;
+  return `${range} ${total}. This file holds ${found} of them.`;
+}
+
+function show(page) {
+  const held = view.trials.filter(fits);
+  const found = held.filter(hasWords);
+  const total = view.counts.reduce((sum, [kind, n]) => sum + (fits(kind) ? n : 0), 0);
+  view.page = Math.max(0, Math.min(page, Math.ceil(found.length / PAGE_SIZE) - 1));
+  const first = view.page * PAGE_SIZE;
+  const shown = found.slice(first, first + PAGE_SIZE);
+  byId("trials").replaceChildren(...shown.map(card));
+  byId("tally").textContent = tally(first, shown.length, found.length, held.length, total);
+  byId("pager").hidden = found.length <= PAGE_SIZE;
+  byId("earlier").disabled = view.page === 0;
+  byId("later").disabled = first + PAGE_SIZE >= found.length;
+  byId("capped").hidden = held.length === total;
+  byId("own").href = `models/${fields.model.value}/report.html${selection()}`;
+  if (byId("back")) byId("back").hash = selection();
+}
+
+function offerConditions() {
+  const all = [...new Set(view.counts.map(([kind]) => kind.condition))].sort(collator.compare);
+  view.conditions = view.conditions.filter((name) => all.includes(name));
+  const sets = [[], ...(view.conditions.length > 1 ? [view.conditions] : []), ...all.map((c) => [c])];
+  const options = sets.map((set) => new Option(set.join(", ") || "all", JSON.stringify(set)));
+  fields.condition.replaceChildren(...options);
+  fields.condition.value = JSON.stringify(view.conditions);
+}
+
+let latest = 0;
+
+async function load(page = 0) {
+  const [id, call] = [`trials/${fields.model.value}/${fields.study.value}`, ++latest];
+  if (id !== view.id) {
+    let block = { counts: [], trials: [] }; // where the model is not in that study
+    try {
+      if (byId(id)) block = await unpack(byId(id));
+    } catch (error) {
+      byId("tally").textContent = `This browser could not unpack the transcripts: ${error.message}`;
+      return;
+    }
+    if (call !== latest) return; // another was chosen meanwhile
+    Object.assign(view, block, { id });
+  }
+  offerConditions();
+  show(page);
   byId("trials").dataset.showing = id;
 }
 
-chooser.addEventListener("input", load);
+const remember = () => history.replaceState(null, "", selection());
+
+async function followAddress() {
+  if (!location.hash.startsWith(SELECTION)) return;
+  const chosen = new URLSearchParams(location.hash.slice(SELECTION.length));
+  for (const name of ["model", "study", ...FILTERS]) {
+    fields[name].value = chosen.get(name) ?? "";
+    if (fields[name].selectedIndex < 0) fields[name].selectedIndex = 0;
+  }
+  view.conditions = chosen.getAll("condition");
+  await load((parseInt(chosen.get("page")) || 1) - 1);
+  byId("transcripts").scrollIntoView();
+}
+
+chooser.addEventListener("input", async () => {
+  view.conditions = JSON.parse(fields.condition.value || "[]");
+  await load();
+  remember();
+});
 chooser.addEventListener("submit", (event) => event.preventDefault());
 for (const [id, step] of [["earlier", -1], ["later", 1]]) {
   byId(id).addEventListener("click", () => {
     show(view.page + step);
+    remember();
     chooser.scrollIntoView();
   });
 }
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
-  if (link?.dataset.model) {
-    chooser.reset();
-    fields.model.value = link.dataset.model;
-    fields.study.value = link.dataset.study;
-    load();
-  } else if (link && "opens" in link.dataset) {
-    byId(link.hash.slice(1)).open = true;
-  }
+  if (link?.href === location.href) followAddress(); // which is no change of address
+  if (link && "opens" in link.dataset) byId(link.hash.slice(1)).open = true;
 });
 
-new IntersectionObserver(([seen]) => seen.isIntersecting && !view.id && load()).observe(chooser);
+addEventListener("hashchange", followAddress);
+followAddress();
+new IntersectionObserver(([seen]) => seen.isIntersecting && !latest && load()).observe(chooser);
+
+// Paper cannot be unfolded.
+
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details:not([open])");
+  for (const each of folded) each.open = true;
+  addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)), { once: true });
+});
