@@ -12,6 +12,7 @@ from metagauge.report.page.pictures import Picture
 from metagauge.report.page.render import model_report, run_report
 from metagauge.report.page.transcripts import cap_for, pack
 from metagauge.studies.analysis_data import Published, PublishedCheck
+from metagauge.studies.mirror.design import MEAN_OF_MODELS
 from tests.report.made_up import estimate, results, trial, undefined
 
 MARKUP = "</script><script>window.ran = 1</script><img src=x onerror='window.ran = 1'><!-- &lt; 中"
@@ -217,6 +218,7 @@ def test_a_model_is_placed_among_published_ones_only_if_there_are_any():
         Row("auroc2", Slice(scale="0-100"), estimate(v, v), "published", f"p{v}", "rescaling")
         for v in (0.55, 0.6, 0.7, 0.8, 0.9)
     ]
+    theirs.append(theirs[2]._replace(model=MEAN_OF_MODELS))
     found = replace(found, published={"rescaling": Published(MetricTable(theirs))})
     beside = section(run_report(found, {}, []), "beside")
     assert "higher than 2 of 5" in beside

@@ -79,7 +79,7 @@ def test_each_study_alone_fills_its_tables_and_gives_the_same_report_anywhere(
     first = whole.read_text(encoding="utf-8")
     for name in (f"{study}_summary", "leaderboard", "outcomes"):
         (table,) = re.findall(rf'<table id="table-{name}".*?</table>', first, re.DOTALL)
-        (row,) = [row for row in table.split("<tr") if "ideal" in row]
+        (row,) = [row for row in table.split("<tr") if ">ideal<" in row]
         assert "not measured" not in row  # which a renamed metric or slice would give
     assert f'<table id="table-{study}_breakdown"' in own.read_text(encoding="utf-8")
     assert os.fspath(tmp_path) not in first

@@ -13,6 +13,7 @@ from metagauge.report.tables.studies import columns_of
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
 
 _FEWEST_MODELS = 3
+_NOT_A_MODEL = "mean of models"
 
 
 def shared_measures(results: ReportInputs, study: str) -> list[Measure]:
@@ -68,6 +69,7 @@ def _published(results: ReportInputs, study: str, measure: Measure) -> dict[str,
     """By model, where it is defined."""
     metrics = results.published[study].metrics if study in results.published else MetricTable()
     found = metrics.select(*measure, origin="published").by("model")
+    found.pop(_NOT_A_MODEL, None)
     exact = {model: unless_approximate(estimate) for model, estimate in found.items()}
     return {model: estimate for model, estimate in exact.items() if estimate.defined}
 
