@@ -27,6 +27,7 @@ def report(tmp_path_factory):
     numbers = {
         (f"m{n}", "rescaling"): {AUROC2: estimate(n / 100, n / 100 + 0.1)} for n in range(MODELS)
     }
+    numbers["m7", "rescaling"]["unparsed_rate", "all"] = estimate(0.01, 0.05)
     numbers["m1", "rescaling"] = {AUROC2: undefined(MARKUP)}
     found = results(
         numbers,
@@ -149,6 +150,9 @@ def test_a_number_leads_to_its_trials_and_its_heading_is_explained(page):
     page.wait_for_selector("[data-showing='trials/m7/rescaling']")
     assert page.input_value("[name=condition]") == '["0-100"]'
     assert "0.5 is chance" in page.inner_text("#leaderboard .caption")
+    page.click("#table-outcomes .number a")
+    page.wait_for_selector("#tally:text-is('Trials 1 to 1 of 1.')", timeout=30_000)
+    assert items_shown(page) == ["unread"]
 
 
 def test_it_prints_with_its_reasons_and_is_dark_only_on_screen(page):

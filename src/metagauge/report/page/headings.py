@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
 
 from metagauge.core.catalogue import describe
@@ -10,6 +10,7 @@ from metagauge.core.responses import stems
 from metagauge.core.slice import Slice
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
+from metagauge.measures.outcomes import OUTCOME_RATES, STATUSES
 from metagauge.report.page.transcripts import PackedTrials
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import ResultTable
@@ -33,6 +34,16 @@ def address(model: str, study: str, conditions: Iterable[str] = (), **filters: s
 def in_general_terms(table: ResultTable) -> PageTable:
     """For a table whose columns are named after general metrics."""
     return PageTable(table, {c.key: describe(c.key).explanation for c in table.columns if c.unit})
+
+
+def by_status(table: ResultTable) -> PageTable:
+    """For the table with a rate for each way in which a trial can end."""
+    links = {
+        (place, rate): address(str(model), str(study), outcome=status)
+        for place, (_, model, study, *_) in enumerate(table.rows)
+        for rate, status in zip(OUTCOME_RATES, STATUSES, strict=True)
+    }
+    return replace(in_general_terms(table), links=links)
 
 
 def measured(

@@ -16,10 +16,11 @@ from metagauge.core import layout, wording
 from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
+from metagauge.measures.outcomes import STATUSES
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
 from metagauge.report.page import token_probabilities
 from metagauge.report.page.beside_published import beside_published, shared_measures
-from metagauge.report.page.headings import PageTable, address, in_general_terms, measured
+from metagauge.report.page.headings import PageTable, address, by_status, in_general_terms, measured
 from metagauge.report.page.pictures import Picture
 from metagauge.report.page.transcripts import PackedTrials
 from metagauge.report.privacy import shareable_config
@@ -105,7 +106,8 @@ def _render(
         findings=checks.findings(results),
         order_effects=checks.order_effects(results),
         served=checks.versions(results),
-        outcomes=in_general_terms(outcomes(results)),
+        outcomes=by_status(outcomes(results)),
+        statuses=STATUSES,
         usage=usage(results),
         blocks=blocks,
         settings=yaml.safe_dump(

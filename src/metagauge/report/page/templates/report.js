@@ -67,7 +67,7 @@ function fits(trial) {
   const [wanted, from, to] = [fields.outcome.value, fields.from.value, fields.to.value];
   return (
     (!view.conditions.length || view.conditions.includes(trial.condition)) &&
-    (!wanted || (wanted === "unusable" ? trial.status !== "ok" : outcome(trial) === wanted)) &&
+    (!wanted || [outcome(trial), trial.status, trial.status !== "ok" && "unusable"].includes(wanted)) &&
     (!from || trial.percent_sure >= Number(from)) &&
     (!to || trial.percent_sure <= Number(to))
   );
