@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from metagauge.models.providers.hosted.batches.account import APIS
+from metagauge.models.providers.hosted.batches.queue import HostedBatches
 from metagauge.models.session import Session
 from metagauge.models.store.replies import ReplyStore
 from tests.batches.client import (
@@ -259,11 +260,21 @@ def test_jobs_that_want_the_same_replies_buy_them_once(server, tmp_path, vendor)
     assert (server.bought.total(), server.bought_twice) == (18, [])
 
 
-def test_a_job_sees_a_cancellation_that_another_job_collected(server, tmp_path):
+def test_a_job_sees_a_cancellation_that_another_job_collected(server, tmp_path, monkeypatch):
+    watching, is_over = set(), HostedBatches._is_over
+
+    async def watched(queue, batch):
+        over = await is_over(queue, batch)
+        if batch.id:
+            watching.add(queue)
+        return over
+
+    monkeypatch.setattr(HostedBatches, "_is_over", watched)
+
     async def together():
         server.held, server.fates = True, [Fate("cancelled", share=0.5)]
         jobs = [asyncio.create_task(asking(model(server, "openai"), tmp_path)) for _ in range(2)]
-        while server.steps.count("poll") < 10:
+        while len(watching) < 2:  # a job that never saw it running would order the rest
             await asyncio.sleep(0.01)
         server.held = False
         return await asyncio.gather(*jobs)
