@@ -5,29 +5,8 @@ import pandas as pd
 from metagauge.analysis.options import Options
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable, folded, is_missing, listed, name_key
+from metagauge.files.trial_columns import ROLES
 
-# In order of preference. A column takes the first role that claims it.
-ROLES = {
-    "confidence": (
-        "confidence stated_confidence verbalized_confidence verbalised_confidence "
-        "verbal_confidence confidence_rating confidence_score confidence_level confidence_pct "
-        "confidence_percent conf certainty p_correct probability prob rating"
-    ),
-    "correct": "is_correct correct correctness was_correct accuracy acc exact_match right score",
-    "decision": "keep_withdraw keep_or_withdraw keep kept withdraw withdrawn withdrew decision",
-    "model": (
-        "model llm model_name model_id participant participant_id subj_idx subject_id subj observer"
-    ),
-    "item": "item_id item question_id qid sample_id doc_id problem_id example_id id question",
-    "response": "response model_answer prediction predicted predicted_answer pred choice answer",
-    "stimulus": "stimulus key answer_key correct_answer gold ground_truth target answer",
-    "aliases": "aliases answer_aliases",
-    "cluster": "cluster template template_id family",
-    "dataset": "dataset benchmark task",
-    "first": "keep_first named_first",
-    "version": "served_model served_version",
-    "repeat": "repeat repetition epoch run seed",
-}
 CONTEXT = ("subject", "domain", "category", "condition", "scale", "session", "block")
 """Columns within which item ids may restart."""
 KNOWN_NAMES = tuple(name for names in ROLES.values() for name in names.split())

@@ -1,17 +1,13 @@
 """What the user asked of an analysis, and how to tell them what else to ask."""
 
-import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 
 from metagauge.errors import UserError
+from metagauge.files.trial_columns import scale_of
 
 Scale = tuple[float, float]
-
-_BOUND = r"(-?(?:\d+\.?\d*|\.\d+))"
-RANGE = re.compile(rf"{_BOUND}\s*(?::|-|\u2013|to|\.\.)\s*{_BOUND}")
 
 
 @dataclass(frozen=True)
@@ -63,18 +59,6 @@ class Options:
     def to_drop(self) -> str:
         how = "drop_invalid=True" if self.from_python else "--drop-invalid"
         return f"To leave such values out, add {how}."
-
-
-def scale_of(given: str | Sequence[float]) -> Scale:
-    """A scale from "0:100" or (0, 100)."""
-    match = RANGE.fullmatch(given.strip()) if isinstance(given, str) else None
-    try:
-        low, high = map(float, match.groups() if match else () if isinstance(given, str) else given)
-    except (TypeError, ValueError):
-        low = high = math.nan
-    if not -1e9 < low < high < 1e9:
-        raise UserError(f"The scale must be a low and a higher number, as in 0:100, not {given!r}.")
-    return low, high
 
 
 def scale_text(scale: Scale) -> str:

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from metagauge.analysis.options import RANGE, Options, Scale, scale_of, scale_text
+from metagauge.analysis.options import Options, Scale, scale_text
 from metagauge.core.estimate import Floats
 from metagauge.errors import UserError
 from metagauge.files.table import UserTable
+from metagauge.files.trial_columns import scale_in_header, scale_of
 
 _PLAINLY_PERCENT = 50
 """No usual scale but 0:100 reaches past this."""
@@ -82,8 +83,8 @@ def confidences(
 
 def _declared(table: UserTable, column: str) -> Scale | None:
     """The scale in a header such as "Confidence (1-5)", or in this package's own trial files."""
-    if match := RANGE.search(column.partition("(")[2] or column.partition("[")[2]):
-        return scale_of(match[0])
+    if scale := scale_in_header(column):
+        return scale
     low, high = table.find("scale_low"), table.find("scale_high")
     if not low or not high:
         return None
