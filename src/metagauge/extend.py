@@ -10,6 +10,7 @@ from metagauge.core.slice import Slice
 from metagauge.core.study import FigureSpec, Run, Study
 from metagauge.core.study_methods import StudyMethods
 from metagauge.core.study_report import Measure, StudyReport
+from metagauge.core.study_table import StudyTable, TableRow
 from metagauge.core.trial import Trial
 from metagauge.items.selection import select_items
 from metagauge.items.settings import ItemSettings
@@ -53,6 +54,8 @@ __all__ = [
     "Study",
     "StudyMethods",
     "StudyReport",
+    "StudyTable",
+    "TableRow",
     "Trial",
     "ask_with_confidence",
     "confidence_metrics",

@@ -30,7 +30,7 @@ for study in inputs.config.studies:
             published=inputs.published(study),
         output:
             marked_tables([study], "metrics"),
-            marked_tables([f"{study}_summary", f"{study}_breakdown"], "study_table"),
+            marked_tables(inputs.compact_tables(study), "study_table"),
         log:
             f"logs/tables/{study}.log",
         threads: 1

@@ -166,6 +166,12 @@ def _dangling(config: Config) -> list[str]:
         for name in settings.other_models():
             if name not in config.every_model:
                 mistakes.append(f"{study}: no model is `{name}`. {suggestion(name, config.models)}")
+        taking = config.only(studies=[study]).models
+        mistakes += [
+            f"{study}.{key}: no model that takes this study is `{name}`. {suggestion(name, taking)}"
+            for key, name in settings.compared_models().items()
+            if name not in taking
+        ]
     return mistakes + _graders(config)
 
 

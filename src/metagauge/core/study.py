@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from metagauge.core.metric_table import Row
     from metagauge.core.study_methods import StudyMethods
     from metagauge.core.study_report import StudyReport
+    from metagauge.core.study_table import StudyTable, TableInputs
     from metagauge.models.session import Session
     from metagauge.models.settings import ModelSettings
     from metagauge.plotting.style import FigureResult, Style
@@ -45,6 +46,10 @@ class StudySettings(Section):
     def other_models(self) -> tuple[str, ...]:
         """The configured models that `run_protocol` asks through `Session.with_model`."""
         return ()
+
+    def compared_models(self) -> dict[str, str]:
+        """By the key that names it, each model that must itself take the study."""
+        return {}
 
 
 S = TypeVar("S", bound=StudySettings)
@@ -103,6 +108,8 @@ class Study:
     panel_rows: Callable[["CrossModelData[Any]"], Sequence["Row"]] | None = None
     """The metrics that span models. Each row names its origin and model."""
     figures: Mapping[str, FigureSpec] = field(default_factory=dict)
+    tables: Mapping[str, Callable[["TableInputs[Any]"], "StudyTable"]] = field(default_factory=dict)
+    """Tables of its own, by file name."""
     sources: tuple[Source, ...] = ()
     """The published data that `reanalyse` reads."""
     reanalyse: Callable[..., "Published"] | None = None

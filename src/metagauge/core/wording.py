@@ -39,6 +39,10 @@ def quoted(estimate: Estimate, unit: Unit, suffix: str = "") -> str:
     return f"{figure(estimate.value, unit)}{suffix} ({doubt})"
 
 
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"
+
+
 def listed(names: Iterable[str]) -> str:
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last

@@ -94,8 +94,9 @@ def _released_files() -> Iterator[str]:
 def _study_files(studies: Iterable[str], branches: Iterable[tuple[str, str]]) -> Iterator[str]:
     for study in studies:
         yield layout.STATISTICS.format(study=study)
-        for ending, suffix in product(("", "_summary", "_breakdown"), ("csv", "tex")):
-            yield f"{layout.TABLES}/{study}{ending}.{suffix}"
+        names = (study, f"{study}_summary", f"{study}_breakdown", *STUDIES[study].tables)
+        for name, suffix in product(names, ("csv", "tex")):
+            yield f"{layout.TABLES}/{name}.{suffix}"
     for model, study in branches:
         own = (f"{layout.MODEL}/{name}" for name in STUDIES[study].model_files)
         yield from (each.format(model=model, study=study) for each in (*_BRANCH_FILES, *own))

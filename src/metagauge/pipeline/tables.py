@@ -10,6 +10,7 @@ from metagauge.pipeline.results import read_results
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.checks import findings, order_effects, versions
+from metagauge.report.tables.declared import declared_tables
 from metagauge.report.tables.files import write_metrics, write_table
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
@@ -35,6 +36,8 @@ def study_tables(config: Config, study: str) -> None:
     results = ReportInputs(config.only(config.shown), rows)
     for build in (summary_table, breakdown_table):
         write_table(build(results, study), folder)
+    for _, table in declared_tables(results):
+        write_table(table, folder)
 
 
 def run_tables(config: Config) -> None:

@@ -9,6 +9,7 @@ from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.results import read_results
 from metagauge.pipeline.run_summary import VERDICTS
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
+from metagauge.report.tables.declared import declared_tables
 
 MOST_IN_FULL = 6
 """With more models than this, each gets one line."""
@@ -24,6 +25,9 @@ def write_verdicts(config: Config) -> None:
     if len(answers) > MOST_IN_FULL:
         first = QUESTIONS[0].text
         answers = {first: {label: own[first] for label, own in answers.items()}}
+    for given, _ in declared_tables(results):
+        if given.findings:
+            answers[given.title] = {results.label(m): v.text for m, v in given.findings.items()}
     width = max(len(name) for own in answers.values() for name in own)
     lines = []
     for heading, verdicts in answers.items():

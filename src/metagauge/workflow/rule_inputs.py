@@ -85,8 +85,11 @@ class RuleInputs:
     def table_files(self, names: Iterable[str]) -> list[str]:
         return [f"{layout.TABLES}/{name}.{suffix}" for name in names for suffix in ("csv", "tex")]
 
+    def compact_tables(self, study: str) -> list[str]:
+        return [f"{study}_summary", f"{study}_breakdown", *STUDIES[study].tables]
+
     def study_table_files(self, study: str) -> list[str]:
-        return self.table_files([study, f"{study}_summary", f"{study}_breakdown"])
+        return self.table_files([study, *self.compact_tables(study)])
 
     def all_table_files(self) -> list[str]:
         own = [file for study in self.config.studies for file in self.study_table_files(study)]

@@ -16,6 +16,7 @@ from metagauge.core import layout, wording
 from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
+from metagauge.core.study_table import WithPValue
 from metagauge.measures.outcomes import STATUSES
 from metagauge.report.answers.questions import QUESTIONS, plain_answers
 from metagauge.report.page import token_probabilities
@@ -27,6 +28,7 @@ from metagauge.report.privacy import shareable_config
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables import checks
 from metagauge.report.tables.accounting import outcomes, usage
+from metagauge.report.tables.declared import declared_tables
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import breakdown_table, summary_table
@@ -94,6 +96,13 @@ def _render(
 ) -> str:
     script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
     page = _environment().get_template(template)
+    declared = [
+        (given, table, _drawn(pictures, [given.figure]))
+        for given, table in declared_tables(results)
+        if table.rows
+    ]
+    placed = {given.figure for given, _, _ in declared}
+    others = {name: picture for name, picture in pictures.items() if name not in placed}
     return page.render(
         results=results,
         config=results.config,
@@ -102,7 +111,8 @@ def _render(
         tokens=list(token_probabilities.token_findings(results)),
         token_pictures=_drawn(pictures, [token_probabilities.FIGURE]),
         not_drawn=[picture for picture in pictures.values() if not picture.images],
-        sections=[_section(results, study, pictures, blocks) for study in results.config.studies],
+        declared=declared,
+        sections=[_section(results, study, others, blocks) for study in results.config.studies],
         findings=checks.findings(results),
         order_effects=checks.order_effects(results),
         served=checks.versions(results),
@@ -168,7 +178,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
+    environment.tests["tested"] = lambda cell: isinstance(cell, WithPValue) and cell.p >= 0
     environment.globals.update(
+        p_value=wording.p_value,
         figure=wording.figure,
         bounds=wording.bounds,
         counted=counted,

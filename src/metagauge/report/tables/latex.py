@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from metagauge.core.caveat import MARK
 from metagauge.core.estimate import Estimate
-from metagauge.core.wording import bounds, figure
+from metagauge.core.study_table import WithPValue
+from metagauge.core.wording import bounds, figure, p_value
 from metagauge.files.tex_text import tex
 from metagauge.report.tables.table import Cell, Cells, Column, ResultTable, footnotes
 from metagauge.report.tables.tex_widths import (
@@ -101,7 +102,7 @@ def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
 def _height(cell: Cell, place: Place) -> float:
     """In lines, at most."""
     if isinstance(cell, Estimate):
-        return 2.2 + len(cell.remarks) // 2
+        return 2.2 + isinstance(cell, WithPValue) + len(cell.remarks) // 2
     return math.ceil(1.25 * ems(cell) / place.width) if isinstance(cell, str) and place.wraps else 1
 
 
@@ -178,6 +179,9 @@ def _number(cell: float | Estimate, column: Column, marks: Mapping[str, str]) ->
             Line(rf"{source} {{\tiny{count.strip()}}}", lines[0].width + _TINY * ems(count)),
             Line(rf"\scriptsize {tex(doubt)}", _SCRIPT * ems(doubt)),
         ]
+    if isinstance(cell, WithPValue) and not math.isnan(cell.p):
+        test = p_value(cell.p)
+        lines.append(Line(rf"\scriptsize {tex(test)}", _SCRIPT * ems(test)))
     for start in range(len(beside), len(noted), _MARKS_IN_A_LINE):
         listed = ",".join(noted[start : start + _MARKS_IN_A_LINE])
         lines.append(Line(rf"\textsuperscript{{{listed}}}", _SCRIPT * ems(listed)))

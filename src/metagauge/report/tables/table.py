@@ -10,7 +10,8 @@ from typing import Literal
 import pandas as pd
 
 from metagauge.core.catalogue import Metric, Unit
-from metagauge.core.estimate import Estimate
+from metagauge.core.estimate import NOT_MEASURED, Estimate
+from metagauge.core.study_table import WithPValue
 
 Cell = str | float | Estimate
 """A column of numbers may hold text, which says why there is no number."""
@@ -73,14 +74,17 @@ class ResultTable:
         ]
 
     def frame(self) -> pd.DataFrame:
-        """Unrounded, in the units of the metrics table. An estimate takes five columns."""
+        """Unrounded, in the units of the metrics table. An estimate takes five columns, or six."""
         data: dict[str, list[object]] = {}
         for place, column in enumerate(self.columns):
             cells = [row[place] for row in self.rows]
-            if estimates := [cell for cell in cells if isinstance(cell, Estimate)]:
+            if any(isinstance(cell, Estimate) for cell in cells):
+                estimates = [c if isinstance(c, Estimate) else NOT_MEASURED for c in cells]
                 data[column.key] = [estimate.value for estimate in estimates]
                 for part in ("ci_low", "ci_high", "n", "note"):
                     data[f"{column.key}_{part}"] = [getattr(each, part) for each in estimates]
+                if any(isinstance(cell, WithPValue) for cell in cells):
+                    data[f"{column.key}_p"] = [getattr(each, "p", math.nan) for each in cells]
             elif column.unit and any(isinstance(cell, str) for cell in cells):
                 data[column.key] = [math.nan if isinstance(c, str) else c for c in cells]
                 data[f"{column.key}_note"] = [c if isinstance(c, str) else "" for c in cells]
