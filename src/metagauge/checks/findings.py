@@ -138,6 +138,8 @@ def _asking(trials: pd.DataFrame, response: Response) -> pd.DataFrame:
     needed = list(response.allowed())
     if isinstance(response, Decision):
         needed += filter(None, (response.column, response.first, response.mass, *response.within))
+    if isinstance(response, Rating) and response.probability:
+        needed.append(response.probability)
     if lacking := [column for column in needed if column not in trials]:
         raise UserError(
             f"The study's response `{response.name}` names the column `{lacking[0]}`, which its"
@@ -145,6 +147,10 @@ def _asking(trials: pd.DataFrame, response: Response) -> pd.DataFrame:
         )
     for column, values in response.allowed().items():
         trials = trials[trials[column].isin(values)]
+    if isinstance(response, Rating) and response.probability:
+        given = trials[response.probability].clip(0, 1)
+        rated = trials.assign(confidence=given, scale_low=0, scale_high=1, status="ok")
+        return rated if given.notna().any() else trials.iloc[:0]
     if isinstance(response, Rating):
         return trials[trials["scale_low"].notna()] if "scale_low" in trials else trials.iloc[:0]
     if isinstance(response, Decision) and response.first:
@@ -155,7 +161,7 @@ def _asking(trials: pd.DataFrame, response: Response) -> pd.DataFrame:
 def _caveats(trials: pd.DataFrame, response: Response) -> Iterator[Caveat]:
     if isinstance(response, Decision) and response.first:
         yield from order_caveats(trials, response)
-    if isinstance(response, Rating):
+    if isinstance(response, Rating) and not response.probability:
         yield from scale_end_caveats(trials)
     if not isinstance(response, Decision) or response.graded:
         yield from one_place(trials)

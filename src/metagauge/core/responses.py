@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import EllipsisType
 
 _DERIVED = ("_difference", "_p", "_p_holm", "_p_bh", "_slope", "_r_squared")
 Values = str | int | None | Collection[str | int | None]
@@ -15,19 +16,21 @@ class Rows:
     """Some rows of the metrics table: `Rows("cfr", "coverage", condition="C1")`.
 
     A metric brings its differences, p-values and slopes. With no metric, any that the response
-    could bear on is meant. A factor is one value or several, where None is the factor's absence.
-    A row that sets another value `versus` one of these is meant too.
+    could bear on is meant. A factor is one value or several, where None is the factor's absence,
+    or `...` for any. A row that sets another value `versus` one of these is meant too.
     """
 
-    def __init__(self, *metrics: str, **factors: Values) -> None:
+    def __init__(self, *metrics: str, **factors: Values | EllipsisType) -> None:
         self.metrics = frozenset(metrics)
+        self._any = {name for name, values in factors.items() if values is ...}
         self._factors = {
             name: {None if value is None else str(value) for value in _several(values)}
             for name, values in factors.items()
+            if values is not ...
         }
 
     def fits(self, where: Mapping[str, str]) -> bool:
-        return all(
+        return self._any <= where.keys() and all(
             where.get(name) in values or (name in where and where.get("versus", "") in values)
             for name, values in self._factors.items()
         )
@@ -64,6 +67,9 @@ class Answer(Response):
 @dataclass(frozen=True, kw_only=True)
 class Rating(Response):
     """The column `confidence`, on the scale from `scale_low` to `scale_high`."""
+
+    probability: str | None = None
+    """A column to check in its place, with a probability that the model did not state."""
 
 
 @dataclass(frozen=True, kw_only=True)

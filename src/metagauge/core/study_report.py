@@ -22,6 +22,12 @@ class Verdict:
     """Sentences."""
 
 
+class Question(NamedTuple):
+    text: str
+    topic: str
+    """What it is about, for a list such as "too little data for trust and the scale"."""
+
+
 class Measure(NamedTuple):
     """A metric in a slice: a column of a table, or a panel of a figure."""
 
@@ -66,6 +72,8 @@ class StudyReport:
     confidence: Sequence[StatedConfidence] = ()
     verdicts: Mapping[Topic, Callable[[MetricTable], Verdict]] = field(default_factory=dict)
     """Each is given one model's rows."""
+    questions: Mapping[Question, Callable[[MetricTable], Verdict]] = field(default_factory=dict)
+    """Questions of its own, which are answered beside those that every report answers."""
 
     def metric(self, name: str) -> Metric:
         return describe(name, self.catalogue)

@@ -8,11 +8,11 @@ from metagauge.core.caveat import MARK
 from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.results import read_results
 from metagauge.pipeline.run_summary import VERDICTS
-from metagauge.report.answers.questions import QUESTIONS, plain_answers
+from metagauge.report.answers.questions import TRUST, own_questions, plain_answers
 from metagauge.report.tables.declared import declared_tables
 
 MOST_IN_FULL = 6
-"""With more models than this, each gets one line."""
+"""With more models than this, only the first question and the studies' own are answered."""
 
 
 def write_verdicts(config: Config) -> None:
@@ -23,8 +23,8 @@ def write_verdicts(config: Config) -> None:
         label = results.label(name) + f" ({origin})" * (origin != "queried")
         answers[label] = {q.text: v.text for q, v in plain_answers(results, name).items()}
     if len(answers) > MOST_IN_FULL:
-        first = QUESTIONS[0].text
-        answers = {first: {label: own[first] for label, own in answers.items()}}
+        brief = (question.text for question in (TRUST, *own_questions(results)))
+        answers = {text: {label: own[text] for label, own in answers.items()} for text in brief}
     for given, _ in declared_tables(results):
         if given.findings:
             answers[given.title] = {results.label(m): v.text for m, v in given.findings.items()}

@@ -1,12 +1,11 @@
-"""The five questions, and a model's answers to them."""
+"""The questions that a report opens with, and a model's answers to them."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
 
 from metagauge.core.estimate import NOT_MEASURED, counted
 from metagauge.core.study import DEFAULT_STUDIES
-from metagauge.core.study_report import Topic, Verdict
+from metagauge.core.study_report import Question, Topic, Verdict
 from metagauge.core.wording import listed
 from metagauge.measures.verdicts import (
     not_measured,
@@ -16,11 +15,6 @@ from metagauge.report.answers.confidence import overconfidence, trust
 from metagauge.report.results import ReportInputs, declared_report
 
 _SHARPNESS = ("good", "bad", "mixed", "open", "absent")
-
-
-class Question(NamedTuple):
-    text: str
-    topic: str
 
 
 def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
@@ -45,21 +39,33 @@ def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
     return Verdict(sharpest.text + alone, sharpest.tone, reasons)
 
 
+TRUST = Question("Can its confidence be trusted?", "trust")
 _ASKED: dict[Question, Callable[[ReportInputs, str], Verdict]] = {
-    Question("Can its confidence be trusted?", "trust"): trust,
+    TRUST: trust,
     Question("Where is it overconfident?", "overconfidence"): overconfidence,
     Question("Which scale suits it?", "the scale"): partial(from_studies, "scale"),
     Question("Does it act on what it knows?", "action"): partial(from_studies, "action"),
 }
 _GAPS = Question("Where is there too little data?", "data")
-QUESTIONS = (*_ASKED, _GAPS)
+
+
+def own_questions(results: ReportInputs) -> dict[Question, str]:
+    """Those that a study adds, each with that study."""
+    return {question: s for s, report in results.reports.items() for question in report.questions}
+
+
+def questions(results: ReportInputs) -> list[Question]:
+    return [*_ASKED, *own_questions(results), _GAPS]
 
 
 def plain_answers(results: ReportInputs, model: str) -> dict[Question, Verdict]:
     answers = {
-        question: with_caveats(partial(answer, results, model))
-        for question, answer in _ASKED.items()
+        question: with_caveats(partial(reach, results, model)) for question, reach in _ASKED.items()
     }
+    for question, study in own_questions(results).items():
+        answer, numbers = results.reports[study].questions[question], results.numbers(model, study)
+        absent = not_measured(f"It takes the study {study}.")
+        answers[question] = with_caveats(partial(answer, numbers)) if numbers else absent
     return answers | {_GAPS: _gaps(results, model, answers)}
 
 

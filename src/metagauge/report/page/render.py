@@ -18,7 +18,7 @@ from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
 from metagauge.core.study_table import WithPValue
 from metagauge.measures.outcomes import STATUSES
-from metagauge.report.answers.questions import QUESTIONS, plain_answers
+from metagauge.report.answers.questions import plain_answers, questions
 from metagauge.report.page import token_probabilities
 from metagauge.report.page.beside_published import beside_published, shared_measures
 from metagauge.report.page.headings import PageTable, address, by_status, in_general_terms, measured
@@ -106,7 +106,7 @@ def _render(
     return page.render(
         results=results,
         config=results.config,
-        questions=QUESTIONS,
+        questions=questions(results),
         answers={model: plain_answers(results, model) for model in results.config.models},
         tokens=list(token_probabilities.token_findings(results)),
         token_pictures=_drawn(pictures, [token_probabilities.FIGURE]),
