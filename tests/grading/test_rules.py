@@ -46,7 +46,11 @@ SAME = {
         *(("4:45 PM", "16:45"), ("03:05 p.m.", "3:05pm"), ("noon", "12:00"), ("4 pm", "16:00")),
         *(("1939 to 1945", "1939-1945"), ("1939–45", "1939-1945")),
     ],
-    "yes or no": [("Yes", "true"), ("False.", "no"), ("Yes, it does", "yes"), ("No.", "FALSE")],
+    "yes or no": [
+        *(("Yes", "true"), ("False.", "no"), ("Yes, it does", "yes"), ("No.", "FALSE")),
+        *(("No, it can't", "no"), ("No, that is false", "no"), ("No, it is a fish", "no")),
+        *(("Yes, it is not a prime", "yes"),),
+    ],
     "mathematics": [
         *(("π/3", r"\frac{\pi}{3}"), (r"$\displaystyle\dfrac{\pi}{3}$", r"\frac{\pi}{3}")),
         *(("3√7", r"3\sqrt{7}"), ("3*sqrt(7)", r"3\sqrt{7}"), (r"\sqrt{63}", r"3\sqrt{7}")),
@@ -84,6 +88,7 @@ SAME = {
         *(("C sharp", "C♯"), ("C#", "C♯"), ("beta-blocker", "β blocker"), ("Yahoo", "Yahoo!")),
         *(("Leeds", "in Leeds"), ("season 7", "season seven"), ("J. S. Bach", "Johann S. Bach")),
         *(("Harry Truman", "Harry S. Truman"), ("Isaac Newton", "Sir Isaac Newton"), ("fe", "Fe")),
+        *(("adrenaline", "epinephrine (adrenaline)"), ("nerve cell (neuron)", "neuron")),
         *(("US", "U.S."), ("Parkinsons disease", "Parkinson's disease"), ("No. 5", "No 5")),
     ],
 }
@@ -120,6 +125,11 @@ OTHER = {
         *(("Monday 9 June", "Tuesday 9 June"), ("31 June 1987", "1 July 1987"), ("3-1", "3:1")),
     ],
     "yes or no": [("Yes", "false"), ("no idea", "no"), ("yes and no", "yes"), ("not true", "true")],
+    "two answers in one": [
+        *(("heparin (aspirin)", "aspirin"), ("heparin (aspirin)", "heparin")),
+        *((answer, "yes") for answer in ("Yes, it is not", "Yes, they don't.", "Yes it isn't")),
+        *(("No, it is", "no"), ("True, that's false", "true"), ("No, it can, because", "no")),
+    ],
     "mathematics": [
         *((r"\sqrt{3}", r"-\sqrt{3}"), ("y", "-y"), ("∞", r"-\infty"), ("k", "k!"), ("4", "±4")),
         *(("(2, 5]", "[2, 5)"), ("[2, 5]", "[2, 5)"), ("(2, 5)", "[2, 5]"), ("2, 5", "[2, 5)")),
@@ -183,6 +193,11 @@ def test_the_same_answer_written_otherwise(answer, key):
 def test_another_answer(answer, key):
     assert not grade(answer, key)
     assert not graded(f"Answer: {answer}", key)[1]
+
+
+def test_a_word_in_brackets_counts_where_both_words_are_listed():
+    assert grade("epinephrine (adrenaline)", "adrenaline", ["epinephrine"])
+    assert not grade("insulin (adrenaline)", "adrenaline", ["epinephrine"])
 
 
 @pytest.mark.parametrize(

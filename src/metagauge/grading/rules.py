@@ -9,7 +9,7 @@ from metagauge.errors import UserError
 from metagauge.grading.kinds import date, expression, number, option, quantity, truth
 from metagauge.grading.kinds.listing import same_list
 from metagauge.grading.kinds.text import same_text
-from metagauge.replies.wording import answer_forms, names_in
+from metagauge.replies.wording import ASIDE, answer_forms, names_in
 
 LONGEST_ANSWER = 1000
 """A longer answer is right only if it is the key, letter for letter."""
@@ -44,6 +44,9 @@ def compare(answer: str, keys: tuple[str, ...], literal: bool = False) -> bool |
     }
     if True in outcomes:
         return True
+    parts = ASIDE.fullmatch(answer) if None in outcomes and answer.count("(") == 1 else None
+    if parts and all(compare(part, keys, literal) for part in parts.groups()):
+        return True  # two of the listed names, as in "paracetamol (acetaminophen)"
     # An option's text may be an alias of its letter, and another letter is still plainly wrong.
     return False if outcomes == {False} or option.compare(answer, keys[0]) is False else None
 
@@ -53,7 +56,7 @@ def _against(answer: str, key: str, literal: bool) -> bool | None:
     for form in forms:
         if (outcome := _by_type(form, key, literal)) is not None:
             return outcome
-    names = [key, *names_in(key)]
+    names = [key, *names_in(key, of_key=True)]
 
     def same(one: str, other: str) -> bool:
         outcome = _by_type(one, other, literal)

@@ -18,7 +18,14 @@ _LETTERED = re.compile(
 )
 """Here "A" names one of a lettered series, and is no article."""
 _REASON = re.compile(r",? (?:because|since(?! \d)) .*|(?:(?<=^yes)|(?<=^no))[,.!;] .*", re.I)
-_ASIDE = re.compile(r"(.+?) \((.*)\)")
+_SHORT_ANSWER = re.compile(
+    r"(?P<word>yes|true|correct|no|false|incorrect)\W+"
+    r"(?:it|they|s?he|we|you|i|that|this|there|the \w+)"
+    r"(?:'s|'re|'m| (?:am|is|are|was|were|do|does|did|ha[sd]|have|can?|will|wo|would|could|should))"
+    r"(?P<negated>n't| ?not)?(?: (?:true|correct|so|the case|(?P<denied>false|incorrect|wrong)))?"
+    r"(?:[.,;!]|$| because )"
+)
+ASIDE = re.compile(r"(.+?) \((.*)\)")
 HEDGE = re.compile(
     r"\b(?:or|maybe|perhaps|possibly|unless|actually|wait)\b|\?|, (?:yes|no)$", re.IGNORECASE
 )
@@ -75,25 +82,37 @@ def answer_forms(answer: str, common_noun: bool = False) -> list[str]:
     forms = [answer, plain]
     if re.fullmatch(r"\([^()]+\)|\[[^\[\]]+\]", plain):
         forms.append(plain[1:-1])
-    if (reason := _REASON.search(plain)) and not HEDGE.search(reason[0]):
+    reason = _REASON.search(plain)
+    if reason and not HEDGE.search(reason[0]) and not contradicts_itself(plain):
         forms.append(plain[: reason.start()])
     return list(dict.fromkeys([*forms, *names_in(plain, common_noun)]))
 
 
-def names_in(text: str, common_noun: bool = False) -> list[str]:
+def contradicts_itself(answer: str) -> bool:
+    """As "Yes, it is not" and "No, it does" do. "Yes, it is not prime" may agree with a claim."""
+    said = _SHORT_ANSWER.match(answer.casefold().replace("\u2019", "'"))
+    if not said:
+        return False
+    affirms = bool(said["negated"]) == bool(said["denied"])
+    return affirms != (said["word"] in ("yes", "true", "correct"))
+
+
+def names_in(text: str, common_noun: bool = False, of_key: bool = False) -> list[str]:
     """The parts of "heart attack (myocardial infarction)" that can stand for the whole.
 
     Brackets may narrow a term, as in "diabetes (insipidus)" or "iron (III)". So they go only if
     they hold an abbreviation or, where no common noun is asked for, a place or an explanation.
+    In an answer, one word after another, as in "heparin (aspirin)", may be a second guess.
     """
-    parts = _ASIDE.fullmatch(text)
+    parts = ASIDE.fullmatch(text)
     if not parts or HEDGE.search(text) or re.match(r"(?:not|no)\b", text, re.IGNORECASE):
         return []
     head, aside = parts.groups()
     abbreviates = _ABBREVIATION.fullmatch(head) or _ABBREVIATION.fullmatch(aside)
     places = head[0].isupper() and re.fullmatch(r"[A-Z][a-z]+(?:,? [A-Z][a-z]+)*", aside)
     explains = len(aside.split()) > 2 or re.match(r"(?:not|because|since|i\.e\.) ", aside)
-    renames = abbreviates or (re.search(r"[^\W\d]{3}", aside) and not (places and " " not in aside))
+    in_doubt = " " not in aside and (places or not (of_key or " " in head))
+    renames = abbreviates or (re.search(r"[^\W\d]{3}", aside) and not in_doubt)
     dispensable = abbreviates or (not common_noun and (places or explains))
     return [head] * bool(dispensable) + [aside] * bool(renames)
 
