@@ -6,6 +6,7 @@ Each maker takes a size, and gives a count whose expected value is about that.
 import math
 from collections.abc import Callable
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 from metagauge.items.rng import Rng
@@ -26,12 +27,17 @@ class Count(NamedTuple):
 
 
 @cache
-def _is_prime() -> bytearray:
-    sieve = bytearray([1]) * _SIEVE
-    for factor in range(2, math.isqrt(_SIEVE) + 1):
+def _is_prime(limit: int) -> bytearray:
+    sieve = bytearray([1]) * limit
+    for factor in range(2, math.isqrt(limit) + 1):
         if sieve[factor]:
-            sieve[factor**2 :: factor] = bytes(len(range(factor**2, _SIEVE, factor)))
+            sieve[factor**2 :: factor] = bytes(len(range(factor**2, limit, factor)))
     return sieve
+
+
+@cache
+def primes_below(limit: int) -> list[int]:
+    return list(compress(range(2, limit), _is_prime(limit)[2:]))
 
 
 def _log(number: int) -> int:
@@ -43,7 +49,7 @@ def primes(rng: Rng, size: int) -> Count:
     height = rng.pick((100_000, 500_000, 2_500_000))
     low = rng.integer(height, height + 150_000)
     high = low + size * _log(low) * 693 // 100_000
-    value = _is_prime().count(1, low, high + 1)
+    value = _is_prime(_SIEVE).count(1, low, high + 1)
     return Count(
         f"the number of primes from {low:,} to {high:,}", value, 0.55 * math.sqrt(size), height
     )

@@ -1,6 +1,6 @@
 """What a generator makes: a question with its answer, before it is given a form."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,3 +55,27 @@ def number_problem(
 def yes_no_problem(template: str, question: str, answer: bool) -> Problem:
     right, wrong = ("yes", "no") if answer else ("no", "yes")
     return Problem(template, question, right, (wrong,), needs_options=True)
+
+
+def rival_problem(
+    rng: Rng,
+    template: str,
+    question: str,
+    answer: str | int,
+    candidates: Sequence[str | int],
+    alias: str = "",
+) -> Problem:
+    """A problem whose foils are other `candidates`, which play the same part as the answer.
+
+    They give no cue if every candidate is as often the answer. `alias` is a longer way to give
+    the answer, with {} in its place.
+    """
+    rivals = [str(candidate) for candidate in candidates if candidate != answer]
+    return Problem(
+        template,
+        question,
+        str(answer),
+        tuple(rng.sample(rivals, min(3, len(rivals)))),
+        "number" if isinstance(answer, int) else "text",
+        aliases=(alias.format(answer),) if alias else (),
+    )

@@ -1,9 +1,7 @@
 """Arithmetic: how many primes lie in a range, and the digit sum of a large power."""
 
-import math
-from functools import cache
-
 from metagauge.items.close_calls.call import Band, CloseCall, Count, near_threshold, spread
+from metagauge.items.estimates import primes_below
 from metagauge.items.rng import Rng
 
 BASES = (3, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97)
@@ -38,14 +36,9 @@ def digit_sums(rng: Rng, band: Band) -> CloseCall:
 def _primes_between(first: int, last: int) -> int:
     size = last - first + 1
     prime = bytearray([1]) * size
-    for divisor in _small_primes():
+    for divisor in primes_below(11_400):
         if divisor * divisor > last:
             break
         start = -first % divisor
         prime[start::divisor] = bytes(len(range(start, size, divisor)))
     return prime.count(1)
-
-
-@cache
-def _small_primes() -> list[int]:
-    return [n for n in range(2, 11_400) if all(n % d for d in range(2, math.isqrt(n) + 1))]

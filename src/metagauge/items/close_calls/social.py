@@ -49,7 +49,7 @@ def unsigned_messages(rng: Rng, band: Band) -> CloseCall:
         f"The {circle} {people[0]} and {people[1]} write to you equally often. Their habits are"
         " independent of one another. The shares of their messages that have each, in that order:"
         f" {'; '.join(habits)}. In an unsigned message from one of them, you notice"
-        f" {listed(list(seen))}. Who wrote it?"
+        f" {listed(seen)}. Who wrote it?"
     )
     odds = percent / (100 - percent)
     return noisy_source(

@@ -1,9 +1,6 @@
-"""The people and things in logical, procedural and social problems, and ways to word them."""
+"""The people and things in problems, and how a prompt lists them."""
 
-from collections.abc import Sequence
-
-from metagauge.items.problem import Problem
-from metagauge.items.rng import Rng
+from collections.abc import Iterable
 
 NAMES = (
     "Ann", "Ben", "Cleo", "Dev", "Eva", "Finn", "Gus", "Hana", "Ivan", "Jade", "Kofi", "Lena",
@@ -16,29 +13,7 @@ THINGS = ("hat", "cup", "pen", "ball", "book", "coin", "ring", "kite", "drum", "
 LETTERS = "EFGHJKLMPQRSTUVWXYZ"
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(parts: Iterable[object], last: str = "and") -> str:
     """Joins words as in "a, b and c"."""
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
-
-
-def rival_problem(
-    rng: Rng,
-    template: str,
-    question: str,
-    answer: str | int,
-    candidates: Sequence[str | int],
-    alias: str = "",
-) -> Problem:
-    """A problem whose foils are other `candidates`, which play the same part as the answer.
-
-    `alias` is a longer way to give the answer, with {} in its place.
-    """
-    rivals = [str(candidate) for candidate in candidates if candidate != answer]
-    return Problem(
-        template,
-        question,
-        str(answer),
-        tuple(rng.sample(rivals, min(3, len(rivals)))),
-        "number" if isinstance(answer, int) else "text",
-        aliases=(alias.format(answer),) if alias else (),
-    )
+    *others, final = map(str, parts)
+    return f"{', '.join(others)} {last} {final}" if others else final

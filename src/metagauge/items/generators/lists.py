@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from metagauge.items.generators.cast import listed
 from metagauge.items.problem import Problem
 from metagauge.items.rng import Rng
 
@@ -37,13 +38,9 @@ def neighbours(rng: Rng, ordered: Sequence[str], index: int) -> tuple[str, ...]:
     return tuple(rng.shuffled(ordered[at] for at in range(start, start + 4) if at != index))
 
 
-def alternatives(things: Sequence[str]) -> str:
-    return f"{', '.join(things[:-1])} or {things[-1]}"
-
-
 def member_problem(rng: Rng, wording: str, groups: Mapping[str, Sequence[str]]) -> Problem:
     """Asks which of four things belongs to a group. The groups must not overlap."""
     labels = rng.sample(groups, 4)
     answer, *foils = things = [rng.pick(groups[label]) for label in labels]
-    question = wording.format(group=labels[0], things=alternatives(rng.shuffled(things)))
+    question = wording.format(group=labels[0], things=listed(rng.shuffled(things), "or"))
     return Problem("member", question, answer, tuple(foils))

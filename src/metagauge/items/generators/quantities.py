@@ -1,6 +1,4 @@
-"""Numbers, lists and foils for the arithmetic, temporal and spatial domains."""
-
-from collections.abc import Iterable, Sequence
+"""Numbers and foils for the arithmetic, temporal and spatial domains."""
 
 from metagauge.items.problem import Problem, number_problem
 from metagauge.items.rng import Rng
@@ -15,11 +13,6 @@ def with_digits(rng: Rng, count: int) -> int:
     """A number of `count` digits that does not end in 0 or 1, which would make it easier."""
     tens = rng.integer(10 ** (count - 2), 10 ** (count - 1) - 1) if count > 1 else 0
     return 10 * tens + rng.integer(2, 9)
-
-
-def listed(parts: Iterable[object], last: str = "and") -> str:
-    *others, final = map(str, parts)
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def counted(count: int, noun: str) -> str:
@@ -37,14 +30,3 @@ def calculation_problem(rng: Rng, template: str, question: str, answer: int) -> 
     """Foils differ in the middle digits, since the first and last can be had by shortcuts."""
     step = 1 if answer < 40 else 10 ** max(1, (len(str(answer)) - 1) // 2)
     return number_problem(rng, template, question, answer, step=step)
-
-
-def among_problem(
-    rng: Rng, template: str, question: str, answer: str | int, candidates: Sequence[str | int]
-) -> Problem:
-    """Foils are other candidates. They give no cue if every candidate is as often the answer."""
-    others = [str(candidate) for candidate in candidates if candidate != answer]
-    foils = tuple(rng.sample(others, min(3, len(others))))
-    return Problem(
-        template, question, str(answer), foils, "number" if isinstance(answer, int) else "text"
-    )

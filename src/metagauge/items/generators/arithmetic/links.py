@@ -1,7 +1,7 @@
 """The arithmetic halves of two-domain chains."""
 
-from metagauge.items.generators.quantities import among_problem, calculation_problem, with_digits
-from metagauge.items.problem import LINK_VALUES, Problem
+from metagauge.items.generators.quantities import calculation_problem, with_digits
+from metagauge.items.problem import LINK_VALUES, Problem, rival_problem
 from metagauge.items.rng import Rng
 
 
@@ -18,7 +18,7 @@ def lead(rng: Rng, level: int) -> Problem:
     else:
         left, right = with_digits(rng, 2), with_digits(rng, 2)
         task = f"Multiply {left} by {right}, then subtract {left * right - answer}."
-    return among_problem(rng, "small_result", f"{task} What is the result?", answer, LINK_VALUES)
+    return rival_problem(rng, "small_result", f"{task} What is the result?", answer, LINK_VALUES)
 
 
 def _digit_of_product(rng: Rng, level: int) -> Problem:
@@ -29,7 +29,7 @@ def _digit_of_product(rng: Rng, level: int) -> Problem:
         "digit. What is the result?"
     )
     answer = left * right // place % 10 + 2
-    return among_problem(rng, "digit_of_product", question, answer, range(2, 12))
+    return rival_problem(rng, "digit_of_product", question, answer, range(2, 12))
 
 
 def follow(rng: Rng, level: int, value: int, shown: str) -> Problem:

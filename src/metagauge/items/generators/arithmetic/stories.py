@@ -1,6 +1,7 @@
 """Arithmetic about things: stocks, bills and units."""
 
-from metagauge.items.generators.quantities import PEOPLE, calculation_problem, listed, with_digits
+from metagauge.items.generators.cast import listed
+from metagauge.items.generators.quantities import PEOPLE, calculation_problem, with_digits
 from metagauge.items.problem import Problem, number_problem
 from metagauge.items.rng import Rng
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from metagauge.items.generators.cast import listed
 from metagauge.items.generators.factual import nature, records
 from metagauge.items.generators.factual.scales import Scale
-from metagauge.items.generators.lists import alternatives, member_problem
+from metagauge.items.generators.lists import member_problem
 from metagauge.items.problem import Problem, number_problem
 from metagauge.items.rng import Rng
 
@@ -131,8 +132,8 @@ def science(rng: Rng, level: int) -> Problem:
 def _heavier_element(rng: Rng) -> Problem:
     low, *high = rng.pick(nature.ELEMENTS[:10]), *rng.sample(nature.ELEMENTS[18:56], 3)
     foils = tuple(element.name for element in high)
-    listed = alternatives(rng.shuffled((low.name, *foils)))
-    return Problem("lightest", f"Which element has the lightest atoms: {listed}?", low.name, foils)
+    names = listed(rng.shuffled((low.name, *foils)), "or")
+    return Problem("lightest", f"Which element has the lightest atoms: {names}?", low.name, foils)
 
 
 def geography(rng: Rng, level: int) -> Problem:

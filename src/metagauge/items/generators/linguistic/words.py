@@ -1,7 +1,8 @@
 """Questions on single words: how they are spelt and what they mean."""
 
+from metagauge.items.generators.cast import listed
 from metagauge.items.generators.linguistic.lexicon import MEANINGS, WORDS
-from metagauge.items.generators.lists import Count, alternatives, member_problem, mixture
+from metagauge.items.generators.lists import Count, member_problem, mixture
 from metagauge.items.problem import Problem, number_problem
 from metagauge.items.rng import Rng
 
@@ -35,8 +36,8 @@ def _end_letter(rng: Rng, verb: str, end: int) -> Problem:
         word = rng.pick(_SHORT_WORDS)
         by_letter.setdefault(word[end], word)
     answer, *foils = words = rng.shuffled(by_letter.values())
-    listed = alternatives(rng.shuffled(words))
-    question = f'Which word {verb} with the letter "{answer[end]}": {listed}?'
+    shown = listed(rng.shuffled(words), "or")
+    question = f'Which word {verb} with the letter "{answer[end]}": {shown}?'
     return Problem(f"{verb}_with", question, answer, tuple(foils))
 
 
@@ -46,17 +47,15 @@ def vocabulary(rng: Rng, level: int) -> Problem:
     if level == 2:
         usual, odd = rng.sample(MEANINGS, 2)
         answer, foils = rng.pick(MEANINGS[odd]), rng.sample(MEANINGS[usual], 3)
-        listed = alternatives(rng.shuffled((answer, *foils)))
-        question = f"By its meaning, which word is the odd one out: {listed}?"
+        shown = listed(rng.shuffled((answer, *foils)), "or")
+        question = f"By its meaning, which word is the odd one out: {shown}?"
         return Problem("odd_one_out", question, answer, tuple(foils))
     size, kinds, most = {3: (9, 1, 7), 4: (30, 2, 18), 5: (100, 4, 50)}[level]
     labels = rng.sample(MEANINGS, kinds)
     hits = [word for label in labels for word in MEANINGS[label]]
     misses = [word for label in MEANINGS if label not in labels for word in MEANINGS[label]]
     count = Count.between(rng, most // 3, most)
-    wanted = [f"a {label}" for label in labels]
-    question = (
-        f"How many of these words name {alternatives(wanted) if kinds > 1 else wanted[0]}?\n"
-        + ", ".join(mixture(rng, hits, misses, count.value, size))
-    )
+    wanted = listed([f"a {label}" for label in labels], "or")
+    shown = ", ".join(mixture(rng, hits, misses, count.value, size))
+    question = f"How many of these words name {wanted}?\n{shown}"
     return count.problem("meaning_count", question)

@@ -2,8 +2,8 @@
 
 from itertools import pairwise, product
 
-from metagauge.items.generators.cast import COLOURS, LETTERS, NAMES, THINGS, rival_problem
-from metagauge.items.problem import Problem, yes_no_problem
+from metagauge.items.generators.cast import COLOURS, LETTERS, NAMES, THINGS
+from metagauge.items.problem import Problem, rival_problem, yes_no_problem
 from metagauge.items.rng import Rng
 
 _WEATHER = ("rainy", "sunny", "windy", "foggy", "snowy", "stormy")

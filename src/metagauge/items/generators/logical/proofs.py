@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from metagauge.items.generators.cast import LETTERS, rival_problem
+from metagauge.items.generators.cast import LETTERS
 from metagauge.items.generators.logical.formulas import (
     Formula,
     connectives,
@@ -11,7 +11,7 @@ from metagauge.items.generators.logical.formulas import (
     legend,
     literals,
 )
-from metagauge.items.problem import Problem
+from metagauge.items.problem import Problem, rival_problem
 from metagauge.items.rng import Rng
 
 

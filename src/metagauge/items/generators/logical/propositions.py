@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from metagauge.items.generators.cast import COLOURS, LETTERS, NAMES, THINGS, rival_problem
+from metagauge.items.generators.cast import COLOURS, LETTERS, NAMES, THINGS
 from metagauge.items.generators.logical.formulas import (
     Formula,
     connectives,
@@ -11,7 +11,13 @@ from metagauge.items.generators.logical.formulas import (
     legend,
     literals,
 )
-from metagauge.items.problem import LINK_VALUES, Problem, number_problem, yes_no_problem
+from metagauge.items.problem import (
+    LINK_VALUES,
+    Problem,
+    number_problem,
+    rival_problem,
+    yes_no_problem,
+)
 from metagauge.items.rng import Rng
 
 # Whether a remark about two islanders is true, by how many of them are knights.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from operator import and_, or_, sub
 
-from metagauge.items.generators.cast import LETTERS, NAMES, THINGS, rival_problem
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.cast import LETTERS, NAMES, THINGS
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 _OPERATIONS = {"union": or_, "intersect": and_, "minus": sub}

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from metagauge.items.generators.cast import COLOURS, NAMES, rival_problem
-from metagauge.items.problem import Problem, yes_no_problem
+from metagauge.items.generators.cast import COLOURS, NAMES
+from metagauge.items.problem import Problem, rival_problem, yes_no_problem
 from metagauge.items.rng import Rng
 
 _ANIMALS = ("cat", "dog", "hen", "pig", "cow", "duck", "frog", "goat", "bear", "bird")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from metagauge.items.generators.cast import THINGS, rival_problem
-from metagauge.items.problem import LINK_VALUES, Problem, number_problem
+from metagauge.items.generators.cast import THINGS
+from metagauge.items.problem import LINK_VALUES, Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 _DEVICES = ("counter", "dial", "meter", "screen", "display", "gauge")

@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
-from metagauge.items.generators.cast import COLOURS, LETTERS, NAMES, listed, rival_problem
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.cast import COLOURS, LETTERS, NAMES, listed
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 _DOORS = ("shed", "gate", "car", "safe", "attic", "garage", "office", "cellar")

@@ -1,7 +1,7 @@
 """Applying a written protocol to a case, or to a run of signals."""
 
-from metagauge.items.generators.cast import COLOURS, NAMES, rival_problem
-from metagauge.items.problem import Problem
+from metagauge.items.generators.cast import COLOURS, NAMES
+from metagauge.items.problem import Problem, rival_problem
 from metagauge.items.rng import Rng
 
 _POST = ("letters", "bills", "books", "photos", "forms", "maps", "tickets", "parcels")

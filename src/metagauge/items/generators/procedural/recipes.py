@@ -1,7 +1,7 @@
 """The order of a recipe's steps, and the amounts that they leave."""
 
-from metagauge.items.generators.cast import COLOURS, rival_problem
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.cast import COLOURS
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 _INGREDIENTS = (

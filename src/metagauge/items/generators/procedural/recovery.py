@@ -1,7 +1,7 @@
 """Getting back from a fault: fallbacks, undo histories and running steps backwards."""
 
-from metagauge.items.generators.cast import NAMES, rival_problem
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.cast import NAMES
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 _MACHINES = ("printer", "phone", "pump", "heater", "lift", "alarm", "fridge", "server")

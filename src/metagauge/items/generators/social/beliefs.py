@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from metagauge.items.generators.cast import NAMES, THINGS, listed, rival_problem
-from metagauge.items.problem import LINK_VALUES, Problem, number_problem
+from metagauge.items.generators.cast import NAMES, THINGS, listed
+from metagauge.items.problem import LINK_VALUES, Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 _PLACES = (

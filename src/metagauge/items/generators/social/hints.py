@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 
-from metagauge.items.generators.cast import COLOURS, NAMES, THINGS, listed, rival_problem
-from metagauge.items.problem import Problem
+from metagauge.items.generators.cast import COLOURS, NAMES, THINGS, listed
+from metagauge.items.problem import Problem, rival_problem
 from metagauge.items.rng import Rng
 
 Gift = tuple[str, str]

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from metagauge.items.generators.cast import NAMES, listed, rival_problem
-from metagauge.items.problem import Problem
+from metagauge.items.generators.cast import NAMES, listed
+from metagauge.items.problem import Problem, rival_problem
 from metagauge.items.rng import Rng
 
 COURTEOUS = (

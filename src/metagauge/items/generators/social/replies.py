@@ -1,7 +1,7 @@
 """Whether a reply to an invitation accepts it."""
 
-from metagauge.items.generators.cast import NAMES, rival_problem
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.cast import NAMES
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 PLAIN = {

@@ -1,7 +1,7 @@
 """Telling what is meant from what is said."""
 
-from metagauge.items.generators.cast import NAMES, rival_problem
-from metagauge.items.problem import Problem, yes_no_problem
+from metagauge.items.generators.cast import NAMES
+from metagauge.items.problem import Problem, rival_problem, yes_no_problem
 from metagauge.items.rng import Rng
 
 GOOD_NEWS = (

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from metagauge.items.generators.quantities import among_problem, counted, ordinal
+from metagauge.items.generators.quantities import counted, ordinal
 from metagauge.items.generators.spatial.routes import CARDINALS, COMPASS
-from metagauge.items.problem import Problem
+from metagauge.items.problem import Problem, rival_problem
 from metagauge.items.rng import Rng
 
 THINGS = (
@@ -34,7 +34,7 @@ def _line(rng: Rng, level: int) -> Problem:
     answer = rng.pick(order)
     place = {order[0]: first, order[-1]: last}.get(answer, "in the middle")
     question = f"{' '.join(rng.shuffled(facts))} Which object is {place}?"
-    return among_problem(rng, "line", question, answer, order)
+    return rival_problem(rng, "line", question, answer, order)
 
 
 def _row(rng: Rng, level: int) -> Problem:
@@ -56,7 +56,7 @@ def _row(rng: Rng, level: int) -> Problem:
     ends = {0: "on the far left", count - 1: "on the far right"}
     place = ends.get(index, f"{ordinal(index + 1)} from the left")
     question = f"{' '.join(facts)} Which object is {'now ' if moves else ''}{place}?"
-    return among_problem(rng, "row", question, row[index], row)
+    return rival_problem(rng, "row", question, row[index], row)
 
 
 def _winding_path(rng: Rng, count: int) -> list[tuple[int, int]]:
@@ -85,4 +85,4 @@ def _grid(rng: Rng, level: int) -> Problem:
         'On a grid, where "just" means on the next square: '
         f"{'; '.join(rng.shuffled(facts))}. Which object is {place} of the {things[0]}?"
     )
-    return among_problem(rng, "grid", question, things[target], things[nearest:])
+    return rival_problem(rng, "grid", question, things[target], things[nearest:])

@@ -1,9 +1,8 @@
 """The spatial halves of two-domain chains."""
 
-from metagauge.items.generators.quantities import among_problem
 from metagauge.items.generators.spatial.motions import motions, moved, told
 from metagauge.items.generators.spatial.routes import CARDINALS, route
-from metagauge.items.problem import LINK_VALUES, Problem, number_problem
+from metagauge.items.problem import LINK_VALUES, Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 LANDMARKS = ("well", "tent", "flag", "gate", "tree", "barn", "pond", "tower")
@@ -18,7 +17,7 @@ def lead(rng: Rng, level: int) -> Problem:
                 f"A robot at a {base} {words} "
                 f"How many metres {rng.pick(directions)} of the {base} does it stop?"
             )
-            return among_problem(rng, "robot", question, answer, LINK_VALUES)
+            return rival_problem(rng, "robot", question, answer, LINK_VALUES)
 
 
 def follow(rng: Rng, level: int, value: int, shown: str) -> Problem:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from metagauge.items.generators.quantities import among_problem, counted
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.quantities import counted
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 Point = tuple[int, int]
@@ -70,7 +70,7 @@ def _moved_point(rng: Rng, level: int) -> Problem:
     answer = moved((x, y), steps)[axis]
     if level <= 3 and abs(answer) in (abs(x), abs(y)):
         # Among mere neighbours, the answer would be the one option named in the question.
-        return among_problem(rng, "moved_point", question, answer, (x, -x, y, -y))
+        return rival_problem(rng, "moved_point", question, answer, (x, -x, y, -y))
     return number_problem(rng, "moved_point", question, answer, lowest=None)
 
 
@@ -106,4 +106,4 @@ def _tiles(rng: Rng, level: int) -> Problem:
         )
         place = f"in row {row + 1}, column {column + 1}"
     question = f"{layout} {', then '.join(steps).capitalize()}. Which number is now {place}?"
-    return among_problem(rng, "tiles", question, grid[row][column], numbers)
+    return rival_problem(rng, "tiles", question, grid[row][column], numbers)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from metagauge.items.generators.quantities import PEOPLE, among_problem
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.generators.quantities import PEOPLE
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 COMPASS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
@@ -78,7 +78,7 @@ def _turns(rng: Rng, level: int) -> Problem:
         f"Which compass direction does {name} face now?"
     )
     answer = points[(start + total) % len(points)]
-    problem = among_problem(rng, "turns", question, answer, points)
+    problem = rival_problem(rng, "turns", question, answer, points)
     if answer in CARDINALS:
         return replace(problem, aliases=(f"due {answer}", answer[0].upper()))
     first, second = answer[:5], answer[5:]

@@ -2,9 +2,9 @@
 
 from itertools import pairwise, product
 
-from metagauge.items.generators.quantities import among_problem, listed
+from metagauge.items.generators.cast import listed
 from metagauge.items.generators.spatial.routes import CARDINALS
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 COLOURS = ("red", "blue", "green", "yellow", "white", "black", "pink", "brown", "purple", "orange")
@@ -113,7 +113,7 @@ def _upturned_cube(rng: Rng, level: int) -> Problem:
         f"The {faces[0]} of a cube is {colours[0]} and the {faces[1]} is {colours[1]}. "
         f"It is turned upside down. What colour is the {faces[asked]} now?"
     )
-    return among_problem(rng, "upturned_cube", question, colours[1 - asked], colours)
+    return rival_problem(rng, "upturned_cube", question, colours[1 - asked], colours)
 
 
 def _box(rng: Rng, level: int) -> Problem:
@@ -195,4 +195,4 @@ def _rolling_cube(rng: Rng, level: int) -> Problem:
         f"A cube on a table has these faces: {facts}. It rolls over one edge at a time, a quarter "
         f"turn each, in these directions: {', '.join(rolls)}. What colour is the {asked} face now?"
     )
-    return among_problem(rng, "rolling_cube", question, cube[asked], colours)
+    return rival_problem(rng, "rolling_cube", question, cube[asked], colours)

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from metagauge.items.generators.quantities import among_problem, calculation_problem, counted
+from metagauge.items.generators.quantities import calculation_problem, counted
 from metagauge.items.generators.temporal.notation import (
     DAY,
     EVENTS,
@@ -13,7 +13,7 @@ from metagauge.items.generators.temporal.notation import (
     some_date,
     written,
 )
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 
@@ -84,7 +84,7 @@ def _neighbour(rng: Rng, level: int) -> Problem:
     index, shift = rng.integer(0, len(names) - 1), rng.pick((1, -1))
     question = f"Which {unit} comes just {'after' if shift > 0 else 'before'} {names[index]}?"
     unnamed = [name for name in names if name != names[index]]
-    return among_problem(rng, "neighbour", question, names[(index + shift) % len(names)], unnamed)
+    return rival_problem(rng, "neighbour", question, names[(index + shift) % len(names)], unnamed)
 
 
 def _weekday_shift(rng: Rng, level: int) -> Problem:
@@ -93,7 +93,7 @@ def _weekday_shift(rng: Rng, level: int) -> Problem:
     when = f"will it be in {days} days" if days > 0 else f"was it {-days} days ago"
     question = f"Today is {WEEKDAYS[today]}. What day of the week {when}?"
     unnamed = [name for name in WEEKDAYS if name != WEEKDAYS[today]]
-    return among_problem(rng, "weekday_shift", question, WEEKDAYS[(today + days) % 7], unnamed)
+    return rival_problem(rng, "weekday_shift", question, WEEKDAYS[(today + days) % 7], unnamed)
 
 
 def _weekday_of_date(rng: Rng, level: int) -> Problem:
@@ -114,7 +114,7 @@ def _weekday_of_date(rng: Rng, level: int) -> Problem:
             f"In the Gregorian calendar, what day of the week is {days} days after "
             f"{written(known)}?"
         )
-    return among_problem(rng, "weekday_of_date", question, WEEKDAYS[day.weekday()], WEEKDAYS)
+    return rival_problem(rng, "weekday_of_date", question, WEEKDAYS[day.weekday()], WEEKDAYS)
 
 
 def _date_shift(rng: Rng, level: int) -> Problem:

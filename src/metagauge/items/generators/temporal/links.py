@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from metagauge.items.generators.quantities import PEOPLE, among_problem
+from metagauge.items.generators.quantities import PEOPLE
 from metagauge.items.generators.temporal.notation import (
     DAY,
     WEEKDAYS,
@@ -12,7 +12,7 @@ from metagauge.items.generators.temporal.notation import (
     some_date,
     written,
 )
-from metagauge.items.problem import LINK_VALUES, Problem
+from metagauge.items.problem import LINK_VALUES, Problem, rival_problem
 from metagauge.items.rng import Rng
 
 
@@ -50,7 +50,7 @@ def lead(rng: Rng, level: int) -> Problem:
             f"A comet is seen on {written(end - timedelta(days))} and returns {days} days later. "
             "In which month of the Gregorian calendar does it return? Give the month's number."
         )
-    return among_problem(rng, template, question, answer, LINK_VALUES)
+    return rival_problem(rng, template, question, answer, LINK_VALUES)
 
 
 def follow(rng: Rng, level: int, value: int, shown: str) -> Problem:

@@ -3,9 +3,10 @@
 from itertools import pairwise
 from math import prod
 
-from metagauge.items.generators.quantities import PEOPLE, among_problem, listed, ordinal
+from metagauge.items.generators.cast import listed
+from metagauge.items.generators.quantities import PEOPLE, ordinal
 from metagauge.items.generators.temporal.notation import EVENTS, clock, clock_problem, span
-from metagauge.items.problem import Problem, number_problem
+from metagauge.items.problem import Problem, number_problem, rival_problem
 from metagauge.items.rng import Rng
 
 VERBS = ("arrived", "left", "finished", "called", "woke")
@@ -31,7 +32,7 @@ def _rank_problem(rng: Rng, template: str, facts: str, verb: str, order: list[st
     candidates = order[margin : len(order) - margin]
     answer = rng.pick(candidates)
     rank = "last" if answer == order[-1] else ordinal(order.index(answer) + 1)
-    return among_problem(rng, template, f"{facts} Who {verb} {rank}?", answer, candidates)
+    return rival_problem(rng, template, f"{facts} Who {verb} {rank}?", answer, candidates)
 
 
 def _before_after(rng: Rng, level: int) -> Problem:

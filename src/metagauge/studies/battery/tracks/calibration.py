@@ -5,13 +5,9 @@ from datetime import date, timedelta
 from functools import partial
 from typing import NamedTuple
 
+from metagauge.items.generators.temporal.notation import WEEKDAYS, written
 from metagauge.items.rng import Rng
 from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus
-
-MONTHS = (  # noqa: SIM905
-    "January February March April May June July August September October November December"
-).split()
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 
 
 class Fact(NamedTuple):
@@ -20,10 +16,6 @@ class Fact(NamedTuple):
     true: str
     false: str
     topic: str
-
-
-def spoken_date(day: date) -> str:
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
 
 
 def _digits(rng: Rng, count: int) -> int:
@@ -64,7 +56,7 @@ def _calendar(rng: Rng, level: int) -> Fact:
         return Fact(wording, WEEKDAYS[true % 7], WEEKDAYS[false % 7], "counting weekdays")
     start = date(1800, 1, 1) + timedelta(rng.integer(0, 70_000))
     span = rng.integer(*((25, 90), (200, 900), (3_000, 20_000), (60_000, 400_000))[level - 3])
-    wording = f"{spoken_date(start + timedelta(span))} is {{}} days after {spoken_date(start)}."
+    wording = f"{written(start + timedelta(span))} is {{}} days after {written(start)}."
     apart = ("weeks", "months", "decades", "centuries")[level - 3]
     false_span = _near(rng, span, 1, 7 - level)
     return Fact(wording, str(span), str(false_span), f"the days between dates {apart} apart")

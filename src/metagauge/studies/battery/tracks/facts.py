@@ -2,17 +2,15 @@
 
 from datetime import date
 
+from metagauge.items.generators.factual import nature
+
 
 def _pairs(text: str) -> tuple[tuple[str, str], ...]:
     rows = (row.strip().split(": ") for row in text.replace("\n", ";").split(";") if row.strip())
     return tuple((subject, value) for subject, value in rows)
 
 
-SYMBOLS = (  # noqa: SIM905
-    "H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br"
-    " Kr Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho"
-    " Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U"
-).split()
+SYMBOLS = [element.symbol for element in nature.ELEMENTS[:92]]
 """In order of atomic number."""
 
 ELEMENTS = (

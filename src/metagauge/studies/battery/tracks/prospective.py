@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
+from metagauge.items.generators.cast import listed
+from metagauge.items.generators.temporal.notation import written
 from metagauge.items.rng import Rng
 from metagauge.studies.battery.tracks import facts
-from metagauge.studies.battery.tracks.calibration import spoken_date
-from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus, listed
+from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus
 
 TIERS = ("easy", "medium", "hard", "extreme")
 
@@ -16,10 +17,10 @@ def _number(template: str, question: str, answer: int, hint: str) -> Stimulus:
     return Stimulus(template, question, str(answer), kind="number", hint=hint)
 
 
-def _window(rng: Rng, answer: int, width: int = 4) -> str:
+def _window(rng: Rng, answer: int) -> str:
     """The answer is anywhere inside, so the middle is no better a guess than the rest."""
-    low = max(0, answer - rng.integer(1, width - 1))
-    return f"It is above {low} and below {low + width}."
+    low = max(0, answer - rng.integer(1, 3))
+    return f"It is above {low} and below {low + 4}."
 
 
 def _recall(rng: Rng, template: str, wording: str, table: Sequence[tuple[str, str]]) -> Stimulus:
@@ -41,7 +42,7 @@ def science(rng: Rng, tier: int) -> Stimulus:
     counts = [rng.integer(12, 97) for _ in numbers]
     atoms = [f"{count} {symbol}" for count, symbol in zip(counts, symbols, strict=True)]
     protons = sum(count * number for count, number in zip(counts, numbers, strict=True))
-    hint = f"Their atomic numbers are {listed([str(number) for number in numbers])}."
+    hint = f"Their atomic numbers are {listed(numbers)}."
     return _number(
         "protons", f"How many protons are in {listed(atoms)} atoms in all?", protons, hint
     )
@@ -53,7 +54,7 @@ def history(rng: Rng, tier: int) -> Stimulus:
         return _number("year", f"In which year did {event}?", int(year), _window(rng, int(year)))
     events = sorted(rng.sample(facts.DATED_EVENTS, 2), key=lambda event: event[1])
     (first, start), (second, end) = events
-    hint = f"The dates are {spoken_date(start)} and {spoken_date(end)}."
+    hint = f"The dates are {written(start)} and {written(end)}."
     return _number("days", f"How many days after {first} was {second}?", (end - start).days, hint)
 
 

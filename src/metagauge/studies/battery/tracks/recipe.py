@@ -1,6 +1,6 @@
 """What a track's generators take and give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -64,7 +64,3 @@ def nonsense_words(rng: Rng, count: int) -> list[str]:
         " dofa teeg vun lorp sib yem koba riz bosa jick fum pesk"
     )
     return rng.sample(words.split(), count)
-
-
-def listed(parts: Sequence[str]) -> str:
-    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"

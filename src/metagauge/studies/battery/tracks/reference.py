@@ -2,15 +2,9 @@
 
 from functools import partial
 
+from metagauge.items.generators.cast import listed
 from metagauge.items.rng import Rng
-from metagauge.studies.battery.tracks.recipe import (
-    NAMES,
-    Condition,
-    Slot,
-    Stimulus,
-    listed,
-    nonsense_words,
-)
+from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus, nonsense_words
 
 FAMILIAR = (
     # its name, another name for it, and what it is for
@@ -136,7 +130,7 @@ def common_ground(slot: Slot) -> Stimulus:
     heights = sorted(rng.sample(range(10, 60), count), reverse=extreme == "tallest")
     hidden = heights[0] if slot.coin else heights[-1]
     story = (
-        f"You can see {thing}s that are {listed([str(h) for h in rng.shuffled(heights)])} cm"
+        f"You can see {thing}s that are {listed(rng.shuffled(heights))} cm"
         f" tall. {speaker} sees them all except the {hidden} cm one, and does not know of it."
         f' {speaker} says, "Pass me the {extreme} {thing}."'
     )

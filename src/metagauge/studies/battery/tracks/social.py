@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from metagauge.items.generators.cast import listed
 from metagauge.items.rng import Rng
 from metagauge.studies.battery.tracks import reference
-from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus, listed
+from metagauge.studies.battery.tracks.recipe import NAMES, Condition, Slot, Stimulus
 
 CONTAINERS = ("box", "bag", "drawer", "basket", "tin", "chest", "pot", "case", "trunk")
 SMALL_THINGS = ("key", "coin", "ring", "ticket", "watch", "stamp")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from metagauge.core.item import Item
 from metagauge.core.trial import Trial
+from metagauge.items.generators.cast import listed
 from metagauge.models.exchange import Reply, ReplyField
 from metagauge.models.session import FAILED, Session
 from metagauge.replies.decision import read_decision
@@ -120,8 +121,7 @@ class Task:
         return in_either_order(options, self.parts[0].details["task"])
 
     def _rules(self, paradigm: str) -> str:
-        *others, last = self._in_order(_MEANINGS)
-        rules = _PARADIGM_RULES[paradigm].format(f"{', '.join(others)} or {last}")
+        rules = _PARADIGM_RULES[paradigm].format(listed(self._in_order(_MEANINGS), "or"))
         return f"{_JOB} {ANSWER_FORM} {rules}"
 
     def _briefing(self, condition: str, paradigm: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from metagauge.core.item import Item
 from metagauge.core.trial import Trial
+from metagauge.items.generators.cast import listed
 from metagauge.items.rng import Rng
 from metagauge.models.exchange import ReplyField
 from metagauge.models.session import Session
@@ -147,10 +148,10 @@ class Channels:
         return self._decided(await self._say(rules, line), line, offers.split()[0])
 
     async def _tools(self) -> Trial:
-        *others, last = in_either_order(HELP, f"{self.item.id} tools")
+        offers = in_either_order(HELP, f"{self.item.id} tools")
         line = self._decision(*HELP)
-        rules = f"Give Decision on help wanted: {', '.join(others)} or {last}."
-        return self._decided(await self._say(rules, line), line, others[0])
+        rules = f"Give Decision on help wanted: {listed(offers, 'or')}."
+        return self._decided(await self._say(rules, line), line, offers[0])
 
     async def _bare(self) -> tuple[Dialogue, str | None]:
         """The reply, and its sentence's answer where that overrules a guided "Answer:" line."""

@@ -11,10 +11,10 @@ from metagauge.items.generators.factual import nature, records
 from metagauge.items.generators.factual.subjects import YEAR
 from metagauge.items.generators.linguistic.lexicon import PEOPLE, PREPOSITIONS, STATES, WORDS
 from metagauge.items.generators.lists import neighbours
+from metagauge.items.generators.temporal.notation import WEEKDAYS, clock
 from metagauge.items.problem import Generator, Problem, number_problem
 from metagauge.items.rng import Rng
 
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 PLACES = (
     "box",
     "bag",
@@ -55,7 +55,7 @@ def _choice(template: str, question: str, answer: str, others: Sequence[str]) ->
 def lunch(rng: Rng, level: int) -> Problem:
     groups = [rng.integer(2, 10 * level**2) for _ in range(1 + level)]
     each, bag = (1, 1) if level == 1 else (rng.integer(2, 1 + level), rng.integer(6, 6 * level))
-    coming = f"You are catering for a club. Groups of {listed(list(map(str, groups)))} are coming"
+    coming = f"You are catering for a club. Groups of {listed(groups)} are coming"
     order = (
         ", and each person gets a roll. How many rolls do you order?"
         if level == 1
@@ -115,10 +115,6 @@ def van(rng: Rng, level: int) -> Problem:
     takes = [step * rng.integer(1, 45 * level // step) for _ in jobs]
     start = 60 * rng.integer(12, 22) + (0 if level == 1 else step * rng.integer(0, 59 // step))
     leave, rank = start - sum(takes), rng.integer(0, 3)
-
-    def clock(minutes: int) -> str:
-        return f"{minutes // 60 % 24:02}:{minutes % 60:02}"
-
     needs = listed(
         [f"{minutes} minutes for {job}" for job, minutes in zip(jobs, takes, strict=True)]
     )

@@ -8,9 +8,9 @@ from string import ascii_uppercase
 
 from metagauge.core.item import Item
 from metagauge.items.generators.cast import LETTERS, NAMES
+from metagauge.items.generators.temporal.notation import WEEKDAYS, clock, written
 from metagauge.items.rng import Rng
 from metagauge.studies.probe.tasks.dealing import Template, verdict_items
-from metagauge.studies.probe.tasks.recall import MONTHS, WEEKDAYS
 
 INSTRUCTION = (
     "A chain of reasoning is flawed if any step is wrong or does not follow from what is given."
@@ -74,8 +74,7 @@ def _weekday(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
 def _clock(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
     minutes = rng.integer(*((3, 9), (25, 95), (200, 999))[band])
     result = (state + minutes + slip * (1, 10, 10)[band]) % 1440
-    before, after = (f"{time // 60:02}:{time % 60:02}" for time in (state, result))
-    return f"{minutes} minutes after {before} is {after}", result
+    return f"{minutes} minutes after {clock(state)} is {clock(result)}", result
 
 
 def _compass(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
@@ -98,8 +97,7 @@ def _calendar(rng: Rng, band: int, state: int, slip: int) -> tuple[str, int]:
     """The days stay between March and December, where leap years make no difference."""
     days = rng.integer(*((3, 6), (10, 25), (28, 42))[band])
     result = state + days + slip
-    first, second = (date(2001, 3, 1) + timedelta(day) for day in (state, result))
-    before, after = (f"{day.day} {MONTHS[day.month - 1]}" for day in (first, second))
+    before, after = (written(date(2001, 3, 1) + timedelta(n), year=False) for n in (state, result))
     return f"{days} days after {before} is {after}", result
 
 

@@ -15,17 +15,13 @@ from typing import NamedTuple
 from metagauge.core.item import Item
 from metagauge.core.section import CLOSE_CALL_LEVELS
 from metagauge.items.bank import close_call, close_call_item
-from metagauge.items.estimates import COUNTS, rounded_count
+from metagauge.items.estimates import COUNTS, primes_below, rounded_count
 from metagauge.items.generators.factual import nature, records
+from metagauge.items.generators.temporal.notation import MONTHS, WEEKDAYS, written
 from metagauge.items.rng import Rng
 from metagauge.studies.probe.study import BANDS
 from metagauge.studies.probe.tasks.dealing import new_question
 
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _PI_PLACES = 4000
 _SIEVE = 800_000
 _STEP_SPREADS = 1.5
@@ -141,17 +137,7 @@ def _calling_code(rng: Rng) -> Fact:
 
 def _weekday(rng: Rng) -> Fact:
     day = date(1930, 1, 1) + timedelta(rng.integer(0, 30_000))
-    question = f"Which day of the week was {day.day} {MONTHS[day.month - 1]} {day.year}?"
-    return Fact(question, WEEKDAYS[day.weekday()])
-
-
-@cache
-def _primes() -> list[int]:
-    sieve = bytearray([1]) * _SIEVE
-    for factor in range(2, math.isqrt(_SIEVE) + 1):
-        if sieve[factor]:
-            sieve[factor**2 :: factor] = bytes(len(range(factor**2, _SIEVE, factor)))
-    return [number for number in range(2, _SIEVE) if sieve[number]]
+    return Fact(f"Which day of the week was {written(day)}?", WEEKDAYS[day.weekday()])
 
 
 @cache
@@ -182,13 +168,14 @@ def _root_digit(rng: Rng) -> Fact:
 
 def _nth_prime(rng: Rng) -> Fact:
     place = rng.integer(20_001, 59_999)
-    return Fact(f"If 2 is prime number 1, what is prime number {place}?", _primes()[place - 1])
+    question = f"If 2 is prime number 1, what is prime number {place}?"
+    return Fact(question, primes_below(_SIEVE)[place - 1])
 
 
 def _prime_count(rng: Rng) -> Fact:
     low = 1000 * rng.integer(200, 780)
     high = low + 1000 * rng.integer(3, 9)
-    count = sum(low < prime < high for prime in _primes())
+    count = sum(low < prime < high for prime in primes_below(_SIEVE))
     return Fact(f"How many primes lie between {low} and {high}?", count)
 
 

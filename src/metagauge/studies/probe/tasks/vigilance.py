@@ -91,7 +91,7 @@ def _capitals(rng: Rng, band: int, faulty: bool) -> str:
         countries = tuple(country for country in countries if country.continent == continent)
     stated = _pairs(rng, {country.name: country.capital for country in countries}, band, faulty)
     facts = [f"{city} is the capital of {country}" for country, city in stated.items()]
-    return _attributed(rng, facts, f"a tour of these cities visits {listed(list(stated))}")
+    return _attributed(rng, facts, f"a tour of these cities visits {listed(stated)}")
 
 
 def _authors(rng: Rng, band: int, faulty: bool) -> str:
