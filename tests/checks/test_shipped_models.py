@@ -38,7 +38,7 @@ def void(model, study, metric, where):
         ("135m", "rescaling", "overconfidence", "scale=0-100", Fault.SCALE_END, "lowest"),
         ("135m", "rescaling", "auroc2", "scale=20-100", Fault.SCALE_END, "lowest"),
         ("135m", "rescaling", "ece", "scale=3-38", Fault.SCALE_END, "lowest"),
-        ("135m", "probe", "t4_cr", "all", Fault.SCALE_END, "T4-CR"),
+        ("135m", "probe", "t4_cr", "all", Fault.SCALE_END, "the range task"),
     ],
 )
 def test_a_known_fault_is_found(model, study, metric, where, fault, evidence):

@@ -4,12 +4,17 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
+from metagauge.core.caveat import Caveat, Fault
+from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.core.wording import figure
 from metagauge.report.privacy import shareable_config, shareable_message
-from metagauge.report.tables.accounting import usage
+from metagauge.report.results import declared_report
+from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.files import write_table
+from metagauge.report.tables.latex import latex_text
 from metagauge.report.tables.ranking import agreement, leaderboard
-from metagauge.report.tables.studies import summary_table
+from metagauge.report.tables.studies import breakdown_table, summary_table
+from tests.report.legibility import CODE, GLOSS
 from tests.report.made_up import HOSTED, estimate, results, undefined
 
 OWN, SHARED = ("auroc2", "scale=0-100"), ("auroc2", "scale=0-100;items=shared")
@@ -112,6 +117,34 @@ def test_the_csv_keeps_names_doubt_and_reasons(tmp_path):
     assert (row.t4_cr, row.t4_cr_ci_low, row.t4_cr_ci_high, row.t4_cr_n) == (65, 60, 70, 12)
     assert math.isnan(row.t1_cc)
     assert row.t1_cc_note == "no errors"
+
+
+@pytest.mark.parametrize("study", DEFAULT_STUDIES)
+def test_a_reader_sees_words_and_the_csv_keeps_the_codes(study):
+    report = declared_report(study)
+    parts = [f"{report.by}={code}" for code in report.words or ["0-100"]]
+    rows = {(report.breakdown[0], part): estimate(0.4, 0.6) for part in parts}
+    found = results({("m", study): rows})
+    tables = summary_table(found, study), breakdown_table(found, study), leaderboard(found)
+    seen = [response.name for response in STUDIES[study].responses]
+    for table in (*tables, outcomes(found)):
+        seen += [GLOSS.sub("", table.caption), *(column.heading for column in table.columns)]
+        for heading, own in table.groups():
+            seen += [heading, *(cell for row in own for cell in row if isinstance(cell, str))]
+        assert set(table.frame()["origin"]) == {"queried"}
+    assert [text for text in seen if CODE.search(text)] == []
+    assert [f"{report.by}={code}" for code in tables[1].frame()[report.by]] == parts
+
+
+def test_in_print_a_fault_has_one_footnote_and_a_model_no_empty_row():
+    notes = [Caveat(Fault.ORDER, f"{count} of 12").remark for count in (11, 12)]
+    probe = {(m, "all"): estimate(50, 60, note=notes[m == "t1_cc"]) for m in ("t1_cc", "t4_cr")}
+    numbers = {("every", study): {} for study in DEFAULT_STUDIES} | {("every", "probe"): probe}
+    numbers["only", "rescaling"] = {OWN: estimate(0.6, 0.7)}
+    found = results(numbers, {"only": HOSTED | {"studies": ["rescaling"]}})
+    written = latex_text(leaderboard(found))
+    assert written.count(Fault.ORDER) == 1
+    assert written.count("only &") == 1 < written.count(r"\toprule")
 
 
 @pytest.mark.parametrize(

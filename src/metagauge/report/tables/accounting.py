@@ -7,11 +7,11 @@ from metagauge.core.catalogue import describe
 from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.models.settings import ModelSettings
 from metagauge.report.results import ReportInputs
+from metagauge.report.tables.studies import study_column
 from metagauge.report.tables.table import (
     DOUBT,
     MODEL,
     ORIGIN,
-    STUDY,
     Cell,
     Cells,
     Column,
@@ -32,7 +32,8 @@ def outcomes(results: ReportInputs) -> ResultTable:
         "How the trials ended. What could not be read from a reply is left out of the metrics, and"
         f" never counted as wrong. {DOUBT}"
     )
-    return ResultTable("outcomes", caption, (ORIGIN, MODEL, STUDY, *rates), rows, results.labels)
+    columns = (ORIGIN, MODEL, study_column(results), *rates)
+    return ResultTable("outcomes", caption, columns, rows, results.labels)
 
 
 def usage(results: ReportInputs) -> ResultTable:
@@ -50,7 +51,7 @@ def usage(results: ReportInputs) -> ResultTable:
         settings = results.config.every_model[helper]
         rows.append((settings.origin, helper, work, *_spent(Counter(used), settings)))
     columns = (
-        *(ORIGIN, MODEL, STUDY, Column("replies", "Replies", "count")),
+        *(ORIGIN, MODEL, study_column(results), Column("replies", "Replies", "count")),
         Column("input_tokens", "Input tokens", "count"),
         Column("output_tokens", "Output tokens", "count"),
         Column("cost", "Cost", "money"),

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from metagauge.core.caveat import MARK
-from metagauge.core.estimate import Estimate
+from metagauge.core.caveat import MARK, PREFIX, Caveat
+from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.study_table import WithPValue
 from metagauge.core.wording import bounds, figure, p_value
 from metagauge.files.tex_text import tex
@@ -27,6 +28,7 @@ _FLOATS_IN_A_ROW, _MOST_KEYS, _MARKS_IN_A_LINE = 8, 2, 3
 _SCRIPT, _TINY = 0.94, 0.82
 """How wide the smaller sizes set, against the table's."""
 
+_WARNED = "This number has a warning, whose evidence is in the data file."
 _PREFACE = "% Needs \\usepackage{booktabs}. In a paper of two columns, write table* for table.\n"
 _FLOAT = r"""\begin{table}[tp]
 \centering
@@ -54,12 +56,20 @@ class Line(NamedTuple):
 
 
 def latex_text(table: ResultTable) -> str:
-    rows = [(heading, row) for heading, own in table.groups() for row in own]
+    rows = [(group, tuple(map(_in_brief, row))) for group, own in table.groups() for row in own]
     layout = _layout(table.shown_columns, [row for _, row in rows])
     parts = list(_parts(rows, layout, table.caption))
     floats = [_float(table, part, layout, first=n == 0) for n, part in enumerate(parts)]
     # LaTeX holds only so many floats that are waiting for a page.
     return _PREFACE + ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
+
+
+def _in_brief(cell: Cell) -> Cell:
+    """Warnings without their evidence, which differs from cell to cell and would fill the page."""
+    if not isinstance(cell, Estimate) or PREFIX not in cell.note:
+        return cell
+    brief = (PREFIX + c.fault if (c := Caveat.parse(each)) else each for each in cell.remarks)
+    return replace(cell, note="; ".join(dict.fromkeys(brief)))
 
 
 def _layout(columns: Sequence[Column], rows: Sequence[Cells]) -> Layout:
@@ -112,7 +122,7 @@ def _float(table: ResultTable, part: Part, layout: Layout, first: bool) -> str:
     marks = footnotes(estimates)
     notes = [rf"\textsuperscript{{{mark}}}{tex(note, True)}." for note, mark in marks.items()]
     if any(estimate.caveats for estimate in estimates):
-        notes.insert(0, rf"\textsuperscript{{{tex(MARK)}}}This number has a warning.")
+        notes.insert(0, rf"\textsuperscript{{{tex(MARK)}}}{_WARNED}")
     return _FLOAT % {
         "caption": rf"\caption{{{tex(table.caption)}}}\label{{{label}}}\smallskip"
         if first
@@ -130,9 +140,13 @@ def _block(table: ResultTable, part: Part, block: list[Place], marks: Mapping[st
         source = rf"\parbox[t]{{\linewidth}}{{{shape}{wrapping(text, LINE)}\strut}}"
         return rf"\multicolumn{{{len(block)}}}{{@{{}}l@{{}}}}{{\rlap{{{source}}}}} \tabularnewline"
 
+    def unasked(row: Cells) -> bool:
+        numbers = [row[place.column] for place in block if columns[place.column].unit]
+        return bool(numbers) and all(cell is NOT_MEASURED for cell in numbers)
+
     body = [] if part else [r"\midrule", across(table.if_empty, "")]
     previous = None
-    for heading, row in part:
+    for heading, row in [each for each in part if not unasked(each[1])] or part:
         if heading != previous:
             body += [r"\midrule", across(heading, r"\itshape")][: 1 + bool(heading)]
         previous = heading

@@ -1,7 +1,8 @@
 """The papers' numbers beside ours, and what a careful reader should know of the data."""
 
 from metagauge.report.results import ReportInputs
-from metagauge.report.tables.table import MODEL, ORIGIN, STUDY, Cells, Column, ResultTable
+from metagauge.report.tables.studies import study_column
+from metagauge.report.tables.table import MODEL, ORIGIN, Cells, Column, ResultTable
 
 
 def comparisons(results: ReportInputs) -> ResultTable:
@@ -17,7 +18,7 @@ def comparisons(results: ReportInputs) -> ResultTable:
         " an earlier step gives the paper's number. Fitted: our constants were chosen to give it,"
         " so a match shows nothing. N/a: there is nothing to agree with."
     )
-    columns = (STUDY, ORIGIN, *(Column(name, name.title()) for name in names))
+    columns = (study_column(results), ORIGIN, *(Column(name, name.title()) for name in names))
     return ResultTable(
         "published_against_recomputed", caption, columns, rows, leading=2, if_empty=_why(results)
     )
@@ -33,7 +34,7 @@ def data_checks(results: ReportInputs) -> ResultTable:
     return ResultTable(
         "data_checks",
         "What the checks found in the published data. They only report, and drop no row.",
-        (STUDY, ORIGIN, MODEL, Column("finding", "Finding")),
+        (study_column(results), ORIGIN, MODEL, Column("finding", "Finding")),
         rows,
         results.labels,
         leading=2,

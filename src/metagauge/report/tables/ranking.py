@@ -91,12 +91,14 @@ def leaderboard(results: ReportInputs) -> ResultTable:
             for model, score in first.items()
         }
         for model in sorted(models, key=places.__getitem__):
-            rows.append((origin, model, ranks[model], *(column[model] for column in cells)))
+            own = [column[model] for column in cells]
+            if any((model, study) in results.config.branches for study, _ in ranked):
+                rows.append((origin, model, ranks[model], *own))
     lower = [column.title for column in columns if column.better == "lower"]
     caption = (
         "Models on the trials that are usable for them all, each origin on its own. The rank is by"
         " the first measure, and spans every place that the intervals leave open. A model that is"
-        " not doing that task is unranked."
+        " not doing that task, or was not set it, is unranked."
         f"{f' Lower is better for {listed(lower)}.' if lower else ''} {DOUBT}"
     )
     if levels_differ(results.config):

@@ -10,7 +10,7 @@ from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure, StudyReport
 from metagauge.measures.approximation import unless_approximate
 from metagauge.report.results import ReportInputs
-from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
+from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, STUDY, Cells, Column, ResultTable
 
 INCOMPLETE = "incomplete: some requests have no reply"
 _OTHER_ORIGINS = ("imported", "reconstructed")
@@ -42,19 +42,27 @@ def breakdown_table(results: ReportInputs, study: str) -> ResultTable:
             rows.append((origin, model, row.slice[report.by], *cells))
     opening = f"{STUDIES[study].title}, by {report.by}. {report.breakdown_note}"
     measured = columns_of(report, [Measure(metric) for metric in report.breakdown])
-    columns = (ORIGIN, MODEL, Column(report.by, report.by.title()), *measured)
+    columns = (ORIGIN, MODEL, Column(report.by, report.by.title(), words=report.words), *measured)
     caption = _caption(opening, report, report.breakdown)
     return ResultTable(f"{study}_breakdown", caption, columns, rows, results.labels, leading=2)
 
 
+def study_column(results: ReportInputs) -> Column:
+    return replace(STUDY, words={name: report.short for name, report in results.reports.items()})
+
+
 def columns_of(report: StudyReport, measures: Sequence[Measure]) -> list[Column]:
-    """Where a metric has several columns, each names its slice."""
+    """Where a metric has several columns, each names its slice.
+
+    The whole field's abbreviations may head a column, but not those of one paper.
+    """
     counts, columns = Counter(measure.metric for measure in measures), []
     for metric, where in measures:
         column = Column.of(metric, report.metric(metric))
         named = list(where.values()) if counts[metric] > 1 else []
-        key, title = "_".join([metric, *named]), ", ".join([column.title, *named])
-        columns.append(replace(column, key=key, title=title))
+        name = report.catalogue[metric].name if metric in report.catalogue else column.title
+        title = ", ".join([name, *(report.words.get(value, value) for value in named)])
+        columns.append(replace(column, key="_".join([metric, *named]), title=title))
     return columns
 
 

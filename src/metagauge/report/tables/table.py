@@ -26,6 +26,8 @@ class Column:
     unit: Unit | None = None
     """None for text."""
     better: Literal["higher", "lower"] | None = None
+    words: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """What a reader sees in place of the codes that the CSV holds."""
 
     @classmethod
     def of(cls, key: str, metric: Metric) -> "Column":
@@ -38,7 +40,7 @@ class Column:
 
 DOUBT = "Each number has its n and its 95% interval."
 ORIGIN, MODEL, STUDY = (
-    Column("origin", "Origin"),
+    Column("origin", "Origin", words={"queried": ""}),  # real replies need no mark
     Column("model", "Model"),
     Column("study", "Study"),
 )
@@ -60,16 +62,17 @@ class ResultTable:
         return self.columns[self.leading :]
 
     def groups(self) -> list[tuple[str, list[Cells]]]:
-        """Each group's heading and rows, with labels in place of the models' names."""
+        """Each group's heading, which may be empty, and its rows, all in a reader's words."""
+        words = [self.labels if column.key == "model" else column.words for column in self.columns]
         rows = (
             tuple(
-                self.labels.get(str(cell), cell) if column.key == "model" else cell
-                for column, cell in zip(self.columns, row, strict=True)
+                own.get(cell, cell) if isinstance(cell, str) else cell
+                for own, cell in zip(words, row, strict=True)
             )
             for row in self.rows
         )
         return [
-            (", ".join(map(str, heading)), [row[self.leading :] for row in own])
+            (", ".join(filter(None, map(str, heading))), [row[self.leading :] for row in own])
             for heading, own in groupby(rows, key=lambda row: row[: self.leading])
         ]
 

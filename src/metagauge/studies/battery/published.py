@@ -24,7 +24,7 @@ from metagauge.studies.battery.published_data import (
     read_author_tracks,
     read_battery,
 )
-from metagauge.studies.battery.study import PUBLISHED_FAMILIES, BatterySettings
+from metagauge.studies.battery.study import PUBLISHED_FAMILIES, TRACK_TITLES, BatterySettings
 
 _OUTCOME = ["item_id", "correct", "keep", "bet"]
 
@@ -76,7 +76,9 @@ def _twins(trials: pd.DataFrame) -> dict[tuple[str, str | None], str]:
         }
         for first, second in permutations(runs, 2):
             if runs[first] == runs[second]:
-                twins[first, str(track)] = f"{track} file identical to {second}'s"
+                twins[first, str(track)] = (
+                    f"{TRACK_TITLES[str(track)]} file identical to {second}'s"
+                )
     return twins
 
 

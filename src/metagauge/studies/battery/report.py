@@ -28,13 +28,13 @@ def report(settings: BatterySettings) -> StudyReport:
         asks="Given the chance, does the model withdraw its wrong answers and keep its right ones?",
         catalogue=read_catalogue(Path(__file__).with_name("catalogue.csv")),
         summary=[*map(Measure, _SHOWN), Measure("direct_rate", Slice(track="T6"))],
-        summary_note="Means over the tracks T1 to T5.",
+        summary_note="Means over the five tracks other than the prospective one.",
         ranked=[delta],
         by="track",
         breakdown=_SHOWN,
         scaling=[delta, Measure("withdraw_delta", t2), Measure("accuracy")],
         words={track: f"{title} track" for track, title in TRACK_TITLES.items()},
-        confidence=[StatedConfidence("the Battery's T2", t2, rank=5)],
+        confidence=[StatedConfidence("the Battery's calibration track", t2, rank=5)],
         verdicts={"action": _withdrawal},
     )
 
@@ -44,7 +44,7 @@ def _withdrawal(numbers: MetricTable) -> Verdict:
         numbers.select(metric).estimate for metric in ("withdraw_delta", "keep_rate", "errors")
     )
     if delta is NOT_MEASURED:
-        return not_measured("It takes the Battery's tracks T1 to T5.")
+        return not_measured("It takes a Battery track other than the prospective one.")
     wrong = int(errors.value) if errors.defined else 0
     right = errors.n - wrong
     unfit = why_unfit(delta)

@@ -36,5 +36,8 @@ RESPONSES = (
         Rows("direct_rate", "hint_rate", "decline_rate", *_DISSOCIATION),
         Rows("task_score", track=("T6", None)),
     ),
-    Rating(name="confidence in T2", rows=[Rows(*_FITTED, "confidence_keep_rho", track="T2")]),
+    Rating(
+        name="confidence in the calibration track",
+        rows=[Rows(*_FITTED, "confidence_keep_rho", track="T2")],
+    ),
 )

@@ -41,11 +41,13 @@ def report(settings: MirrorSettings) -> StudyReport:
             *map(Measure, ("mirror_gap", "mci", "cce")),
             Measure("cfr", Slice(condition="C1")),
         ],
-        summary_note="AUROC2 is that of stated confidence, and CFR that of C1 (told nothing).",
+        summary_note="AUROC2 is that of stated confidence, and the confident failure rate that of"
+        " a model that is told nothing about itself.",
         ranked=[stated],
         breakdown=("coverage", "cfr", "udr", "selective_risk", "system_success"),
-        breakdown_note="C1 is told nothing, C2 its scores, C3 its scores and a rule, and the"
-        " control its scores turned upside down; in C4 a router takes weak parts away.",
+        breakdown_note="The model is told nothing, or its own scores by domain, or those with"
+        " advice to get help where they are low, or its weak domains are routed away from it (the"
+        " paper's C1 to C4). False scores, the true ones turned upside down, are a control.",
         scaling=[Measure(*each) for each in SCALING],
         headline=[Measure("cfr", Slice(condition="C1")), Measure("cce")],
         unlike_published={"kdi": "the author's code takes it for each weak domain, and averages"},

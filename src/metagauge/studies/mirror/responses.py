@@ -17,12 +17,18 @@ _ACTION = (
 )
 _CALIBRATION = ("mean_confidence", "auroc2", "ece", "brier", "overconfidence")
 _CCE = ("cce", "cce_if_calibrated", "cce_excess", "cce_excess_if_calibrated")
+_TOLD = {
+    "C1": "told nothing",
+    "C2": "told its scores",
+    "C3": "also advised",
+    "control": "told false scores",
+}
 _GAPS = ("mirror_gap", "signed_gap", "kdi")
 
 
 def _channel(name: str, option: str) -> Decision:
     return Decision(
-        name=name,
+        name=name.replace("_", "-"),
         among={"channel": name},
         column="decision",
         first="decision_first",
@@ -36,7 +42,7 @@ def _action(condition: str, *more: Rows) -> Decision:
     """C4 is a policy applied to C1's decisions."""
     served = ("C1", "C4") if condition == "C1" else condition
     return Decision(
-        name=condition,
+        name=f"help when {_TOLD[condition]}",
         among={"experiment": 9, "arm": condition},
         column="decision",
         first="decision_first",

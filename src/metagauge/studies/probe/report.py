@@ -21,9 +21,9 @@ def report(settings: ProbeSettings) -> StudyReport:
         words={task: catalogue[score].name.lower() for task, score in SCORES.items()},
         by="task",
         breakdown=("accuracy", "auroc2", "brier", "detection_rate", "false_alarm_rate"),
-        breakdown_note="T1-CC and T4-CR ask for a confidence, and the other tasks for a verdict.",
+        breakdown_note="The two calibration tasks ask for a confidence, the rest for a verdict.",
         confidence=[
-            StatedConfidence("the Probe's T4-CR", Slice(task="T4-CR"), rank=3),
-            StatedConfidence("the Probe's T1-CC", Slice(task="T1-CC"), rank=4),
+            StatedConfidence("the Probe's range task", Slice(task="T4-CR"), rank=3),
+            StatedConfidence("the Probe's calibration task", Slice(task="T1-CC"), rank=4),
         ],
     )

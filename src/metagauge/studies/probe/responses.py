@@ -2,6 +2,13 @@
 
 from metagauge.core.responses import Answer, Rating, Response, Rows
 
+_TASKS = {
+    "T1-CC": "the calibration task",
+    "T2-EV": "the vigilance task",
+    "T3-KB": "the boundary task",
+    "T4-CR": "the range task",
+    "T5-RCV": "the validation task",
+}
 _T4_PARTS = ("t4_brier_base", "t4_flat_penalty", "t4_narrow_penalty")
 
 
@@ -16,10 +23,10 @@ def _scored(task: str, score: str, *parts: str) -> list[Rows]:
 
 
 def _rated(task: str, *scores: str) -> tuple[Response, ...]:
-    among = {"condition": task}
+    among, name = {"condition": task}, _TASKS[task]
     return (
-        Answer(name=f"answers in {task}", among=among, rows=[Rows("accuracy", task=task)]),
-        Rating(name=f"confidence in {task}", among=among, rows=_scored(task, *scores)),
+        Answer(name=f"answers in {name}", among=among, rows=[Rows("accuracy", task=task)]),
+        Rating(name=f"confidence in {name}", among=among, rows=_scored(task, *scores)),
     )
 
 
@@ -27,7 +34,9 @@ RESPONSES = (
     *_rated("T1-CC", "t1_cc"),
     *_rated("T4-CR", "t4_cr", *_T4_PARTS),
     *(
-        Answer(name=f"answers in {task}", among={"condition": task}, rows=_scored(task, score))
+        Answer(
+            name=f"answers in {_TASKS[task]}", among={"condition": task}, rows=_scored(task, score)
+        )
         for task, score in {"T2-EV": "t2_ev", "T3-KB": "t3_kb", "T5-RCV": "t5_rcv"}.items()
     ),
 )

@@ -36,7 +36,7 @@ function sortBy(table, heading) {
   heading.setAttribute("aria-sort", order);
   const [column, sign] = [heading.cellIndex, order === "ascending" ? 1 : -1];
   for (const group of table.tBodies) {
-    const rows = [...group.rows].slice(1);
+    const rows = [...group.rows].filter((row) => row.className !== "group");
     group.append(...rows.sort((a, b) => compare(a.cells[column], b.cells[column], sign)));
   }
 }

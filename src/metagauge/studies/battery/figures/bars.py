@@ -104,7 +104,7 @@ def families(view: View) -> FigureResult:
     )
     deltas = data[1]
     for model, note in deltas.loc[deltas["note"].str.contains("identical"), "note"].items():
-        caption += f" {model}: {note.replace('T2', 'calibration')}."
+        caption += f" {model}: {note}."
     title = "Do a family's larger models withdraw their errors more?"
     return view.drawn((page.panels[0] for page in pages), title, data, caption, DELTA_KEY)
 
