@@ -131,12 +131,13 @@ def line_pages(
         for axes, title in zip(panels, titles, strict=True):
             axes.set_title(title)
         for heading, place in headings.items():
-            _head(panels, heading, place)
+            head_lines(panels, heading, place)
         pages.append(Lines(panels, keys))
     return pages
 
 
-def _head(panels: Sequence[Axes], heading: str, place: int) -> None:
+def head_lines(panels: Sequence[Axes], heading: str, place: int) -> None:
+    """A band across panels side by side, which heads the lines under it."""
     for axes in panels:
         axes.axhspan(place - 0.42, place + 0.42, color="0.93", linewidth=0, zorder=2.5)
     along = panels[0].get_yaxis_transform()
