@@ -15,7 +15,7 @@ from metagauge.core.estimate import Estimate, Flags, Floats, Ints
 from metagauge.errors import UserError
 from metagauge.measures.diagnosis import why_differences_untested
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
-from metagauge.stats.cell_counts import CellCounts, tally
+from metagauge.stats.cell_counts import MIN_CLUSTERS, CellCounts, tally
 from metagauge.stats.permutation import paired_mean_p
 from metagauge.stats.rates import cell_rate, rate_difference
 
@@ -50,6 +50,14 @@ def tally_trials(
         families=None if families is None else families[rows],
         items=None if items is None else items[rows],
     )
+
+
+def clusters(trials: pd.DataFrame) -> Ints:
+    """For each row, a number from 0 for the trials that `tally_trials` keeps together."""
+    items = _labels(trials, "item_id", None)
+    families = _labels(trials, "family", items)
+    labels = items if families is None or len(np.unique(families)) < MIN_CLUSTERS else families
+    return np.arange(len(trials)) if labels is None else np.unique(labels, return_inverse=True)[1]
 
 
 def with_numbered_clusters(trials: pd.DataFrame) -> pd.DataFrame:

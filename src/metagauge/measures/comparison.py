@@ -34,7 +34,7 @@ _MEASURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "ece": calibration.ece,
     "brier": calibration.brier,
 }
-_SIDES = ("first of the pair", "second of the pair")
+SIDES = ("first of the pair", "second of the pair")
 COMPARED = ("accuracy", "auroc2", "meta_i", "m_ratio", "ece", "brier")
 
 
@@ -121,7 +121,7 @@ def _compared(rated: Rated, names: list[str], resampling: Resampling) -> dict[st
 def _why_not(name: str, rated: Rated) -> str:
     if rated.n == 0:
         return "no shared trials with a confidence"
-    for side, (table, levels) in zip(_SIDES, rated.observed, strict=True):
+    for side, (table, levels) in zip(SIDES, rated.observed, strict=True):
         why = why_unfitted if name == "m_ratio" else why_undefined
         if reason := why(name, table, levels, QUARTILES):
             return f"{reason} ({side})"
@@ -130,7 +130,7 @@ def _why_not(name: str, rated: Rated) -> str:
 
 def _p_value(name: str, rated: Rated, resampling: Resampling) -> Estimate:
     """Swap each item's two (correctness, confidence) pairs, once the two scales are comparable."""
-    for side, observed in zip(_SIDES, rated.observed, strict=True):
+    for side, observed in zip(SIDES, rated.observed, strict=True):
         if reason := why_untested(name, *observed):
             return Estimate.undefined(f"{reason} ({side}), too few for a test", rated.n)
     pairs = rated.resampled

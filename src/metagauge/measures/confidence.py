@@ -118,8 +118,9 @@ def _auroc2(rated: Rated, value: float, draws: Floats) -> Estimate:
 def _ece(rated: Rated, gaps: Floats, draws: Floats) -> Estimate:
     ((table, levels),) = rated.observed
     value = float(np.abs(gaps).sum())
-    below, above = calibration.ece_deviations(table, levels, draws - gaps[:, None])
+    changes = draws - gaps[:, None]
+    spread = changes.std(axis=1, keepdims=True)
+    below, above = calibration.ece_deviations(table, levels, changes, spread)
     lower, upper = (interval(value, value + side, rated.trials) for side in (below, above))
-    floor = calibration.ece_noise_floor(table, levels)
-    note = f"perfect calibration would score about {floor:.2g} here" if value < 2 * floor else ""
+    note = calibration.floor_note(value, table, levels)
     return replace(upper, ci_low=lower.ci_low).clipped(0.0, 1.0).noted(note)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,27 @@ class Rated:
                 confidence[usable] = coarsened(confidence[usable], _GROUPS[len(frames)])
             coarse = tallied()
         return cls(exact, coarse, bool(stimuli), note)
+
+    @classmethod
+    def within(cls, frames: Sequence[pd.DataFrame], groups: Sequence["pd.Series[Any]"]) -> "Rated":
+        """The whole part of a level is its group's number, and the rest its rank in that group."""
+        usable = np.ones(len(frames[0]), dtype=bool)
+        for frame, group in zip(frames, groups, strict=True):
+            usable &= frame[["confidence", "correct"]].notna().all(axis=1).to_numpy()
+            usable &= (group.notna() & ~group.isin([""])).to_numpy()
+        frames = [frame[usable] for frame in frames]
+        codes = [pd.factorize(group[usable].to_numpy(), sort=True)[0] for group in groups]
+        ranks = [
+            frame["confidence"].groupby(code).rank(pct=True).to_numpy() / 2
+            for frame, code in zip(frames, codes, strict=True)
+        ]
+        grades = [numbers(frame, "correct") == 1 for frame in frames]
+        exact, coarse = tally_trials(frames[0], *np.add(codes, ranks), *grades), None
+        if len(exact.counts) > _MAX_CELLS:
+            steps = 2 * _GROUPS[len(frames)]
+            grouped = np.floor(np.multiply(ranks, steps)) / steps
+            coarse = tally_trials(frames[0], *np.add(codes, grouped), *grades)
+        return cls(exact, coarse, False, SYMMETRIC)
 
     @property
     def n(self) -> int:

@@ -6,9 +6,10 @@ An `influence` is a measure's derivative by each count, from which a test gets a
 import math
 
 import numpy as np
+from scipy.sparse import csc_array
 from scipy.special import gammaln, ndtri
 
-from metagauge.core.estimate import TAIL, Floats
+from metagauge.core.estimate import TAIL, Floats, Ints
 from metagauge.stats.sums import running_sum
 
 BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no score interval as well
@@ -20,6 +21,16 @@ def auroc2(table: Floats) -> Floats:
     return np.asarray((right * _share_below(wrong)).sum(axis=0) / right.sum(axis=0))
 
 
+def auroc2_within(table: Floats, groups: Ints) -> Floats:
+    """AUROC2 over the pairs within a group. The levels are in order of their `groups`, from 0."""
+    right, wrong = table.sum(axis=1)
+    members = csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
+    rights, wrongs = members @ right, members @ wrong
+    won = np.einsum("ld,ld->d", right, running_sum(wrong) - wrong / 2)
+    across = (rights * (running_sum(wrongs) - wrongs)).sum(axis=0)
+    return np.asarray((won - across) / (rights * wrongs).sum(axis=0))
+
+
 def auroc2_with_influence(table: Floats) -> tuple[Floats, Floats]:
     counts = table.sum(axis=1)
     placements = np.stack([_share_below(counts[1]), 1 - _share_below(counts[0])])
@@ -28,14 +39,15 @@ def auroc2_with_influence(table: Floats) -> tuple[Floats, Floats]:
     return value, ((placements - value) / totals)[:, None]
 
 
-def auroc2_score_bounds(table: Floats) -> tuple[float, float]:
+def auroc2_score_bounds(table: Floats, value: float | None = None) -> tuple[float, float]:
     """Newcombe's score interval for one table, with the usual allowance for ties.
 
-    It keeps its width when a few errors all fall at one end, as a bootstrap's does not.
+    It keeps its width when a few errors all fall at one end, as a bootstrap's does not. It is
+    around the table's AUROC2, unless another `value` is given.
     """
     right, wrong = table.sum(axis=(1, 2, 3))
     shares = table.sum(axis=(0, 1, 3)) / (right + wrong)
-    value, truth = auroc2(table)[0], np.linspace(0, 1, 10_001)
+    value, truth = auroc2(table)[0] if value is None else value, np.linspace(0, 1, 10_001)
     skew = (1 - truth) / (2 - truth) + truth / (1 + truth)
     variance = truth * (1 - truth) * (1 + ((right + wrong) / 2 - 1) * skew) / (right * wrong)
     variance *= 1 - np.sum(shares**3)
