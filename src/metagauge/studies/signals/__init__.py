@@ -1,0 +1,1 @@
+"""Which signal of confidence tells best when a model is wrong."""
