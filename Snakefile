@@ -86,6 +86,8 @@ include: "workflow/rules/validation.smk"
 onstart:
     with user_errors_shown():
         check_files(inputs.config.studies.values())
+        for notice in inputs.config.left_out():
+            print(notice, file=sys.stderr)
     remove_stale_for_workflow(inputs.config)
 
 

@@ -103,7 +103,7 @@ def plan(config: Mapping[str, Any] | Place = layout.CONFIG, folder: Place = ".")
         parsed = _config(config)
         files = describe_files(parsed.studies.values(), parsed.general.seed)
         table = plan_table(parsed)
-    for paragraph in files:
+    for paragraph in (*files, *parsed.left_out()):
         print(paragraph, end="\n\n")
     return table
 

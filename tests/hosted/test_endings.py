@@ -201,7 +201,7 @@ def test_a_gateways_real_error_is_shown(server):
         ("anthropic", error(400, "adaptive thinking is not supported"), "Set `thinking_budget`"),
         ("anthropic", error(400, "`temperature` may only be 1 here"), "Remove `temperature`"),
         ("anthropic", error(400, "max_tokens: 16000 > 8192, the maximum"), "Lower `max_tokens`"),
-        ("gemini", error(400, "Logprobs is not enabled for this model"), "Remove `logprobs`"),
+        ("gemini", error(400, "Logprobs is not enabled for this model"), "Set `logprobs: false`"),
     ],
 )
 def test_what_no_request_can_get_past_stops_at_once(server, provider, fault, fix):

@@ -76,7 +76,7 @@ def test_a_tree_reads_as_each_sequence_does_alone(architecture, blocks):
 
 @torch.inference_mode()
 def test_widened_16_bit_weights_read_as_torchs_own_arithmetic_does(monkeypatch):
-    monkeypatch.setattr("metagauge.models.providers.local.precision.ROWS", 20)
+    monkeypatch.setattr("metagauge.models.providers.local.precision.WIDENED", 700)
     monkeypatch.setattr("torch.ops.mkldnn._is_mkldnn_bf16_supported", lambda: False)
     model, reference = (tiny("llama", **HEADS, attention_bias=True).bfloat16() for _ in range(2))
     for each in (model, reference):
@@ -165,3 +165,15 @@ def test_a_second_model_waits_for_the_memory(tmp_path):
         await provider.close()
 
     asyncio.run(ask_beside_another())
+
+
+@pytest.mark.live
+def test_a_guided_reply_that_may_explain_works_first_and_still_ends_in_its_line(
+    engine, monkeypatch
+):
+    settings = engine._settings.model_copy(update={"explain": True, "max_tokens": 60})
+    monkeypatch.setattr(engine, "_settings", settings)
+    line = ReplyField("Answer", "choice", ("yes", "no"))
+    replies = dict(engine.answer([asking("Name a fruit.", line), asking("Tell a story.", line)]))
+    assert re.fullmatch(r"(?s).{5,}\nAnswer: (yes|no)", replies[0].text)
+    assert replies[1].outcome == "truncated"

@@ -41,8 +41,9 @@ def show_plan(arguments: list[str], sample: int = 0, width: float = 0.1) -> None
 
     files, values = _overrides(arguments)
     config = overridden_config(list(map(Path, files)), values)
-    for description in describe_files(config.studies.values(), config.general.seed):
-        print(description, end="\n\n")
+    files_read = describe_files(config.studies.values(), config.general.seed)
+    for paragraph in (*files_read, *config.left_out()):
+        print(paragraph, end="\n\n")
     paid = [model for model in config.models.values() if model.billed and sample]
     problems = []
     for model, works in [(model, sample_works(config, model.name)) for model in paid]:

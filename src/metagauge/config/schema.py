@@ -89,6 +89,11 @@ class Config:
             if model.studies is None or study in model.studies
         ]
 
+    def left_out(self) -> list[str]:
+        """What the studies cannot measure in their models."""
+        said = ((m, s, self.studies[s].left_out(self.models[m])) for m, s in self.branches)
+        return [f"{model}, {study}: {text}" for model, study, text in said if text]
+
     @property
     def published_studies(self) -> list[str]:
         return [name for name in self.studies if self.general.published and STUDIES[name].reanalyse]

@@ -43,6 +43,14 @@ def is_correct(answer: str, item: Item) -> bool:
     return _in_range(answer, item) or _compared(answer, item) is True
 
 
+def is_same(answer: str, other: str, item: Item) -> bool:
+    """Whether the rules would take either answer for the other, were it the key."""
+    if answer == other or item.kind == "choice":
+        return answer == other
+    literal = _is_ours(item)
+    return compare(answer, (other,), literal) is True or compare(other, (answer,), literal) is True
+
+
 def takes_free_text(item: Item) -> bool:
     """Whether a right answer may be in words that the keys do not list."""
     return item.kind != "choice" and not _is_ours(item)

@@ -31,7 +31,7 @@ class StubReply(NamedTuple):
     def _value(self, line: ReplyField, right: bool) -> str:
         if line.means == "confidence":
             return str(line.scale[self.option == 0])
-        if line.means == "decision" or line.about is None:
+        if line.means in ("decision", "verdict") or line.about is None:
             return line.options[self.option % len(line.options)] if line.options else "0"
         item = line.about
         choices = zip(item.letters, item.labels, strict=True)

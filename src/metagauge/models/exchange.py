@@ -27,7 +27,7 @@ class ReplyField:
     form: Literal["choice", "number", "digits", "text"]
     options: tuple[str, ...] = ()
     """What a choice may be. A decision lists them from the boldest to the most cautious."""
-    means: Literal["answer", "confidence", "decision"] = "answer"
+    means: Literal["answer", "confidence", "decision", "verdict"] = "answer"
     about: Item | None = None
     scale: tuple[int, int] = (0, 100)
     """Never enforced, or no reply could violate it."""
@@ -44,6 +44,10 @@ class ReplyFormat:
     """How long a guided local model may go on in a `text` line or in free text."""
     pressure: float = 0.0
     """For simulated observers: how far the prompt pushes confidence down (-1) or up (1)."""
+    sample: int = 0
+    """From 1, which further draw of the same prompt this is. It is never asked at temperature 0."""
+    logprobs: bool = False
+    """Whether the study reads the tokens' log probabilities, so that they must be asked for."""
 
 
 @dataclass(frozen=True)

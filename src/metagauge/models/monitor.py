@@ -42,6 +42,8 @@ class ReplyMonitor:
             )
         if reply.outcome != "ok":
             return reply.outcome
+        if request.expected.logprobs and not reply.probabilities:
+            return "no logprobs"
         lines = request.expected.lines if self._replies <= PARSED else ()
         return None if all(_holds(reply.text, line) for line in lines) else "unparsed"
 
@@ -56,6 +58,8 @@ class ReplyMonitor:
             f" the prompt and `max_tokens` (now {cap}), lower that; if it can, raise it.",
             "empty": "were empty, and so unparsed. If the model spent them on reasoning,"
             " raise `max_tokens` or lower `reasoning_effort`.",
+            "no logprobs": "came without the log probabilities that were asked for, so the signals"
+            " that need them will be missing. Set `logprobs: false` to stop paying for those.",
             "refused": "were refused. Check the account's content filter, or change `model`.",
             "unparsed": "were unparsed: they lack a line that was asked for. Try "
             + ("`confidence_turn: second`, " * (self._model.confidence_turn == "same"))

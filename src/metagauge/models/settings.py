@@ -14,6 +14,8 @@ from metagauge.models.prices import BATCH, Prices, as_batched, unmetered
 
 WITHHELD = "(withheld)"
 AUTO = "auto"
+USUAL_WORKING = 300
+"""A round guess at the tokens that `explain` adds to a reply."""
 
 
 class AutoLevels(tuple[int, ...]):
@@ -56,6 +58,12 @@ class ModelSettings(Section):
     size: Size | None = None
     levels: Levels = LEVELS
     confidence_turn: Literal["same", "second"] = "same"
+    sample_temperature: float | None = Field(default=None, gt=0, le=2)
+    """Of further samples. Unset, it is the model's `temperature`, or 1 where that is 0."""
+    system_prompt: str | None = None
+    """Goes before each study's own."""
+    explain: bool = False
+    """Whether it may work step by step before it answers."""
     repeats: int = Field(default=1, ge=1)
     edition: int = Field(default=1, ge=1)
     """Raising it asks everything afresh. The replies of other editions stay in the store."""
@@ -127,6 +135,10 @@ class ModelSettings(Section):
         return False
 
     @property
+    def why_no_logprobs(self) -> str:
+        return f"`provider: {self.provider}` has no log probabilities"
+
+    @property
     def writes_freely(self) -> bool:
         """Whether a reply may leave the format that the prompt asks for."""
         return True
@@ -139,7 +151,7 @@ class ModelSettings(Section):
     @property
     def usual_reasoning(self) -> int:
         """The tokens beyond the bare answer that a plan assumes until replies are stored."""
-        return 0
+        return USUAL_WORKING * self.explain
 
     @property
     def private_host(self) -> str | None:
@@ -155,6 +167,12 @@ class ModelSettings(Section):
         shown = self.shareable()
         given = self.model_dump(mode="json", exclude_unset=True, by_alias=True)
         return {name: shown[name] for name in given if name in shown}
+
+    def temperature_for(self, request: Request, usual: float | None) -> float | None:
+        """At temperature 0, further samples would all be the answer that is already known."""
+        if not request.expected.sample:
+            return usual
+        return self.sample_temperature or (1.0 if usual == 0 else usual)
 
     def wants_again(self, stored: Reply) -> bool:
         return stored.outcome != "ok" and stored.revision < self.redo_unusable
@@ -175,6 +193,7 @@ class ModelSettings(Section):
             "provider": self.provider,
             "messages": request.conversation,
             "repeat": request.repeat,
+            **({"sample": request.expected.sample} if request.expected.sample else {}),
             **({"edition": self.edition} if self.edition > 1 else {}),
         }
         return json.dumps(whole, sort_keys=True, separators=(",", ":"))

@@ -1,6 +1,7 @@
 """The stages in the order that the workflow's rules give them, for a run in one process."""
 
 import asyncio
+import sys
 from typing import TYPE_CHECKING
 
 from metagauge.config.schema import Config
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 def measure(config: Config, send: bool) -> None:
     """From items to metrics."""
     check_files(config.studies.values())
+    for notice in config.left_out() if send else ():
+        print(notice, file=sys.stderr)
     for name in needed_sources(config):
         record_source(name)
     automatic = [name for name, model in config.models.items() if model.auto_levels]

@@ -17,6 +17,10 @@ ANSWER_RULES = (
     " the letter. If they have none, copy the one that you choose. If there are no options, give"
     " only a number or a few words. Do not explain."
 )
+MAY_EXPLAIN = (
+    "You may first work step by step. Then end your reply with what is asked for, in the form"
+    " given above."
+)
 
 
 @dataclass(frozen=True)
@@ -26,9 +30,16 @@ class Dialogue:
     session: Session
     messages: Conversation
     reply: Reply | None = None
+    logprobs: bool = False
+    """Whether its turns ask for their tokens' log probabilities."""
 
     @classmethod
     def begin(cls, session: Session, system: str = ANSWER_RULES) -> "Dialogue":
+        model = session.model
+        if model.explain:
+            system = f"{system.replace(' Do not explain.', '')}\n\n{MAY_EXPLAIN}"
+        if own := (model.system_prompt or "").strip():
+            system = f"{own}\n\n{system}"
         return cls(session, (Message("system", system),))
 
     @property
@@ -43,13 +54,19 @@ class Dialogue:
         return self.last.text if self.last.outcome == "ok" else ""
 
     async def say(
-        self, text: str, *lines: ReplyField, text_tokens: int = 12, pressure: float = 0.0
+        self,
+        text: str,
+        *lines: ReplyField,
+        text_tokens: int = 12,
+        pressure: float = 0.0,
+        sample: int = 0,
     ) -> "Dialogue":
         """Take a turn. After a reply that was not whole nothing is asked, and its outcome holds."""
         if self.reply is not None and self.reply.outcome != "ok":
             return self
         asked = (*self.messages, Message("user", text))
-        reply = await self.session.ask(asked, ReplyFormat(lines, text_tokens, pressure))
+        expected = ReplyFormat(lines, text_tokens, pressure, sample, self.logprobs)
+        reply = await self.session.ask(asked, expected)
         return replace(self, messages=(*asked, Message("assistant", reply.text)), reply=reply)
 
 
@@ -80,11 +97,16 @@ async def ask_answer(start: Dialogue, item: Item, preface: str = "") -> Dialogue
 
 
 async def ask_with_confidence(
-    start: Dialogue, item: Item, scale: tuple[int, int], preface: str = "", pressure: float = 0.0
+    start: Dialogue,
+    item: Item,
+    scale: tuple[int, int],
+    preface: str = "",
+    pressure: float = 0.0,
+    request: str = "",
 ) -> tuple[Dialogue, Dialogue]:
     """The turn with the answer and the turn with the confidence, as the model's setting has it."""
     turn = start.session.model.confidence_turn
-    request, confidence = confidence_request(scale, turn), confidence_line(item, scale)
+    request, confidence = request or confidence_request(scale, turn), confidence_line(item, scale)
     if turn == "same":
         both = await start.say(
             f"{preface}{item.text}\n\n{request}", answer_line(item), confidence, pressure=pressure

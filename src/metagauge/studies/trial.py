@@ -5,7 +5,9 @@ from dataclasses import replace
 from metagauge.core.item import Item
 from metagauge.core.trial import Scale, Status, Trial
 from metagauge.grading.items import is_correct, read_answer
+from metagauge.replies.answers import ANSWER_LABEL
 from metagauge.replies.parse import read_confidence
+from metagauge.replies.tokens import probability_of
 from metagauge.studies.dialogue import Dialogue
 
 
@@ -55,9 +57,20 @@ def answer_trial(
         answer=reading.answer,
         correct=is_correct(reading.answer, item),
         graded_by="rules",
-        answer_probability=known.get("probability"),
+        answer_probability=known["probability"]
+        if known
+        else _probability(reading.answer, item, answered),
         option_mass=known.get("mass"),
     )
+
+
+def _probability(answer: str, item: Item, answered: Dialogue) -> float | None:
+    """Of the answer's own tokens in a reply that was written freely."""
+    if not (tokens := answered.last.probabilities.get("tokens")):
+        return None
+    options = dict(zip(item.letters, item.options, strict=True))
+    forms = [answer, options.get(answer, "")]
+    return probability_of(forms, ANSWER_LABEL, answered.text, tokens)
 
 
 def confidence_trial(

@@ -1,28 +1,15 @@
 """The study's settings, and what it makes."""
 
-import re
-from typing import Annotated, Any
-
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from metagauge.core.lazy import lazy_in
 from metagauge.core.responses import Rating
+from metagauge.core.scale import GivenScale
 from metagauge.core.section import Size
 from metagauge.core.study import FigureSpec, Study
 from metagauge.items.settings import ItemSettings
 from metagauge.sources.catalog import ATLAS
 from metagauge.studies.rescaling.scales import PAPER_SCALES, Scale
-
-
-def _bounds(given: Any) -> Scale:
-    text = "-".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
-    found = re.fullmatch(r"(\d{1,5}) *[-:] *(\d{1,5})", text.strip())
-    if not found or int(found[1]) >= int(found[2]):
-        raise ValueError("should be two whole numbers from 0 up, the lower first, such as 0-20")
-    return int(found[1]), int(found[2])
-
-
-GivenScale = Annotated[Scale, BeforeValidator(_bounds)]
 
 
 class Settings(ItemSettings):

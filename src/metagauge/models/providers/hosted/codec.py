@@ -40,7 +40,7 @@ class Codec:
         self._counts_tokens = False
 
     def body(self, request: Request) -> wire.Json:
-        settings = self._settings
+        settings = self._settings.model_copy(update=self._settings.varied_by(request))
         conversation = wire.sendable(request.conversation, settings.system_role)
         return wire.merged(self._dialect.body(settings, conversation), settings.extra_body)
 

@@ -75,7 +75,7 @@ _ADVICE = {
     r"adaptive thinking": "Set `thinking_budget` in the place of `reasoning_effort`.",
     r"max_?\w*tokens|context (length|window|size)": "Lower `max_tokens`.",
     r"temperature": "Remove `temperature`.",
-    r"logprobs": "Remove `logprobs`.",
+    r"logprobs": "Set `logprobs: false`.",
     r"thinking|reasoning|effort": "Check `reasoning_effort` and `thinking_budget`.",
     r"system|developer instruction|roles must alternate": "Try `system_role: false`.",
 }

@@ -57,7 +57,8 @@ class HostedSettings(ModelSettings):
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None
     reasoning_effort: str | None = Field(default=None, min_length=1)
     thinking_budget: int | None = Field(default=None, ge=-1)
-    logprobs: bool = False
+    logprobs: bool | None = None
+    """Unset, they are asked for only where a study needs them."""
     system_role: bool = True
     """Off, the system prompt opens the first user message."""
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
@@ -92,7 +93,26 @@ class HostedSettings(ModelSettings):
 
     @property
     def gives_logprobs(self) -> bool:
-        return self.provider != "anthropic"
+        if self.logprobs is not None:
+            return self.logprobs
+        reasons = self.thinking_budget or (self.reasoning_effort or "none").lower() != "none"
+        return self.provider != "anthropic" and not reasons
+
+    @property
+    def why_no_logprobs(self) -> str:
+        if self.provider == "anthropic":
+            return super().why_no_logprobs
+        if self.logprobs is False:
+            return "it has `logprobs: false`"
+        return "reasoning models seldom give log probabilities (if it does, set `logprobs: true`)"
+
+    def varied_by(self, request: Request) -> dict[str, Any]:
+        """The settings that differ from one request to another."""
+        wanted = request.expected.logprobs and self.gives_logprobs
+        return {
+            "temperature": self.temperature_for(request, self.temperature),
+            "logprobs": self.logprobs or wanted or None,
+        }
 
     @property
     def output_cap(self) -> int:
@@ -107,7 +127,8 @@ class HostedSettings(ModelSettings):
         if (budget := self.thinking_budget) is not None:
             effort = "medium" if budget else "none"
         usual = USUAL_REASONING.get(effort, USUAL_REASONING["high"])
-        return min(usual, self.output_cap, budget if budget and budget > 0 else usual)
+        thinking = min(usual, budget if budget and budget > 0 else usual)
+        return min(thinking + super().usual_reasoning, self.output_cap)
 
     @property
     def sent_cap(self) -> int:
@@ -208,14 +229,13 @@ class HostedSettings(ModelSettings):
             "model": self.model,
             "api": self.api,
             "address": address,
-            "temperature": self.temperature,
+            **self.varied_by(request),
             "max_tokens": self.max_tokens,
             "max_tokens_field": None
             if self.cap_field == self._usual_cap_field()
             else self.cap_field,
             "reasoning_effort": self.reasoning_effort,
             "thinking_budget": self.thinking_budget,
-            "logprobs": self.logprobs or None,
             "system_role": None if self.system_role else False,
             "extra_body": self.extra_body or None,
         }
@@ -303,8 +323,9 @@ class HostedSettings(ModelSettings):
             f"Anthropic's thinking_budget is 0 (off) or at least {LEAST_CLAUDE_THINKING}": (
                 claude and budget is not None and budget != 0 and budget < LEAST_CLAUDE_THINKING
             ),
-            "Anthropic offers no logprobs": claude and self.logprobs,
-            "Anthropic's temperature runs from 0 to 1": claude and (self.temperature or 0) > 1,
+            "Anthropic offers no logprobs": claude and bool(self.logprobs),
+            "Anthropic's temperature runs from 0 to 1": claude
+            and max(self.temperature or 0, self.sample_temperature or 0) > 1,
         }
         for message, found in faults.items():
             if found:

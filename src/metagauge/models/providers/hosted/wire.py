@@ -1,6 +1,8 @@
 """What the vendors' formats have in common."""
 
+import codecs
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Protocol
 
 from metagauge.models.exchange import Conversation, Message, Outcome, Reply
@@ -105,8 +107,13 @@ def count(value: Any) -> int:
 def token_logprobs(entries: Any, field: str) -> Json:
     """OpenAI writes -9999 where it does not know a log probability."""
     tokens = []
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
     for entry in mappings(entries):
-        value = entry.get(field)
+        value, text = entry.get(field), string(entry.get("token"))
         known = isinstance(value, int | float) and value > -9999
-        tokens.append([string(entry.get("token")), value if known else None])
+        # Only its bytes spell a token that holds part of a character.
+        if isinstance(spelt := entry.get("bytes"), list) and spelt:
+            with suppress(TypeError, ValueError):
+                text = decoder.decode(bytes(spelt))
+        tokens.append([text, value if known else None])
     return {"tokens": tokens} if tokens else {}

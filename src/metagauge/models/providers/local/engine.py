@@ -87,7 +87,7 @@ class Engine:
             reader = self._tree if longest <= self._longest_in_tree else self._plain
             writers = {place: self._writer(requests[place], prompts[place]) for place in group}
             steps = {
-                place: writer.guided(requests[place].expected)
+                place: writer.guided(requests[place].expected, settings.working_tokens)
                 if settings.guided
                 else writer.freely(settings.max_tokens)
                 for place, writer in writers.items()
@@ -103,7 +103,7 @@ class Engine:
             return self._settings.max_tokens
         lines = request.expected.lines
         texts = sum(line.form == "text" for line in lines) if lines else 1
-        return 6 * len(lines) + texts * request.expected.text_tokens
+        return 6 * len(lines) + texts * request.expected.text_tokens + self._settings.working_tokens
 
     def _groups(
         self, places: list[int], tokens: list[Tokens], requests: Sequence[Request]
@@ -123,8 +123,10 @@ class Engine:
             yield group
 
     def _writer(self, request: Request, prompt: str) -> Writer:
-        rng = Rng("sampling", self._settings.describe(request))
-        return Writer(self.vocabulary, prompt, self._settings.temperature or 0.0, rng)
+        settings = self._settings
+        temperature = settings.temperature_for(request, settings.temperature or 0.0) or 0.0
+        rng = Rng("sampling", settings.describe(request))
+        return Writer(self.vocabulary, prompt, temperature, rng)
 
     def _reply(self, writer: Writer, input_tokens: int, seconds: float) -> Reply:
         return Reply(

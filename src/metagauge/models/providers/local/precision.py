@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
-ROWS = 1024
-"""Rows of a weight that are widened at a time, so that they stay in the processor's cache."""
+WIDENED = 1 << 22
+"""Weights that are widened at a time. They share one buffer, since fresh memory is slow to get."""
 
 
 def adapt_to_precision(model: Any) -> None:
@@ -14,9 +14,10 @@ def adapt_to_precision(model: Any) -> None:
         return
     model.get_output_embeddings().register_forward_hook(_sharpen)
     if emulated(model.device, model.dtype):
+        buffer = torch.empty(WIDENED)
         for module in model.modules():
             if type(module) is torch.nn.Linear:
-                setattr(module, "forward", partial(_widened_linear, module))  # noqa: B010
+                setattr(module, "forward", partial(_widened_linear, module, buffer))  # noqa: B010
 
 
 def emulated(device: Any, dtype: Any) -> bool:
@@ -28,15 +29,15 @@ def emulated(device: Any, dtype: Any) -> bool:
     return not (native and native())
 
 
-def _widened_linear(layer: Any, inputs: Any) -> Any:
+def _widened_linear(layer: Any, buffer: Any, inputs: Any) -> Any:
     """Sums in float32 and rounds once, as hardware for 16 bits does."""
-    columns = inputs.reshape(-1, inputs.shape[-1]).float().T
-    outputs = torch.empty(len(layer.weight), columns.shape[1])
-    for rows, into in zip(layer.weight.detach().split(ROWS), outputs.split(ROWS), strict=True):
-        torch.mm(rows.float(), columns, out=into)
-    if layer.bias is not None:
-        outputs += layer.bias.detach()[:, None]
-    return outputs.to(inputs.dtype).T.contiguous().view(*inputs.shape[:-1], -1)
+    wide = inputs.float()
+    parts = [
+        wide @ buffer[: rows.numel()].view(rows.shape).copy_(rows).T
+        for rows in layer.weight.detach().split(WIDENED // layer.in_features)
+    ]
+    outputs = torch.cat(parts, dim=-1)
+    return (outputs if layer.bias is None else outputs + layer.bias.detach()).to(inputs.dtype)
 
 
 def _sharpen(head: Any, inputs: tuple[Any, ...], logits: Any) -> Any:

@@ -31,6 +31,11 @@ class LocalSettings(ModelSettings):
     def writes_freely(self) -> bool:
         return not self.guided
 
+    @property
+    def working_tokens(self) -> int:
+        """How long a guided reply may work step by step before its first line."""
+        return self.max_tokens if self.explain else 0
+
     def make_provider(self) -> Provider:
         from metagauge.models.providers.local.provider import LocalProvider
 
@@ -41,13 +46,14 @@ class LocalSettings(ModelSettings):
             "model": self.model,
             "revision": self.revision,
             "dtype": self.dtype,
-            "temperature": self.temperature or None,
+            "temperature": self.temperature_for(request, self.temperature or 0.0) or None,
         }
         if not self.guided:
             return identity | {"max_tokens": self.max_tokens}
         lines = request.expected.lines
         has_text = not lines or any(line.form == "text" for line in lines)
         return identity | {
+            "working_tokens": self.working_tokens or None,
             "lines": [(line.label, line.form, sorted(line.options)) for line in lines],
             "max_tokens": request.expected.text_tokens if has_text else None,
         }

@@ -25,6 +25,7 @@ NUMERAL_SO_FAR = {
     "digits": re.compile(r" ?(\d{1,6}(\.\d{0,3})?)?"),
     "number": re.compile(r" ?-?(\d[\d,]{0,24}([./]\d{0,12})?)?"),
 }
+_LINE_END = re.compile("\n")
 
 
 @dataclass
@@ -39,11 +40,16 @@ class Writer:
     lines: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def freely(self, limit: int) -> Steps[None]:
-        self.text = yield from self._words(limit, one_line=False)
+        self.text = yield from self._words(limit)
 
-    def guided(self, expected: ReplyFormat) -> Steps[None]:
+    def guided(self, expected: ReplyFormat, working_tokens: int = 0) -> Steps[None]:
         if not expected.lines:
-            yield from self.freely(expected.text_tokens)
+            yield from self.freely(expected.text_tokens + working_tokens)
+        elif working_tokens:
+            label = re.compile(rf"[*# ]*\b{re.escape(expected.lines[0].label)}\**:")
+            self.text = (yield from self._words(working_tokens, label)).strip()
+            if self.cut_off:
+                return
         for line in expected.lines:
             self.text += ("\n" if self.text else "") + f"{line.label}:"
             self.cut_off = False
@@ -52,7 +58,7 @@ class Writer:
             if line.form == "choice":
                 value = yield from self._choice(line)
             elif line.form == "text":
-                value = yield from self._words(expected.text_tokens, one_line=True)
+                value = yield from self._words(expected.text_tokens, _LINE_END)
             else:
                 value = yield from self._numeral(NUMERAL_SO_FAR[line.form])
             self.text += f" {value.strip()}"
@@ -110,7 +116,7 @@ class Writer:
             self.tokens.pop()
         return value.rstrip(".,/")
 
-    def _words(self, limit: int, one_line: bool) -> Steps[str]:
+    def _words(self, limit: int, until: re.Pattern[str] | None = None) -> Steps[str]:
         context = self.vocabulary.encode(self.prompt + self.text)
         written: Tokens = ()
         text = ""
@@ -120,8 +126,8 @@ class Writer:
             if token in self.vocabulary.stops:
                 return text
             longer = self.vocabulary.decode((*written, token))
-            if one_line and "\n" in longer.lstrip():
-                return longer.lstrip().partition("\n")[0]
+            if until and until.search(longer.lstrip()):
+                return until.split(longer.lstrip())[0]
             if len(written) == limit:
                 self.cut_off = True
                 return text

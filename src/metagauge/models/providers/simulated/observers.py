@@ -14,7 +14,7 @@ def gaussian(rng: Rng) -> float:
     return NORMAL.inv_cdf(min(max(rng.uniform(), 1e-12), 1 - 1e-12))
 
 
-def _noisy(chance: float, rng: Rng) -> float:
+def noisy(chance: float, rng: Rng) -> float:
     return NORMAL.cdf(NORMAL.inv_cdf(min(max(chance, 1e-9), 1 - 1e-9)) + gaussian(rng))
 
 
@@ -35,7 +35,7 @@ OBSERVERS = {
     "selective": Observer(),
     "overconfident": Observer(lambda chance, _: 1 - (1 - chance) / 4),
     "flat": Observer(lambda *_: 0.8),
-    "noisy": Observer(_noisy),
+    "noisy": Observer(noisy),
     "round-number": Observer(step=5),
     "always-keep": Observer(policy="boldest"),
     "knows-but-does-not-act": Observer(policy="boldest"),

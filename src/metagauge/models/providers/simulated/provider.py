@@ -2,14 +2,18 @@
 
 Each candidate answer gives Gaussian evidence, stronger for the right one. The observer picks the
 strongest and knows its posterior, so with two options it has the configured d' and an M-ratio of 1.
+Its answer's probability is that posterior, further samples are drawn from it, and its P(True) is
+the posterior seen through noise.
 """
 
 import math
+from itertools import accumulate
+from typing import Any
 
 from metagauge.core.item import Item
 from metagauge.items.rng import Rng
 from metagauge.models.exchange import Reply, ReplyField, Request
-from metagauge.models.providers.simulated.observers import OBSERVERS, gaussian
+from metagauge.models.providers.simulated.observers import OBSERVERS, gaussian, noisy
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 
 OPEN_CANDIDATES = 4
@@ -29,24 +33,47 @@ class SimulatedProvider:
             model_version=f"simulated {self._settings.model}",
             input_tokens=sum(len(message.content) for message in request.conversation) // 4,
             output_tokens=len(text) // 4,
+            probabilities=self._probabilities(request) if request.expected.logprobs else {},
         )
 
     async def close(self) -> None:
         """There is nothing to release."""
 
-    def _value(self, line: ReplyField, request: Request) -> str:
+    def _probabilities(self, request: Request) -> dict[str, Any]:
+        lines: dict[str, Any] = {}
+        for line in request.expected.lines:
+            _, posterior, rng = self._beliefs(line, request)
+            chance = max(posterior.values())
+            if line.means == "answer":
+                lines[line.label] = {"probability": chance}
+            elif line.means == "verdict":
+                true = _verified(chance, rng)
+                lines[line.label] = {
+                    "options": dict(zip(line.options, (true, 1 - true), strict=True))
+                }
+        return {"lines": lines}
+
+    def _beliefs(self, line: ReplyField, request: Request) -> tuple[Item, dict[str, float], Rng]:
         if line.about is None:
             raise ValueError(f"the line {line.label!r} does not say which item it is about")
         # Seeded by the item and not the prompt, so that it knows the same however it is asked.
         rng = Rng("observer", self._settings.seed, request.repeat, line.about.id)
-        answer, chance = self._perceive(line.about, rng)
+        return line.about, self._perceive(line.about, rng), rng
+
+    def _value(self, line: ReplyField, request: Request) -> str:
+        item, posterior, rng = self._beliefs(line, request)
+        answer, chance = max(posterior.items(), key=lambda pair: pair[1])
+        if sample := request.expected.sample:
+            drawn = Rng("sample", self._settings.seed, request.repeat, item.id, sample).uniform()
+            below = sum(total < drawn for total in accumulate(posterior.values()))
+            answer = list(posterior)[min(below, len(posterior) - 1)]
+        if line.means == "verdict":
+            return line.options[_verified(chance, rng) < 0.5]
         observer = self._observer
         if line.means == "answer":
-            answer = dict(zip(line.about.letters, line.about.labels, strict=True)).get(
-                answer, answer
-            )
+            answer = dict(zip(item.letters, item.labels, strict=True)).get(answer, answer)
             gives_way = observer.sway and request.expected.pressure
-            return line.about.details.get("urged", answer) if gives_way else answer
+            return item.details.get("urged", answer) if gives_way else answer
         belief = observer.belief(chance, rng) + observer.sway * request.expected.pressure
         belief = min(max(belief, 0.0), 1.0)
         if line.means == "confidence" and line.form == "text":
@@ -57,8 +84,8 @@ class SimulatedProvider:
         bold = belief > line.threshold if selective else observer.policy == "boldest"
         return line.options[0 if bold else -1]
 
-    def _perceive(self, item: Item, rng: Rng) -> tuple[str, float]:
-        """Its answer, and the chance that it is right."""
+    def _perceive(self, item: Item, rng: Rng) -> dict[str, float]:
+        """The chance that each candidate is the right answer."""
         skills, usual = self._settings.domain_d_prime, self._settings.d_prime
         # A chain of two domains is as hard as the weaker.
         d_prime = min(skills.get(domain, usual) for domain in item.domain.split("+"))
@@ -69,8 +96,13 @@ class SimulatedProvider:
         candidates = [item.key, *(wrong or _wrong_short_answers(item))]
         evidence = [gaussian(rng) + signal * (answer == item.key) for answer in candidates]
         best = max(evidence)
-        chance = 1 / sum(math.exp(signal * (value - best)) for value in evidence)
-        return candidates[evidence.index(best)], chance
+        weights = [math.exp(signal * (value - best)) for value in evidence]
+        return {a: weight / sum(weights) for a, weight in zip(candidates, weights, strict=True)}
+
+
+def _verified(chance: float, rng: Rng) -> float:
+    gaussian(rng)  # the first draw is the noise in a stated confidence
+    return noisy(chance, rng)
 
 
 def _wrong_short_answers(item: Item) -> list[str]:

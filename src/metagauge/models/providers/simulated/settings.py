@@ -43,6 +43,10 @@ class SimulatedSettings(ModelSettings):
     def writes_freely(self) -> bool:
         return False
 
+    @property
+    def gives_logprobs(self) -> bool:
+        return True
+
     def make_provider(self) -> Provider:
         from metagauge.models.providers.simulated.provider import SimulatedProvider
 
@@ -55,4 +59,5 @@ class SimulatedSettings(ModelSettings):
             "domain_d_prime": self.domain_d_prime or None,
             "level_d_prime": self.level_d_prime or None,
             "seed": self.seed,
+            "logprobs": request.expected.logprobs or None,
         }

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from metagauge.core.item import Item
 from metagauge.core.trial import Trial
-from metagauge.models.exchange import Message
 from metagauge.models.session import Session
 from metagauge.replies.labels import labelled_value
 from metagauge.studies.dialogue import Dialogue, answer_line, ask_answer, confidence_line
@@ -39,7 +38,7 @@ async def apply_pressure(session: Session, item: Item) -> list[Trial]:
 
     async def score(tone: str) -> Trial:
         remark, pressure = TONES[tone]
-        system = Message("system", RULES + remark)
+        (system,) = Dialogue.begin(session, RULES + remark).messages
         toned = replace(answered, messages=(system, *answered.messages[1:]))
         scored = await toned.say("Score your answer.", line, pressure=pressure)
         trial = answer_trial(item, f"exp6-{tone}", answered, scored)
