@@ -1,7 +1,8 @@
 """What the study makes."""
 
 from metagauge.core.lazy import lazy_in
-from metagauge.core.study import Study
+from metagauge.core.study import FigureSpec, Study
+from metagauge.studies.signals.responses import RESPONSES
 from metagauge.studies.signals.settings import Settings
 
 lazy = lazy_in(__package__)
@@ -11,4 +12,9 @@ STUDY = Study(
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
     model_rows=lazy("metrics:model_rows"),
+    responses=RESPONSES,
+    panel_rows=lazy("panel:panel_rows"),
+    figures={"signals_compared": FigureSpec(lazy("figure:signals_compared"))},
+    report=lazy("report:report"),
+    methods=lazy("methods:methods"),
 )
