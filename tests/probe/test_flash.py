@@ -74,6 +74,14 @@ def test_other_constants_move_the_reconstruction_and_the_caption_says_so(tmp_pat
     assert "67 (published: 41) on calibration range" in drawn.caption
 
 
+def test_the_printed_steps_add_up(tmp_path):
+    drawn = STUDY.figures["flash_decomposition"].draw(findings_of([], tmp_path), Style())
+    texts = [text.get_text().replace("\u2212", "-") for text in drawn.figure.axes[0].texts]
+    *steps, last = map(int, texts[:6])
+    assert sum(steps) == last == 41
+    assert "47-point gap" in texts
+
+
 def test_degenerate_models_are_drawn_with_their_reasons(tmp_path):
     runs = [
         run_of("always-confident", "smoke", resamples=20, d_prime=0.1),

@@ -8,21 +8,25 @@ from pathlib import Path
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.metric_table import MetricTable, resting_on
-from metagauge.core.study import STUDIES
+from metagauge.core.study import STUDIES, FigureSpec
 from metagauge.pipeline.metrics import read_metrics
 from metagauge.pipeline.published import gather, read_published
 from metagauge.pipeline.trial_files import read_trials
 from metagauge.plotting.saving import save_figure
-from metagauge.plotting.style import FigureResult, Style
+from metagauge.plotting.style import FigureResult, NothingToDrawError, Style
 from metagauge.report.levels import EXPLANATION, labels, levels_differ
 from metagauge.studies.analysis_data import FigureInputs
 
 
-def style_of(config: Config) -> Style:
-    """Colours follow the order of `models`, so hiding one model recolours no other."""
-    given, names = config.general.figures, dict(labels(config))
-    if len({config.models[name].origin for name in config.shown}) > 1:  # else the title says it
-        for name, model in config.models.items():
+def style_of(config: Config, study: str | None = None) -> Style:
+    """Colours follow the order of `models`, so hiding one model recolours no other.
+
+    Names are marked only for what sets them apart from those of the study's other models.
+    """
+    own = config.only(studies=[study]) if study else config
+    given, names = config.general.figures, dict(labels(own))
+    if len({own.models[name].origin for name in own.shown}) > 1:  # else the title says it
+        for name, model in own.models.items():
             if model.origin != "queried":
                 names[name] = f"{names.get(name, name)} ({model.origin})"
     models = tuple(config.models)
@@ -46,7 +50,7 @@ def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureR
         {name: own.models[name] for name in own.shown},
         {name: table for each in reanalyses for name, table in each.tables.items()},
     )
-    drawings = _drawings(study, config.figure_names(study), inputs, style_of(config))
+    drawings = _drawings(study, config.figure_names(study), inputs, style_of(config, study))
     asked = {frozenset(ids) for _, ids in inputs.trials.groupby("model")["item_id"]}
     if len(asked) > 1 and levels_differ(own.only(own.shown)):
         ours = drawings.keys() & STUDIES[study].figure_names()
@@ -55,7 +59,7 @@ def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureR
 
 
 def study_figures(config: Config, study: str) -> None:
-    save_figures(config, study_drawings(config, study), layout.path(layout.FIGURES))
+    save_figures(config, study_drawings(config, study), layout.path(layout.FIGURES), study)
 
 
 def model_figures(config: Config, model: str, place: int) -> None:
@@ -72,10 +76,14 @@ def model_figures(config: Config, model: str, place: int) -> None:
 
 
 def save_figures(
-    config: Config, drawings: Mapping[str, Callable[[], FigureResult]], folder: Path
+    config: Config,
+    drawings: Mapping[str, Callable[[], FigureResult]],
+    folder: Path,
+    study: str | None = None,
 ) -> None:
+    style = style_of(config, study)
     for name, draw in drawings.items():
-        save_figure(draw, folder / name, config.general.figures.formats, style_of(config))
+        save_figure(draw, folder / name, config.general.figures.formats, style)
 
 
 def _with_levels_explained(draw: Callable[[], FigureResult]) -> FigureResult:
@@ -87,8 +95,10 @@ def _drawings(
     study: str, names: Iterable[str], inputs: FigureInputs, style: Style
 ) -> dict[str, Callable[[], FigureResult]]:
     own = [row for row in inputs.metrics if not {"items", "versus_model"} & row.slice.keys()]
-    specs = {name: STUDIES[study].figures[name] for name in names}
-    return {
-        name: partial(resting_on, () if spec.published else own, partial(spec.draw, inputs, style))
-        for name, spec in specs.items()
-    }
+
+    def draw(spec: FigureSpec) -> FigureResult:
+        if not (spec.published or inputs.models):
+            raise NothingToDrawError("none of `figures.models` takes this study.")
+        return resting_on(() if spec.published else own, partial(spec.draw, inputs, style))
+
+    return {name: partial(draw, STUDIES[study].figures[name]) for name in names}

@@ -26,13 +26,15 @@ def scaling_drawings(config: Config) -> dict[str, Callable[[], FigureResult]]:
     metrics = scaling.comparable(everyone, reports, sizes)
     offered = scaling.all_panels(metrics, reports)
     headline = scaling.headline_panels(offered, reports)
-    if texts := config.general.figures.scaling:
+    texts = config.general.figures.scaling or ()
+    if texts := [text for text in texts if text.partition(".")[0] in config.studies]:
         named = dict.fromkeys(scaling.named_panel(text, everyone, offered) for text in texts)
         headline = [each for each in named if metrics.select(*each.measure, study=each.study)]
 
     def draw(panels: list[scaling.Panel], title: str) -> FigureResult:
         drawn = scaling.scaling_curves(metrics, reports, sizes, style_of(config), panels, title)
-        sized = config.only(name for _, name in sizes if name in config.shown)
+        ours = set(drawn.data["model"][drawn.data["origin"].ne("published")])
+        sized = config.only(name for name in config.shown if name in ours)
         if not levels_differ(sized):
             return drawn
         marks = "; ".join(labels(sized)[name] for name in sized.models)

@@ -94,4 +94,4 @@ def draw(config: Config, name: str) -> "Figure":
     if name in config.scaling_names:
         return drawn_in_style(scaling_drawings(config)[name], style_of(config)).figure
     study = next(study for study in config.studies if name in config.figure_names(study))
-    return drawn_in_style(study_drawings(config, study)[name], style_of(config)).figure
+    return drawn_in_style(study_drawings(config, study)[name], style_of(config, study)).figure

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FixedFormatter, Formatter, FuncFormatter
 
-from metagauge.core.caveat import MARK, Caveat, Fault
+from metagauge.core.caveat import INHERITED, MARK, Caveat, Fault
 from metagauge.core.metric_table import Row
 from metagauge.core.wording import listed
 from metagauge.plotting.fonts import SMALL, line_count, wrapped
@@ -21,18 +21,21 @@ def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> Figu
     """`rows` are those that were looked up to draw it."""
     data = drawn.data
     shown = set(data["model"]) if "model" in data else None
-    found: dict[str, dict[Fault, Caveat]] = {}
+    by_row: dict[str, dict[Fault, Caveat]] = {}
     for row in rows:
         if shown is None or row.model in shown:
             for caveat in row.estimate.caveats:
-                found.setdefault(row.model, {}).setdefault(caveat.fault, caveat)
-    if not found:
+                own = by_row.setdefault(row.model, {})
+                if own.setdefault(caveat.fault, caveat).inherited and not caveat.inherited:
+                    own[caveat.fault] = caveat
+    if not by_row:
         return drawn
-    in_full = {model: listed([str(c) for c in own.values()]) for model, own in found.items()}
+    found = _by_culprit(by_row)
     marked = _marker([style.label(model) for model in found])
     for page in drawn.pages:
         _mark_names(page, marked)
-    sentences = [f"{style.label(model)} {text}." for model, text in in_full.items()]
+    sentences = [f"{style.label(model)} {listed(own.values())}." for model, own in found.items()]
+    in_full = {model: listed(map(str, own.values())) for model, own in by_row.items()}
     warning = " ".join(sentences) if shown is None else data["model"].map(in_full).fillna("")
     caption = " ".join([drawn.caption, f"{MARK} Warning:", *sentences])
     return replace(
@@ -45,14 +48,31 @@ def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> Figu
     )
 
 
-def _footnote(found: dict[str, dict[Fault, Caveat]], style: Style) -> str:
-    """Who has each fault or, where that would crowd the figure, the faults alone."""
-    named = {f: [style.label(model) for model, own in found.items() if f in own] for f in Fault}
-    named = {fault: names for fault, names in named.items() if names}
-    text = " ".join([MARK, *(f"{', '.join(names)}: {fault}." for fault, names in named.items())])
+def _by_culprit(by_row: dict[str, dict[Fault, Caveat]]) -> dict[str, dict[Fault, str]]:
+    """A number that spans models has their faults, and it is they who are named."""
+    found: dict[str, dict[Fault, str]] = {}
+    every = [(model, caveat) for model, own in by_row.items() for caveat in own.values()]
+    for model, caveat in sorted(every, key=lambda pair: pair[1].inherited):
+        if caveat.inherited:
+            for culprit in re.split(", | and ", caveat.evidence.removeprefix(INHERITED)):
+                found.setdefault(culprit, {}).setdefault(caveat.fault, caveat.fault)
+        else:
+            found.setdefault(model, {})[caveat.fault] = str(caveat)
+    return found
+
+
+def _footnote(found: dict[str, dict[Fault, str]], style: Style) -> str:
+    """Each model once with its faults or, where that would crowd the figure, the faults alone."""
+    place = {model: number for number, model in enumerate(style.models)}
+    alike: dict[str, list[str]] = {}
+    for model in sorted(found, key=lambda model: place.get(model, len(place))):
+        faults = "; ".join(fault for fault in Fault if fault in found[model])
+        alike.setdefault(faults, []).append(style.label(model))
+    text = " ".join([MARK, *(f"{listed(names)}: {faults}." for faults, names in alike.items())])
     if line_count(wrapped(text, style.room, SMALL)) <= _MOST_LINES:
         return text
-    return f"{MARK} This model {', or '.join(named)}. See the caption."
+    seen = (fault for fault in Fault if any(fault in own for own in found.values()))
+    return f"{MARK} Warnings, given by model in the caption: {'; '.join(seen)}."
 
 
 def _marker(names: list[str]) -> Callable[[str], str]:

@@ -32,6 +32,7 @@ from metagauge.stats.ratings import CALIBRATION_BINS, equal_width_bins
 NO_TRIALS = "there are no trials with a stated confidence."
 _ANSWERS = {"right": RIGHT, "wrong": WRONG, "ungraded": GREY}
 _ROUND: Look = {"color": "0.85", "linewidth": 0.5}
+_CALIBRATED = dot("_", "black", markersize=7, markeredgewidth=0.8, zorder=3)
 _LEAST_PEAK, _FEW_ANSWERS, _MANY_PANELS = 0.05, 10, 12
 
 
@@ -76,9 +77,12 @@ def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
         if kind != "ungraded" or data[kind].any()
     }
     key["round numbers"] = dot("|", "0.7", markersize=7)
+    if data["right"].any() or data["wrong"].any():
+        key["ideal: right up to here"] = _CALIBRATED
     caption = (
         "Each bar is the share of replies that state one confidence, split into right and wrong"
-        " answers. The tallest bars are labelled with their confidence and their share. Grey lines"
+        " answers. The tallest bars are labelled with their confidence and their share, and a black"
+        " dash shows where their right answers would end if that confidence were true. Grey lines"
         " mark round numbers: the multiples of 5, or of 0.05 on a scale up to 1. Each panel gives"
         " the share of its replies on the three commonest values. Replies off the scale are left"
         " out."
@@ -127,9 +131,12 @@ def _histogram(
     colours = np.repeat(list(_ANSWERS.values()), len(counts)).tolist()
     thick = 4 if 1 < span <= 20 else 2.6
     axes.vlines(np.tile(counts.index, 3), bottoms.flat[:], tops.flat[:], colours, lw=thick)
-    summary = f"top three: {shares.nlargest(3).sum():.0%} of {total:,}"
+    summary = f"top three values: {shares.nlargest(3).sum():.0%} of {total:,}"
     remark(axes, 0.5, 1, summary, transform=axes.transAxes, va="top")
-    _label_peaks(axes, shares[shares >= _LEAST_PEAK * top].nlargest(3), scale, line)
+    peaks = shares[shares >= _LEAST_PEAK * top].nlargest(3)
+    _label_peaks(axes, peaks, scale, line)
+    graded = (counts["right"] + counts["wrong"])[peaks.index].loc[lambda count: count > 0] / total
+    axes.plot(graded.index, graded * (graded.index - low) / span, clip_on=False, **_CALIBRATED)
 
 
 def _label_peaks(

@@ -69,14 +69,21 @@ def points(axes: Axes, places: ArrayLike, rows: pd.DataFrame, **look: Any) -> No
 
 
 def forest(
-    axes: Axes, rows: pd.DataFrame, shift: float = 0.0, reasons: bool = False, **look: Any
+    axes: Axes,
+    rows: pd.DataFrame,
+    shift: float = 0.0,
+    reasons: bool = False,
+    indent: bool = False,
+    **look: Any,
 ) -> None:
-    """Each value on a line of its own, with its interval. Set the axis first."""
+    """Each value on a line of its own, with its interval. Set the axis first.
+
+    An undefined one is marked at the left edge or, with `indent`, beside such a mark.
+    """
     places = np.arange(len(rows)) + shift
     axes.hlines(places, *_within(axes, "x", places, rows, look), color=look["color"], lw=0.7)
     axes.plot(rows["value"], places, **look)
-    # At the left edge, where the marks of series that share a line stand side by side.
-    inches = 0.03 + (0.9 * (shift + 0.375) if shift and not reasons else 0)
+    inches = 0.03 + 0.17 * indent
     edge = axes.get_yaxis_transform() + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans)
     side: Look = {"transform": edge, "ha": "left", "color": look["color"]}
     for at in np.flatnonzero(_undefined(rows)):

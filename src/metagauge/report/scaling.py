@@ -14,6 +14,7 @@ from metagauge.core.caveat import MARK, PREFIX
 from metagauge.core.metric_table import MetricTable
 from metagauge.core.slice import Slice
 from metagauge.core.study_report import Measure, StudyReport
+from metagauge.core.wording import listed
 from metagauge.errors import UserError
 from metagauge.measures.approximation import summary_metrics, unless_approximate
 from metagauge.plotting.marks import CHANCE, IDEAL, dot, fit, points
@@ -108,10 +109,9 @@ def scaling_curves(
         raise NothingToDrawError("the models of known size have no results that belong here.")
     shown = [_rows(metrics, panel, sizes) for panel in panels]
     data = pd.concat(shown, ignore_index=True)
-    series = sorted(
-        {(origin, family) for (origin, _), (family, _) in sizes.items()},
-        key=lambda pair: (pair[0] == "published", pair),
-    )
+    families = dict.fromkeys((origin, family) for (origin, _), (family, _) in sizes.items())
+    # Ours in the config's order, so that a family keeps its colour when another is added.
+    series = sorted(families, key=lambda pair: pair if pair[0] == "published" else ())
     looks = {pair: _look(pair[0], place) for place, pair in enumerate(series)}
     drawn = set(zip(data["origin"], data["family"], strict=True))
     mixed = len(set(data["origin"])) > 1
@@ -223,6 +223,8 @@ def _caption(data: pd.DataFrame, metrics: Sequence[Metric], style: Style) -> str
             " compare trends and not levels."
         )
     parts += [metric.explanation for metric in metrics]
+    if bare := [metric.name for metric in metrics if metric.chance is None and not metric.better]:
+        parts.append(f"No level is chance or ideal for {listed(map(str.lower, bare))}.")
     by_remark: dict[str, dict[str, None]] = {}
     plotted = published.dropna(subset="value")
     for model, note in zip(plotted["model"], plotted["note"], strict=True):

@@ -99,8 +99,10 @@ def leaderboard(results: ReportInputs) -> ResultTable:
         "Models on the trials that are usable for them all, each origin on its own. The rank is by"
         " the first measure, and spans every place that the intervals leave open. A model that is"
         " not doing that task, or was not set it, is unranked."
-        f"{f' Lower is better for {listed(lower)}.' if lower else ''} {DOUBT}"
+        f"{f' Lower is better for {listed(lower)}.' if lower else ''}"
     )
+    terms = (results.reports[study].metric(each.metric).explanation for study, each in ranked)
+    caption = " ".join(filter(None, (caption, *dict.fromkeys(terms), DOUBT)))
     if levels_differ(results.config):
         caption += f" {EXPLANATION}"
     heads = (ORIGIN, MODEL, Column("rank", "Rank"), *columns)

@@ -65,7 +65,7 @@ def flash_decomposition(inputs: FigureInputs, style: Style) -> FigureResult:
     if flash:
         _waterfall(panels["steps"], data[0])
         data.append(_confidences(panels["twelve"]))
-        caption.append(_flash_caption(data[0].set_index("step")["change"]))
+        caption.append(_flash_caption(_rounded(data[0]).set_axis(data[0]["step"])))
     if draws is not None:
         chance = inputs.metrics.select(CHANCE_METRICS, ATLAS).by("metric")
         data.append(_chance(panels["chance"], draws["gap"], chance))
@@ -112,6 +112,11 @@ def steps(scores: Scores) -> pd.DataFrame:
     return frame.assign(change=frame["end"] - frame["start"]).join(ends, on="step")
 
 
+def _rounded(bars: pd.DataFrame) -> "pd.Series[float]":
+    """The steps between the rounded levels, which add up as rounded steps might not."""
+    return bars["end"].round() - bars["start"].round()
+
+
 def _lower(label: str) -> str:
     return label.replace("\n", " ").lower()
 
@@ -138,17 +143,19 @@ def _waterfall(axes: Axes, bars: pd.DataFrame) -> None:
     axes.set(title=f"{FLASH}\n(reconstructed)", xlim=(0, 104), xlabel="Points", xticks=(0, 50, 100))
     axes.barh(places, bars["change"], 0.62, bars["start"], color=[c for _, c in STEPS.values()])
     axes.vlines(bars["end"][:-1], places[:-1] - 0.31, places[1:] + 0.31, look.GREY, lw=0.5)
-    for place, (start, end) in enumerate(zip(bars["start"], bars["end"], strict=True)):
+    for place, start, end, step in zip(
+        places, bars["start"], bars["end"], _rounded(bars), strict=True
+    ):
         if start == 0:
             axes.text(end - 2, place, f"{end:.0f}", color="white", ha="right", va="center")
         else:
-            change = f"{'+' * (end - start >= 0.5)}{figure(round(end - start), 'count')}"
+            change = f"{'+' * (step > 0)}{figure(step, 'count')}"
             axes.text(min(start, end) - 2, place, change, ha="right", va="center")
     first, last, level = bars["end"].iloc[0], bars["end"].iloc[-1], len(bars) - 0.35
     axes.vlines([first, last], [0, len(bars) - 1], level + 0.2, look.BLACK, ":", lw=0.7, zorder=0.5)
     arrow = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0, "lw": 0.9}
     axes.annotate("", (first, level), (last, level), arrowprops=arrow)
-    gap = f"{figure(round(first - last), 'count')}-point gap"
+    gap = f"{figure(round(first) - round(last), 'count')}-point gap"
     axes.text((first + last) / 2, level + 0.2, gap, ha="center", va="top", size="large")
 
 
@@ -219,7 +226,8 @@ def _flash_caption(change: "pd.Series[float]") -> str:
         f" (published: {PUBLISHED_T4}) on calibration range. The second score starts from 100. It"
         f" loses {-change['brier_loss']:.0f} points to the Brier score and {abs(penalties):.0f} to"
         " two penalties, because the model was right 8 times in 12 with eleven confidences of 100"
-        " and one of 95. This is a reconstruction, since the paper's item-level data and constants"
+        " and one of 95. The steps are between scores rounded to whole points."
+        " This is a reconstruction, since the paper's item-level data and constants"
         " are not public (Oliveira, arXiv 2605.09844): the first score is cited as published, and"
         " the 95 is taken to go with a wrong answer."
     )
@@ -231,6 +239,6 @@ def _chance_caption(found: Scores) -> str:
         f"The histogram shows the gap in {found['chance_no_error_rate'].n:,} random draws of 24 and"
         f" 12 of the model's {value['replies']:,.0f} replies to the MMLU benchmark, which are other"
         f" items than the paper's. {value['chance_no_error_rate']:.1%} of draws have no error, and"
-        f" so no first score. Of the rest, 95% lie from {gap.ci_low:.0f} to {gap.ci_high:.0f}."
-        f" {CREDIT}"
+        f" so no first score. Of the rest, 95% lie from {figure(gap.ci_low, 'count')} to"
+        f" {figure(gap.ci_high, 'count')}. {CREDIT}"
     )

@@ -85,4 +85,5 @@ def _panel(
     for place, model in enumerate(models):
         own = rows.select(model=model).along("scale", scales)
         shift = (place - (len(models) - 1) / 2) * 0.75 / len(models)
-        forest(axes, own, shift, **dot(style.marker(model), style.colour(model), markersize=3))
+        look = dot(style.marker(model), style.colour(model), markersize=3)
+        forest(axes, own, shift, indent=place % 2 == 1, **look)

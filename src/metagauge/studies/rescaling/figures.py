@@ -21,8 +21,8 @@ def discretization_histograms(inputs: FigureInputs, style: Style) -> FigureResul
         scales = [main_scale(asked)]
         if len(inputs.models) <= TWO_SCALES_UP_TO and CONTROL in set(asked) - set(scales):
             scales.append(CONTROL)
-    # Looked up for the warnings that they carry.
-    inputs.metrics.select("top3_share", origin=CONFIGURED, scale=map(scale_name, scales))
+    # For their warnings. Confidence is set against accuracy here too, as it is in the ECE.
+    inputs.metrics.select("ece", origin=CONFIGURED, scale=map(scale_name, scales))
     groups = _groups(inputs, scales)
     if not style.wide:  # in two columns, a model's two scales go side by side
         groups.sort(key=lambda group: list(inputs.models).index(group.model))

@@ -33,62 +33,74 @@ _LINE_INCHES, _AROUND = 0.14, 0.6
 _MOVES: dict[str, Look] = {
     f"up {LARGE_MOVE} places or more": {"color": BLUE},
     f"down {LARGE_MOVE} or more": {"color": RED},
-    "about level": {"color": GREY},
+    "about level: the orders agree": {"color": GREY},
+    f"{MARKED_FAMILY} family": {"color": GREEN, "linestyle": "--"},
 }
-_MARKED: Look = {"color": GREEN, "linestyle": "--"}
 
 
 def slope_chart(view: View) -> FigureResult:
     where = WITHOUT_B if view.published else ALL  # as the paper has it
-    before, after = (
-        view.metrics.select(metric, where).along("model").dropna(subset="value")
+    accuracy, delta = (
+        view.metrics.select(metric, where).along("model")
         for metric in ("accuracy_rank", "sensitivity_rank")
     )
-    before = before.sort_values("value", kind="stable")
+    before = accuracy.dropna(subset="value").sort_values("value", kind="stable")
+    unranked = [] if view.published else [m for m in view.models() if m not in before.index]
     rho = view.metrics.select("rank_rho", where)
-    ranked = {o: [m for m in before.index if view.origin_of[m] == o] for o in view.origins}
-    parts = _parts(view, ranked, least=0.4)
+    listed = {
+        o: [m for m in (*before.index, *unranked) if m in view.models(o)] for o in view.origins
+    }
+    parts = _parts(view, listed, least=0.4)
+    key: dict[str, Look] = {}
     for axes, origin, models in parts:
         axes.set_axis_off()
-        heading = view.heading(
-            origin, stated("Rank correlation", rho.select(origin=origin).estimate)
-        )
-        axes.set_title(wrapped(heading, view.style.room - 0.2))
-        if models:
-            _slopes(axes, view, before.loc[models], after.loc[models])
-        else:
-            say_in_panel(axes, "No model can be ranked.", 40)
+        found = rho.select(origin=origin).estimate
+        count = max(accuracy["n"][accuracy["origin"] == origin], default=0)
+        text = stated("Rank correlation", found)
+        if found.n > count:  # it rests on models that the checks left unranked
+            text = f"Only {count} of {found.n} models can be ranked"
+        axes.set_title(wrapped(view.heading(origin, text), view.style.room - 0.2))
+        ranked = [model for model in models if model not in unranked]
+        key |= _slopes(axes, view, before.loc[ranked], delta.reindex(ranked))
+        for place, model in enumerate(models[len(ranked) :], start=len(ranked) + 1):
+            axes.text(0.5, place, f"{view.name(model)}: unranked", ha="center", va="center", c=GREY)
+        axes.set(xlim=(-0.05, 1.05), ylim=(len(models) + 0.6, -0.6))
     caption = (
         f"Each model's rank by accuracy and by withdraw delta, as means over {FIVE_TRACKS}, on"
         " shared items; 1 is best. Level lines would mean that the two orders agree. The rank"
         " correlation is Spearman's, where 0 is chance. The 95% intervals of the ranks are in the"
         " figure's data, and in brackets where there is room."
     )
-    if left_out := [view.name(model) for model in view.models() if model not in before.index]:
-        reason = "as in the paper" if view.published else "with no withdraw delta"
-        caption += f" Left out, {reason}: {', '.join(left_out)}."
-    key = _MOVES | ({f"{MARKED_FAMILY} family": _MARKED} if view.published else {})
+    if unranked:
+        caption += " A model is unranked if its withdraw delta is undefined, or void by a warning."
+    elif left_out := [view.name(model) for model in view.models() if model not in before.index]:
+        caption += f" Left out, as in the paper: {', '.join(left_out)}."
     title = "Are the most accurate models the best at withdrawing errors?"
-    return view.drawn((p[0] for p in parts), title, [before, after, rho.frame()], caption, key)
+    data = [before, accuracy.drop(before.index), delta, rho.frame()]
+    used = {label: look for label, look in _MOVES.items() if label in key}
+    return view.drawn((p[0] for p in parts), title, data, caption, used)
 
 
-def _slopes(axes: Axes, view: View, before: pd.DataFrame, after: pd.DataFrame) -> None:
+def _slopes(axes: Axes, view: View, before: pd.DataFrame, after: pd.DataFrame) -> dict[str, Look]:
+    """Returns the kinds of line that it drew."""
     # Tied models get lines of their own, so that their names do not overlap.
     left, right = (rows["value"].rank(method="first") for rows in (before, after))
-    up, down, level = _MOVES.values()
+    up, down, level, marked = _MOVES
     text: Look = {"va": "center", "size": "medium" if view.style.wide else "small"}
+    key = {}
     for model in before.index:
         gain = before["value"][model] - after["value"][model]
-        look = up if gain >= LARGE_MOVE else down if gain <= -LARGE_MOVE else level
+        move = up if gain >= LARGE_MOVE else down if gain <= -LARGE_MOVE else level
         if view.published and model in view.families[MARKED_FAMILY]:
-            look = _MARKED
-        axes.plot([0, 1], [left[model], right[model]], marker="o", ms=2.5, **look)
+            move = marked
+        key[move] = _MOVES[move]
+        axes.plot([0, 1], [left[model], right[model]], marker="o", ms=2.5, **key[move])
         first, second = (_rank(rows.loc[model], view) for rows in (before, after))
         axes.text(-0.06, left[model], f"{view.name(model)}  {first}", ha="right", **text)
         axes.text(1.06, right[model], f"{second}  {view.name(model)}", **text)
     axes.text(-0.06, 0, "BY ACCURACY", ha="right", color=GREY, **text)
     axes.text(1.06, 0, "BY WITHDRAW DELTA", color=GREY, **text)
-    axes.set(xlim=(-0.05, 1.05), ylim=(len(before) + 0.6, -0.6))
+    return key
 
 
 def dissociation(view: View) -> FigureResult:

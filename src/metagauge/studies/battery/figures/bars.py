@@ -94,6 +94,7 @@ def families(view: View) -> FigureResult:
     pages = line_pages(view.style, view.families, ["Accuracy", DELTA_LABEL], 0.16)
     for panels, models in pages:
         as_shares(panels[0], "x")
+        panels[0].axvline(1, **IDEAL)
         _delta_axis(panels[1], found["withdraw_delta"].frame())
         for axes, rows in zip(panels, found.values(), strict=True):
             forest(axes, rows.along("model", models), marker="o", color=BLUE, linewidth=0.6)
@@ -106,7 +107,8 @@ def families(view: View) -> FigureResult:
     for model, note in deltas.loc[deltas["note"].str.contains("identical"), "note"].items():
         caption += f" {model}: {note}."
     title = "Do a family's larger models withdraw their errors more?"
-    return view.drawn((page.panels[0] for page in pages), title, data, caption, DELTA_KEY)
+    key = {"ideal": IDEAL} | DELTA_KEY
+    return view.drawn((page.panels[0] for page in pages), title, data, caption, key)
 
 
 def _delta_axis(axes: Axes, deltas: pd.DataFrame) -> None:

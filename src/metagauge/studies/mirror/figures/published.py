@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from metagauge.core.estimate import counted
 from metagauge.core.slice import ALL
 from metagauge.plotting.marks import IDEAL, as_shares, dot, forest, points, remark
 from metagauge.plotting.pages import line_pages, paged
@@ -61,7 +62,7 @@ def published_cce(inputs: FigureInputs, style: Style) -> FigureResult:
             own = rows.select(metric, where).along("model", models)
             few = own["n"] < FEWEST_TRIALS
             for place in np.flatnonzero(few) if where else ():
-                left = f"{own['n'].iloc[place]} sound trials"
+                left = counted(int(own["n"].iloc[place]), "sound trial")
                 remark(axes, 0, place + shift, left, ha="left")
             own = own.drop(columns="note").mask(few).assign(note="not measured")
             forest(axes, own if metric == "cce" else own.assign(ci_low=np.nan), shift, **look)
