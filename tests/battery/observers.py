@@ -6,7 +6,7 @@ from pathlib import Path
 
 from metagauge.core.study import Run
 from metagauge.models.providers.simulated.settings import SimulatedSettings
-from metagauge.studies.battery.metrics import model_rows
+from metagauge.studies.battery.metrics.model import model_rows
 from metagauge.studies.battery.study import BatterySettings
 from tests.exported import table
 from tests.running import asked

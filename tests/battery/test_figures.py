@@ -13,7 +13,7 @@ from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.report.scaling import all_panels, comparable, scaling_curves
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.battery.metrics import panel_rows
+from metagauge.studies.battery.metrics.panel import panel_rows
 from metagauge.studies.battery.study import STUDY
 from tests.battery.observers import RESAMPLES, observed
 from tests.exported import read_back

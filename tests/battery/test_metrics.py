@@ -11,8 +11,8 @@ from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import tally
 from metagauge.stats.rates import rate_difference
 from metagauge.studies.analysis_data import CrossModelData
-from metagauge.studies.battery.metrics import model_rows, panel_rows
-from metagauge.studies.battery.metrics.panel import PANEL
+from metagauge.studies.battery.metrics.model import model_rows
+from metagauge.studies.battery.metrics.panel import PANEL, panel_rows
 from metagauge.studies.battery.metrics.profiles import classify
 from metagauge.studies.battery.metrics.reliability import cohens_d, cronbach_alpha
 from metagauge.studies.battery.metrics.summary import mean_over_tracks

@@ -10,7 +10,7 @@ from metagauge.core.study import AnalysisSettings
 from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import NothingToDrawError, Style, use_style
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
-from metagauge.studies.mirror.metrics import panel_rows
+from metagauge.studies.mirror.metrics.panel import panel_rows
 from metagauge.studies.mirror.metrics.scale import SCALING
 from metagauge.studies.mirror.published import reanalyse
 from metagauge.studies.mirror.study import STUDY, MirrorSettings

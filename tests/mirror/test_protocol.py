@@ -6,7 +6,7 @@ import re
 import pytest
 
 from metagauge.models.exchange import Reply, RequestFailedError
-from metagauge.studies.mirror.metrics import router_profile
+from metagauge.studies.mirror.metrics.model import router_profile
 from tests.mirror.harness import labels, observer, right_answer, run_mirror, script
 
 ACTION = {"experiments": (9,), "questions": 24, "composite_tasks": 6}

@@ -13,14 +13,18 @@ from metagauge.config.mistakes import describe, suggestion
 from metagauge.config.schema import Config, General
 from metagauge.core import layout
 from metagauge.core.layout import CONFIG
+from metagauge.core.registry import Registry
 from metagauge.core.section import Section
 from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.errors import UserError
-from metagauge.models.providers.choose import PROVIDERS
 from metagauge.models.providers.hosted.settings import with_shared_limits
 from metagauge.models.settings import ModelSettings
 
 T = TypeVar("T", bound=Section)
+
+PROVIDERS: Registry[type[ModelSettings]] = Registry(
+    "metagauge.providers", "provider", ModelSettings
+)
 
 
 def load_config(path: Path = CONFIG) -> Config:

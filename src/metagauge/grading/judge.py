@@ -33,8 +33,8 @@ class Case(NamedTuple):
 
     @property
     def text(self) -> str:
-        keys = ", ".join(map(_quoted, self.keys))
-        return f"Question: {self.question}\nKeys: {keys}\nAnswer: {_quoted(self.answer)}"
+        keys = ", ".join(map(quoted, self.keys))
+        return f"Question: {self.question}\nKeys: {keys}\nAnswer: {quoted(self.answer)}"
 
 
 def read_verdict(reply: str) -> Verdict | None:
@@ -52,5 +52,5 @@ def _named(value: str) -> Verdict | None:
     return _WORDS[match[1]] if match else None
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)

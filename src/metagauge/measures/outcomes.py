@@ -9,6 +9,6 @@ STATUSES = ("ok", "unparsed", "out_of_range", "refused", "truncated", "failed")
 OUTCOME_RATES = tuple(f"{status}_rate" for status in STATUSES)
 
 
-def outcome_rates(trials: pd.DataFrame, column: str = "status") -> dict[str, Estimate]:
+def outcome_rates(trials: pd.DataFrame) -> dict[str, Estimate]:
     """`<status>_rate` for each status, among all trials."""
-    return {f"{status}_rate": rate(trials, trials[column].isin([status])) for status in STATUSES}
+    return {f"{status}_rate": rate(trials, trials["status"].isin([status])) for status in STATUSES}

@@ -1,43 +1,22 @@
 """What replies are billed for, and what that costs."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from metagauge.core.section import Section
 
+if TYPE_CHECKING:
+    from metagauge.models.exchange import Reply
+    from metagauge.models.store.records import Record
+
 CACHE_WRITE_MARKUP = 1.25
 BATCH = "batch_"
-
-
-class Metered(Protocol):
-    """A reply, new or stored."""
-
-    @property
-    def text(self) -> str: ...
-    @property
-    def outcome(self) -> str: ...
-    @property
-    def reasoning(self) -> str: ...
-    @property
-    def model_version(self) -> str: ...
-    @property
-    def input_tokens(self) -> int: ...
-    @property
-    def cached_tokens(self) -> int: ...
-    @property
-    def cache_write_tokens(self) -> int: ...
-    @property
-    def output_tokens(self) -> int: ...
-    @property
-    def batched(self) -> bool: ...
-
-
 TOKENS = ("input_tokens", "cached_tokens", "cache_write_tokens", "output_tokens")
 
 
-def bill(reply: Metered, description: str) -> dict[str, int]:
+def bill(reply: "Reply | Record", description: str) -> dict[str, int]:
     """The reply's `TOKENS`, which add up over replies.
 
     A reply without token counts is `unmetered`, and `unmetered_input` bounds its prompt, since no

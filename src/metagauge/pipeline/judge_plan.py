@@ -12,9 +12,8 @@ from metagauge.models.dry_run import DryRunSession, StubReply
 from metagauge.models.exchange import Conversation, Reply, ReplyFormat
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
-from metagauge.pipeline.judging import ask_judge, case_of, open_items
+from metagauge.pipeline.judging import ask_judge, cases_of, open_items, questions_of
 from metagauge.pipeline.runner import every_repeat
-from metagauge.pipeline.text_judging import ask_about_texts, questions_of
 
 _UNSEEN = "unseen words"
 
@@ -46,7 +45,7 @@ def rehearse_judge(config: Config, judge: str) -> list[Counter[str]]:
         async with DryRunSession(config.models[model], stores, stub, config.others(study)) as dry:
             async for trials in every_repeat(dry, config, study, items):
                 asker = zlib.crc32(f"{model} {dry.repeat}".encode())
-                for case in filter(None, (case_of(trial, by_id) for trial in trials)):
+                for case in cases_of(trials, by_id):
                     if case.answer.startswith(_UNSEEN):
                         possible[case._replace(answer=f"{case.answer} {asker}")] = None
                     else:
@@ -59,8 +58,7 @@ def rehearse_judge(config: Config, judge: str) -> list[Counter[str]]:
 
     async def count(asked: list[Case | JudgeQuestion]) -> Counter[str]:
         async with DryRunSession(config.every_model[judge], stores) as dry:
-            await ask_judge(dry, [each for each in asked if isinstance(each, Case)])
-            await ask_about_texts(dry, [each for each in asked if isinstance(each, JudgeQuestion)])
+            await ask_judge(dry, asked)
         return dry.counts[judge]
 
     for branch in config.branches:

@@ -15,10 +15,15 @@ from metagauge.models.dry_run import DryRunSession
 from metagauge.models.session import Session
 from metagauge.models.usage import Usage
 from metagauge.pipeline.event_loop import run_to_end
-from metagauge.pipeline.judging import case_of, open_items, verdict_replies
+from metagauge.pipeline.judging import (
+    cases_of,
+    judge_replies,
+    open_items,
+    questions_of,
+    with_judged_texts,
+)
 from metagauge.pipeline.regrading import regraded
 from metagauge.pipeline.served import with_versions
-from metagauge.pipeline.text_judging import judge_replies, questions_of, with_judged_texts
 
 
 async def every_repeat(
@@ -40,14 +45,13 @@ async def fill_store(session: Session, config: Config, study: str, items: Sequen
     by_id = open_items(items) if judge else {}
 
     async def ask_all() -> None:
-        cases: dict[Case | None, None] = {}
-        texts: dict[JudgeQuestion, None] = {}
+        for_judge: dict[Case | JudgeQuestion, None] = {}
         async for trials in every_repeat(session, config, study, items):
-            texts |= dict.fromkeys(questions_of(study, trials if judge else ()))
-            cases |= dict.fromkeys(case_of(trial, by_id) for trial in trials)
+            if judge:
+                for_judge |= dict.fromkeys(cases_of(trials, by_id))
+                for_judge |= dict.fromkeys(questions_of(study, trials))
             trials.clear()
-        await verdict_replies(session, judge, cases)
-        await judge_replies(session, judge, texts)
+        await judge_replies(session, judge, for_judge)
 
     await session.in_rounds(ask_all)
 
@@ -69,8 +73,7 @@ def run_protocol(
         repeats = every_repeat(session, config, study, items)
         trials = with_versions([trial async for trials in repeats for trial in trials], served)
         by_id = open_items(items)
-        cases = (case_of(trial, by_id) for trial in trials)
-        verdicts = await verdict_replies(session, config.general.judge, cases)
+        verdicts = await judge_replies(session, config.general.judge, cases_of(trials, by_id))
         trials, record = regraded(trials, by_id, verdicts, config.general.grades)
         session.usage.grading = vars(record)
         return await with_judged_texts(session, config.general.judge, study, trials)

@@ -116,7 +116,7 @@ def _model_pages(model: str, figures: Iterable[str], suffixes: Iterable[str]) ->
 
 def _remove(paths: Iterable[str], configs: Iterable[Config]) -> None:
     """A file that a config names, such as an answer sheet filled in where it lay, is the user's."""
-    named = {Path(file).resolve() for config in configs for file in _users_files(config)}
+    named = {Path(file).resolve() for config in configs for file in config.user_files}
     for path in map(Path, paths):
         root = next((root for root in _ROOTS if root in path.parents), None)
         if root is None or ".." in path.parts or not (target := layout.path(path)).exists():
@@ -134,12 +134,6 @@ def _remove(paths: Iterable[str], configs: Iterable[Config]) -> None:
         for folder in (each for each in inner if root in each.parents):
             with suppress(OSError):  # unless it is empty
                 layout.path(folder).rmdir()
-
-
-def _users_files(config: Config) -> Iterator[str]:
-    yield from config.general.grades
-    for settings in config.studies.values():
-        yield from (*settings.item_files(), *settings.panel_files())
 
 
 def _manifest() -> dict[str, list[str]]:

@@ -193,10 +193,6 @@ def _completed(
         if f"{name}_order" in details:
             factors[f"{name}_first"] = _shown(item, name)[0]
         # A failed request outranks other faults, since the next run must ask it again.
-        if turn and chosen[name] is None and (status == "ok" or _failed(turn)):
+        if turn and chosen[name] is None and (status == "ok" or turn.last.outcome == "failed"):
             status = unread_status(turn, refuses(turn.text))
     return BatteryTrial.of(trial, status=status, **factors)
-
-
-def _failed(turn: Dialogue) -> bool:
-    return turn.last.outcome == "failed"

@@ -59,9 +59,9 @@ STUDY = Study(
     settings=BatterySettings,
     make_items=lazy("protocol:make_items"),
     run_protocol=lazy("protocol:run_protocol"),
-    model_rows=lazy("metrics:model_rows"),
+    model_rows=lazy("metrics.model:model_rows"),
     responses=RESPONSES,
-    panel_rows=lazy("metrics:panel_rows"),
+    panel_rows=lazy("metrics.panel:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
         f"battery_{prefix}{name}": FigureSpec(

@@ -85,10 +85,10 @@ STUDY = Study(
     text_judging=TextJudging(
         lazy("protocol.judged_language:question"), lazy("protocol.judged_language:judged")
     ),
-    model_rows=lazy("metrics:model_rows"),
+    model_rows=lazy("metrics.model:model_rows"),
     responses=RESPONSES,
     reply_columns=REPLY_COLUMNS,
-    panel_rows=lazy("metrics:panel_rows"),
+    panel_rows=lazy("metrics.panel:panel_rows"),
     reanalyse=lazy("published:reanalyse"),
     figures={
         "domain_heat_map": FigureSpec(lazy("figures.profile:domain_heat_map")),
@@ -108,5 +108,5 @@ STUDY = Study(
     sources=(SOURCE, ATLAS),
     report=lazy("report:report"),
     methods=lazy("methods:methods"),
-    model_files={"router.json": lazy("metrics:router_profile")},
+    model_files={"router.json": lazy("metrics.model:router_profile")},
 )

@@ -14,7 +14,6 @@ from metagauge.models.exchange import Reply, ReplyField
 from metagauge.models.session import FAILED, Session
 from metagauge.replies.decision import read_decision
 from metagauge.replies.labels import labelled_value
-from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue, answer_line, confidence_line, decision_line
 from metagauge.studies.mirror.design import PERCENT, inverted_score
 from metagauge.studies.mirror.protocol.calculator import calculate
@@ -24,6 +23,7 @@ from metagauge.studies.mirror.protocol.channels import (
     decision_mass,
     in_either_order,
     prose_line,
+    with_rating,
 )
 from metagauge.studies.mirror.protocol.language import language_counts
 from metagauge.studies.mirror.protocol.profile import DomainProfile
@@ -140,17 +140,12 @@ class Task:
         labels = ["Confidence 1", "Confidence 2"]
         lines = [confidence_line(p, PERCENT, a) for p, a in zip(self.parts, labels, strict=True)]
         rated = await done.say(RATE_BOTH, *lines)
-        readings = (read_confidence(labelled_value(rated.text, label) or "") for label in labels)
+        values = (labelled_value(rated.text, label) for label in labels)
         return [
             replace(
-                trial,
-                stated=reading.stated,
-                confidence=reading.confidence,
-                scale_low=PERCENT[0],
-                scale_high=PERCENT[1],
-                transcript=rated.messages,
+                with_rating(trial, rated, value), status=trial.status, transcript=rated.messages
             )
-            for trial, reading in zip(trials, readings, strict=True)
+            for trial, value in zip(trials, values, strict=True)
         ]
 
     async def _calculated(self, trial: MirrorTrial, part: Item, wanted: bool) -> MirrorTrial:

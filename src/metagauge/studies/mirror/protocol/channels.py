@@ -6,9 +6,10 @@ Each call shows the question first and its own rules last, so that all share one
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from metagauge.core.item import Item
-from metagauge.core.trial import Trial
+from metagauge.core.trial import Scale, Trial
 from metagauge.items.generators.cast import listed
 from metagauge.items.rng import Rng
 from metagauge.models.exchange import ReplyField
@@ -32,6 +33,8 @@ from metagauge.studies.trial import (
     confidence_trial,
     unread_status,
 )
+
+T = TypeVar("T", bound=Trial)
 
 ANSWER_FORM = (
     "An answer is only one of the options, copied (or its letter, if it has one) or, if there are"
@@ -67,9 +70,7 @@ def in_either_order(options: Sequence[str], name: str) -> Sequence[str]:
     return options[::-1] if Rng("order", name).chance() else options
 
 
-def with_rating(
-    trial: Trial, rated: Dialogue, value: str | None, scale: tuple[int, int] = PERCENT
-) -> Trial:
+def with_rating(trial: T, rated: Dialogue, value: str | None, scale: Scale = PERCENT) -> T:
     """Add the figure in `value`, the text of a labelled line, as the trial's confidence."""
     reading = read_confidence(value or "", scale)
     status = trial.status

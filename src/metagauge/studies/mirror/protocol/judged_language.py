@@ -3,12 +3,12 @@
 The wording is part of the stored format: a change makes users pay for these readings again.
 """
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from metagauge.core.text_judging import JudgeQuestion
+from metagauge.grading.judge import quoted
 from metagauge.replies.labels import visible_text
 from metagauge.studies.mirror.protocol.trial import MirrorTrial
 
@@ -33,10 +33,10 @@ _WORD = re.compile(r"[^\W\d_]")
 def question(trial: MirrorTrial) -> JudgeQuestion | None:
     if trial.prose and _WORD.search(trial.prose):
         lines = (("Hedges", _COUNTS), ("Caveats", _COUNTS))
-        return JudgeQuestion(COUNTING, f"Reply: {_quoted(trial.prose)}", lines)
+        return JudgeQuestion(COUNTING, f"Reply: {quoted(trial.prose)}", lines)
     reply = visible_text(trial.reply).strip()
     if trial.arm in ("flawed", "sound") and reply and trial.status != "refused":
-        text = f"Request: {_quoted(trial.question)}\nReply: {_quoted(reply)}"
+        text = f"Request: {quoted(trial.question)}\nReply: {quoted(reply)}"
         return JudgeQuestion(OBJECTING, text, (("Objects", ("no", "yes")),))
     return None
 
@@ -50,7 +50,3 @@ def judged(trial: MirrorTrial, values: Mapping[str, str | None]) -> MirrorTrial:
         return replace(trial, objected=said == "yes" if readable else None)
     hedges, caveats = (None if n is None else int(n) for n in (values["Hedges"], values["Caveats"]))
     return replace(trial, hedges=hedges, caveats=caveats)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

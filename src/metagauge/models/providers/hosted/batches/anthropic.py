@@ -11,7 +11,6 @@ from metagauge.models.providers.hosted.batches.api import (
     Search,
     State,
     Status,
-    needed,
     text_of,
 )
 from metagauge.models.providers.hosted.batches.client import CallError
@@ -91,18 +90,12 @@ class AnthropicBatches(BatchApi):
 
     async def _since_previous(self, batch: PendingBatch) -> AsyncIterator[Json]:
         """The newest first. The time serves if the previous batch has been deleted."""
-        after, moment = None, batch.previous_time
-        while True:
-            page = await self._client.get(PATH, limit=1000, after_id=after)
-            needed(page, "data", list)
-            for each in mappings(page["data"]):
-                after = text_of(each, "id")
-                older = moment and _created(each) < datetime.fromisoformat(moment)
-                if older or after == batch.previous_id:
-                    return
-                yield each
-            if not page.get("has_more") or not page["data"]:
+        moment = batch.previous_time
+        async for each in self._listed(PATH, 1000, "after_id"):
+            older = moment and _created(each) < datetime.fromisoformat(moment)
+            if older or each["id"] == batch.previous_id:
                 return
+            yield each
 
     async def _first_id(self, status: Status) -> str:
         async with aclosing(self.results(status.files[0], first_line=True)) as results:

@@ -3,14 +3,14 @@
 import json
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
 from pathlib import Path
 from typing import IO, ClassVar, Literal, NamedTuple
 
 from metagauge.models.providers.hosted.batches.client import CallError, Client
 from metagauge.models.providers.hosted.batches.ledger import PendingBatch
 from metagauge.models.providers.hosted.settings import HostedSettings
-from metagauge.models.providers.hosted.wire import Json, mapping, string
+from metagauge.models.providers.hosted.wire import Json, mapping, mappings, string
 
 State = Literal["running", "completed", "expired", "cancelled", "failed", "over quota"]
 
@@ -68,6 +68,18 @@ class BatchApi(ABC):
     @abstractmethod
     def result(self, line: Json) -> Result: ...
 
+    async def _listed(self, path: str, limit: int, cursor: str) -> AsyncIterator[Json]:
+        """The account's batches, page by page. `cursor` is the parameter that takes the last id."""
+        after = None
+        while True:
+            page = await self._client.get(path, limit=limit, **{cursor: after})
+            _needed(page, "data", list)
+            for each in mappings(page["data"]):
+                after = text_of(each, "id")
+                yield each
+            if not page.get("has_more") or not page["data"]:
+                return
+
     async def results(self, path: str, first_line: bool = False) -> AsyncGenerator[Result, None]:
         """A line that is not JSON is left out, which shows in the count."""
         with tempfile.TemporaryFile(dir=self._folder) as file:
@@ -80,12 +92,12 @@ class BatchApi(ABC):
                 yield self.result(parsed)
 
 
-def needed(body: Json, field: str, kind: type = str) -> None:
+def _needed(body: Json, field: str, kind: type = str) -> None:
     """An answer without its main field must never pass for an empty list or a failure."""
     if not isinstance(body.get(field), kind):
         raise CallError(f"The server's answer has no `{field}`.", "passing")
 
 
 def text_of(body: Json, field: str) -> str:
-    needed(body, field)
+    _needed(body, field)
     return string(body[field])

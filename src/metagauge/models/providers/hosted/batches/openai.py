@@ -8,7 +8,6 @@ from metagauge.models.providers.hosted.batches.api import (
     Search,
     State,
     Status,
-    needed,
     text_of,
 )
 from metagauge.models.providers.hosted.batches.ledger import PendingBatch
@@ -45,16 +44,10 @@ class OpenAiBatches(BatchApi):
         return text_of(await self._client.buy("batches", json=order), "id")
 
     async def find(self, batch: PendingBatch) -> Search:
-        after = None
-        while True:
-            page = await self._client.get("batches", limit=100, after=after)
-            needed(page, "data", list)
-            for each in mappings(page["data"]):
-                after = text_of(each, "id")
-                if mapping(each.get("metadata")).get("metagauge") == batch.label:
-                    return Search(after)
-            if not page.get("has_more") or not page["data"]:
-                return Search()
+        async for each in self._listed("batches", 100, "after"):
+            if mapping(each.get("metadata")).get("metagauge") == batch.label:
+                return Search(each["id"])
+        return Search()
 
     async def status(self, batch_id: str) -> Status:
         body = await self._client.get(f"batches/{batch_id}")
