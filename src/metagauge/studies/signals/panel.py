@@ -6,6 +6,7 @@ from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import SHARED, Slice
 from metagauge.stats.bootstrap import Resampling
 from metagauge.studies.analysis_data import CrossModelData
+from metagauge.studies.signals.differences.rows import difference_rows
 from metagauge.studies.signals.metrics import measured
 from metagauge.studies.signals.names import asked_signals
 from metagauge.studies.signals.scores import signals_of
@@ -13,7 +14,7 @@ from metagauge.studies.signals.settings import Settings
 
 
 def panel_rows(panel: CrossModelData[Settings]) -> list[Row]:
-    return [*_shared_rows(panel)]
+    return [*_shared_rows(panel), *difference_rows(panel)]
 
 
 def _shared_rows(panel: CrossModelData[Settings]) -> Iterator[Row]:

@@ -14,7 +14,13 @@ STUDY = Study(
     model_rows=lazy("metrics:model_rows"),
     responses=RESPONSES,
     panel_rows=lazy("panel:panel_rows"),
-    figures={"signals_compared": FigureSpec(lazy("figure:signals_compared"))},
+    figures={
+        "signals_compared": FigureSpec(lazy("figure:signals_compared")),
+        "signal_differences": FigureSpec(
+            lazy("differences.figure:signal_differences"), per_model=False
+        ),
+    },
+    tables={"signal_differences": lazy("differences.table:signal_differences")},
     report=lazy("report:report"),
     methods=lazy("methods:methods"),
 )

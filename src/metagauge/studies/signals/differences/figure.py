@@ -1,0 +1,149 @@
+"""The figure of differences: a panel for each measure, with better always to the right."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from metagauge.core.catalogue import GENERAL
+from metagauge.core.estimate import NOT_MEASURED
+from metagauge.core.metric_table import MetricTable, Row
+from metagauge.core.slice import ALL
+from metagauge.core.wording import figure
+from metagauge.plotting.fonts import LINE, line_count, text_inches, wrapped
+from metagauge.plotting.marks import dot, fit, forest, name_lines
+from metagauge.plotting.pages import head_lines, in_parts, paged, usable_height
+from metagauge.plotting.style import BLUE, GREY, RED, FigureResult, Look, NothingToDrawError, Style
+from metagauge.studies.analysis_data import FigureInputs
+from metagauge.studies.signals.differences.comparison import (
+    ALONE,
+    ALPHA,
+    ANSWERS,
+    MEASURES,
+    TERMS,
+    Difference,
+    ModelComparison,
+    Outcome,
+    line_name,
+    read_comparisons,
+)
+from metagauge.studies.signals.names import WORDS
+
+_LOOKS: dict[Outcome, Look] = {
+    "better": dot("o", BLUE, markersize=4.5),
+    "worse": dot("s", RED, markersize=4.2),
+    "not shown": dot("o", GREY, markersize=3.8, markerfacecolor="white"),
+}
+_KEY = {
+    "better": _LOOKS["better"],
+    "worse": _LOOKS["worse"],
+    "no difference shown (there may still be one)": _LOOKS["not shown"],
+}
+_MEANS = {
+    "accuracy": "right answers",
+    "auroc2": "tells right from wrong",
+    "ece": "calibration error",
+    "brier": "squared error",
+    "aurc": "errors among the surest",
+}
+_IN_A_COLUMN = (("accuracy", "auroc2", "aurc"), ("ece", "brier"))
+_LINE, _AXIS = 0.14, 0.42
+_CAPTION = (
+    "Each model minus the baseline, on the trials that they share, in points (hundredths), with 95%"
+    " intervals. Better is always to the right, so the axes of ECE, the Brier score and AURC run"
+    " backwards. A filled mark has a paired test with p below"
+    f" {ALPHA}, after Holm's correction over every model, signal and measure. The intervals are not"
+    " corrected, so one may miss zero and still have an open mark. An open mark does not show that"
+    " the models are the same."
+)
+_Line = tuple[ModelComparison, str | None]
+"""A signal of a comparison, or None for its heading."""
+
+
+def signal_differences(inputs: FigureInputs, style: Style) -> FigureResult:
+    comparisons = read_comparisons(inputs.metrics, inputs.models)
+    if not comparisons:
+        raise NothingToDrawError(ALONE)
+    if not any(each.made for each in comparisons):
+        raise NothingToDrawError("no model shares enough questions with the baseline.")
+    blocks = (MEASURES,) if style.wide else _IN_A_COLUMN
+    line = max(_LINE, LINE * line_count(*(_name(s, style) for s in WORDS)) + 0.02)
+    most = max(len(each.signals) + 1 for each in comparisons)
+    room = (usable_height(style) / len(blocks) - _AXIS - 3 * LINE) / line
+    every = [difference for each in comparisons for difference in each.differences]
+    panels = []
+    for part in in_parts(comparisons, room / most):
+        lines = [(each, signal) for each in part for signal in (None, *each.signals)]
+        for metric, axes, own in _page(lines, blocks, line, style):
+            _draw(axes, metric, own, every)
+            panels.append(axes)
+    unrated = " Entropy is no probability, so it has no ECE or Brier score."
+    caption = f"{_CAPTION}{unrated * any(d.signal == 'entropy' for d in every)} {TERMS}"
+    first = comparisons[0]
+    title = f"Is {style.label(first.model)} better than {style.label(first.baseline)}?"
+    title = title if len(comparisons) == 1 else "Is each model better than the baseline?"
+    return paged(panels, title, _data(comparisons), caption, _KEY)
+
+
+def _name(signal: str | None, style: Style) -> str:
+    return "" if signal is None else wrapped(line_name(signal), 0.33 * style.room)
+
+
+def _page(
+    lines: Sequence[_Line], blocks: Sequence[Sequence[str]], height: float, style: Style
+) -> Iterator[tuple[str, Axes, list[_Line]]]:
+    """A row of panels for each block of measures."""
+    columns = len(blocks[0])
+    beside = max(text_inches(_name(signal, style)) for _, signal in lines)
+    width = (style.room - beside - 0.1) / columns - 0.1
+    titles = {
+        m: wrapped(GENERAL[m].title, width) + "\n" + wrapped(_MEANS[m], width) for m in _MEANS
+    }
+    own = [[at for at in lines if at[1] != ANSWERS or "accuracy" in block] for block in blocks]
+    heights = [len(each) * height for each in own]
+    around = _AXIS + line_count(*titles.values()) * LINE
+    page = style.figure(sum(heights) + len(blocks) * around)
+    page.supxlabel("Difference from the baseline, in points")
+    grid = page.add_gridspec(len(blocks), columns, height_ratios=heights)
+    for row, (block, rows) in enumerate(zip(blocks, own, strict=True)):
+        panels = [page.add_subplot(grid[row, n], title=titles[m]) for n, m in enumerate(block)]
+        name_lines(panels, [_name(signal, style) for _, signal in rows])
+        for place, (each, signal) in enumerate(rows):
+            if signal is None:
+                text = f"{style.label(each.model)}, against {style.label(each.baseline)}"
+                head_lines(panels, text, place)
+        yield from ((metric, axes, rows) for metric, axes in zip(block, panels, strict=True))
+
+
+def _draw(axes: Axes, metric: str, lines: Sequence[_Line], every: Sequence[Difference]) -> None:
+    sign = 1 if GENERAL[metric].better == "higher" else -1
+    fit(axes, "x", _in_points([each for each in every if each.metric == metric], sign), -1, 1)
+    reach = max(map(abs, axes.get_xlim()))
+    axes.set_xlim(-reach, reach)
+    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10], symmetric=True, integer=True))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda at, _: figure(sign * at, "count")))
+    axes.axvline(0, color="black", linewidth=0.6, zorder=1)
+    found = [
+        next((d for d in each.differences if d[:2] == (signal, metric)), None)
+        for each, signal in lines
+    ]
+    for outcome, look in _LOOKS.items():
+        own = [each if each and each.outcome == outcome else None for each in found]
+        forest(axes, _in_points(own, sign), **look)
+    axes.set_xlabel("better \N{RIGHTWARDS ARROW}", color=BLUE, loc="right", labelpad=1)
+
+
+def _in_points(differences: Sequence[Difference | None], sign: int) -> pd.DataFrame:
+    estimates = (each.estimate.scaled(100 * sign) if each else NOT_MEASURED for each in differences)
+    return MetricTable(Row("", ALL, estimate) for estimate in estimates).frame()
+
+
+def _data(comparisons: Sequence[ModelComparison]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"origin": each.origin, "model": each.model, "baseline": each.baseline}
+        | {"signal": d.signal, "metric": f"{d.metric}_difference", **vars(d.estimate)}
+        | {"p_holm": d.p.value, "outcome": d.outcome}
+        for each in comparisons
+        for d in each.differences
+    )
