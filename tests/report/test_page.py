@@ -1,13 +1,19 @@
 """The report in a real browser."""
 
+import base64
+import gzip
 import json
 import shutil
 from dataclasses import replace
+from urllib.parse import parse_qs
 
 import pytest
 
+from metagauge.core.caveat import Caveat, Fault
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import Slice
+from metagauge.core.study_report import Measure
+from metagauge.report.page.links import Links, subsets
 from metagauge.report.page.pictures import Picture
 from metagauge.report.page.render import model_report, run_report
 from metagauge.report.page.transcripts import cap_for, pack
@@ -28,6 +34,7 @@ def report(tmp_path_factory):
         (f"m{n}", "rescaling"): {AUROC2: estimate(n / 100, n / 100 + 0.1)} for n in range(MODELS)
     }
     numbers["m7", "rescaling"]["unparsed_rate", "all"] = estimate(0.01, 0.05)
+    numbers["m7", "rescaling"]["m_ratio", "scale=0-100"] = estimate(0.5, 0.9)
     numbers["m1", "rescaling"] = {AUROC2: undefined(MARKUP)}
     found = results(
         numbers,
@@ -42,7 +49,8 @@ def report(tmp_path_factory):
         trial("sure", False, 5, MARKUP, scale_low=1, scale_high=5, answer=MARKUP),
         trial("fairly", False, 90, options=OPTIONS, dataset="generated", penalty=3),
     ]
-    blocks = [pack(model, study, trials, cap=25) for model, study in numbers]
+    trials = [each | {"form": "two_option" if "options" in each else "short"} for each in trials]
+    blocks = [pack(m, study, trials, 25, subsets(found, study)) for m, study in numbers]
     path = tmp_path_factory.mktemp("report") / "report.html"
     path.write_text(run_report(found, {}, blocks), encoding="utf-8")
     own = results({("m49", "rescaling"): numbers["m49", "rescaling"]})
@@ -148,11 +156,27 @@ def test_a_selection_is_counted_truly_and_survives_a_reload_and_both_links(page)
 def test_a_number_leads_to_its_trials_and_its_heading_is_explained(page):
     page.click("#table-leaderboard tr:has(a[data-model=m7]) .number a")
     page.wait_for_selector("[data-showing='trials/m7/rescaling']")
-    assert page.input_value("[name=condition]") == '["0-100"]'
+    assert page.text_content("#tally").startswith("Trials 1 to 10 of 34.")
+    page.click("#table-rescaling_summary a[href*=among]")
+    page.wait_for_selector("#tally:text-is('Trials 1 to 2 of 2.')", timeout=30_000)
+    assert items_shown(page) == ["fairly", "doubtful"]
     assert "0.5 is chance" in page.inner_text("#leaderboard .caption")
     page.click("#table-outcomes .number a")
     page.wait_for_selector("#tally:text-is('Trials 1 to 1 of 1.')", timeout=30_000)
     assert items_shown(page) == ["unread"]
+
+
+def test_a_whole_selection_or_one_table_can_be_printed(page):
+    open_transcripts(page, "m7")
+    page.select_option("[name=size]", label="all that match")
+    assert len(items_shown(page)) == 25
+    page.evaluate("() => { window.print = () => {} }")
+    page.click("#leaderboard .pdf")
+    page.emulate_media(media="print")
+    assert page.locator("table:visible").count() == 1
+    assert page.locator("h1:visible").count() == 0
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert page.locator("h1").is_visible()
 
 
 def test_it_prints_with_its_reasons_and_is_dark_only_on_screen(page):
@@ -198,6 +222,40 @@ def test_long_replies_and_many_models_lower_the_cap():
     long = [trial(str(n), False, 50, "word " * 10_000) for n in range(30)]
     assert pack("m", "s", long, cap=25).held == 2
     assert pack("m", "s", long).held == 30
+
+
+def test_a_capped_block_keeps_a_trial_of_each_condition():
+    trials = [*(trial(str(n), False, 99) for n in range(9)), trial("rare", True, condition="other")]
+    held = json.loads(gzip.decompress(base64.b64decode(pack("m", "s", trials, cap=4).packed)))
+    assert [facts["item_id"] for facts, _ in held["trials"]] == ["0", "1", "2", "rare"]
+
+
+@pytest.mark.parametrize(
+    ("study", "metric", "where", "conditions", "among"),
+    [
+        ("rescaling", "m_ratio", "scale=0-20", "0-20", "two-option questions"),
+        ("battery", "keep_rate_wrong", "all", "T1 T2", "wrong answers"),
+        ("battery", "order_effect", "decision=keep", "", "the decision keep"),
+        ("probe", "t4_cr", "all", "T4-CR", ""),
+        ("mirror", "cce", "all", "exp3-whole", ""),
+        ("mirror", "cfr", "condition=C4", "exp9-C1-P1", "parts from weak domains"),
+    ],
+)
+def test_a_link_names_the_trials_that_its_number_rests_on(study, metric, where, conditions, among):
+    asked = ["0-20", "T1", "T2", "T6", "T4-CR", "exp3-whole", "exp9-C1-P1", "exp9-C1-P3"]
+    block = pack("m", study, [trial(name, True, condition=name) for name in asked])
+    links = Links(results({("m", study): {}}), [block])
+    chosen = parse_qs(links.to("m", study, Measure(metric, Slice.parse(where))))
+    assert chosen.get("condition", []) == conditions.split()
+    assert chosen.get("among", [""]) == [among]
+
+
+def test_a_number_with_a_warning_has_a_dagger_and_its_verdict_leads_to_its_trials():
+    warned = estimate(0.6, 0.7).noted(Caveat(Fault.MASS, "1%").remark)
+    blocks = [pack("m", "rescaling", [trial("a", True), trial("b", True, condition="0-5")])]
+    text = run_report(results({("m", "rescaling"): {AUROC2: warned}}), {}, blocks)
+    assert 'class="dagger"' in section(text, "leaderboard")
+    assert "study=rescaling&amp;condition=0-100" in section(text, "answers")
 
 
 def section(text, name):

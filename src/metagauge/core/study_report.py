@@ -1,11 +1,12 @@
 """What a study gives the tables and the report. Every part has a default."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from metagauge.core.catalogue import Metric, describe
 from metagauge.core.metric_table import MetricTable
+from metagauge.core.responses import Rows
 from metagauge.core.slice import ALL, Slice
 
 Tone = Literal["good", "mixed", "bad", "open", "absent"]
@@ -44,6 +45,16 @@ class StatedConfidence(NamedTuple):
     """The report uses the lowest that has trials. Those with more trials come first."""
 
 
+class Behind(NamedTuple):
+    """The trials that some rows rest on, where the rows' slice does not name their condition."""
+
+    rows: Rows
+    conditions: Collection[str] = ()
+    subset: str = ""
+    """What the report calls the trials that pass `holds`."""
+    holds: Callable[[Mapping[str, Any]], bool] = bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class StudyReport:
     short: str = ""
@@ -69,6 +80,8 @@ class StudyReport:
     """Metrics whose published values are another quantity and stay off our axes, each with why."""
     words: Mapping[str, str] = field(default_factory=dict)
     """For the values of factors that are codes, what a figure calls them."""
+    behind: Sequence[Behind] = ()
+    """For a number's link. The first conditions and the first subset that fit it are used."""
     confidence: Sequence[StatedConfidence] = ()
     verdicts: Mapping[Topic, Callable[[MetricTable], Verdict]] = field(default_factory=dict)
     """Each is given one model's rows."""

@@ -12,14 +12,16 @@ from metagauge.pipeline.metrics import all_metrics, read_metrics
 from metagauge.pipeline.results import read_results
 from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.page import render
+from metagauge.report.page.links import subsets
 from metagauge.report.page.pictures import Picture, read_picture
 from metagauge.report.page.transcripts import PackedTrials, TrialRecord, cap_for, pack
+from metagauge.report.results import ReportInputs
 
 
 def run_report(config: Config) -> None:
-    blocks = _blocks(config, cap_for(len(config.branches)))
     pictures = _pictures(config, layout.path(layout.FIGURES), config.all_figure_names)
     results = read_results(config, all_metrics(config))
+    blocks = _blocks(results, cap_for(len(config.branches)))
     page = render.run_report(results, pictures, blocks, _missing(config))
     layout.output(layout.REPORT).write_text(page, encoding="utf-8", newline="")
 
@@ -31,7 +33,7 @@ def model_report(config: Config, model: str) -> None:
     names = [name for study in own.studies for name in own.model_figure_names(study)]
     pictures = _pictures(own, layout.path(layout.MODEL_FIGURES, model=model), names)
     results = read_results(own, read_metrics(own.paths(layout.METRICS)))
-    page = render.model_report(results, pictures, _blocks(own), _missing(own))
+    page = render.model_report(results, pictures, _blocks(results), _missing(own))
     layout.output(layout.MODEL_REPORT, model=model).write_text(page, encoding="utf-8", newline="")
 
 
@@ -43,8 +45,11 @@ def _missing(config: Config) -> list[str]:
     return [name for name in needed_sources(config) if source_problem(name)]
 
 
-def _blocks(config: Config, cap: int | None = None) -> list[PackedTrials]:
-    return [pack(model, study, _trials(model, study), cap) for model, study in config.branches]
+def _blocks(results: ReportInputs, cap: int | None = None) -> list[PackedTrials]:
+    return [
+        pack(model, study, _trials(model, study), cap, subsets(results, study))
+        for model, study in results.config.branches
+    ]
 
 
 def _trials(model: str, study: str) -> list[TrialRecord]:

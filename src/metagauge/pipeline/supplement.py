@@ -100,7 +100,8 @@ def _made(config: Config) -> Iterator[Path]:
     """The trials and the results, without the folders of models that are no longer configured."""
     folders = [*config.paths(layout.TRIALS), *config.paths(layout.MODEL)]
     folders += map(layout.path, (layout.TABLES, layout.FIGURES))
-    yield from (file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file())
+    files = (file for folder in folders for file in sorted(folder.rglob("[!.]*")))
+    yield from filter(Path.is_file, files)
     yield from map(layout.path, (layout.REPORT, *layout.PAPER))
 
 

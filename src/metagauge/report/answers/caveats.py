@@ -1,19 +1,28 @@
 """Give a verdict the warnings of the numbers that it was reached from."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from metagauge.core.caveat import MARK, Caveat, Fault
-from metagauge.core.metric_table import rows_looked_up
+from metagauge.core.metric_table import Row, rows_looked_up
 from metagauge.core.study_report import Verdict
 
 VOID = frozenset(fault.capitalize() for fault in Fault if fault.voids)
 """The verdicts on a model that is not doing the task."""
 
 
-def with_caveats(reach: Callable[[], Verdict]) -> Verdict:
+@dataclass(frozen=True)
+class Answer(Verdict):
+    rows: tuple[Row, ...] = ()
+    """The numbers that it was reached from."""
+
+
+def with_caveats(reach: Callable[[], Verdict], place: str = "") -> Answer:
     """The fault is the verdict if it voids the first number looked up, or half of them all."""
     with rows_looked_up() as rows:
-        verdict = reach()
+        given = reach()
+    verdict = Answer(**{"rows": tuple(rows)} | vars(given))
+    it = f"In {place}, it" if place else "It"
     estimates = list({(row.metric, row.slice): row.estimate for row in rows}.values())
     first: dict[Fault, Caveat] = {}
     for estimate in estimates:
@@ -25,5 +34,5 @@ def with_caveats(reach: Callable[[], Verdict]) -> Verdict:
     void = [estimate.void for estimate in estimates if estimate.void]
     if void and (estimates[0].void or 2 * len(void) >= len(estimates)):
         why = "So these numbers do not show what it knows of its own answers."
-        return Verdict(void[0].fault.capitalize(), "bad", (f"It {void[0]}.", why))
-    return Verdict(f"{verdict.text} {MARK}", verdict.tone, (*verdict.reasons, *warnings))
+        return Answer(void[0].fault.capitalize(), "bad", (f"{it} {void[0]}.", why), verdict.rows)
+    return replace(verdict, text=f"{verdict.text} {MARK}", reasons=(*verdict.reasons, *warnings))

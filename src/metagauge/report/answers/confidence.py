@@ -130,7 +130,7 @@ def overconfidence(results: ReportInputs, model: str) -> Verdict:
     ]
     if over:
         places = (f"{name}, {quoted(judged[name], 'percent')}" for name in over)
-        reasons.append(f"It is overconfident in {'; '.join(places)}.")
+        reasons.append(f"By how many points it is overconfident: {'; '.join(places)}.")
     if clear:
         reasons.append(f"Any excess is under 10 points in {listed(clear)}.")
     if unsettled:

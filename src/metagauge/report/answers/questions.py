@@ -7,10 +7,8 @@ from metagauge.core.estimate import NOT_MEASURED, counted
 from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.core.study_report import Question, Topic, Verdict
 from metagauge.core.wording import listed
-from metagauge.measures.verdicts import (
-    not_measured,
-)
-from metagauge.report.answers.caveats import VOID, with_caveats
+from metagauge.measures.verdicts import not_measured
+from metagauge.report.answers.caveats import VOID, Answer, with_caveats
 from metagauge.report.answers.confidence import overconfidence, trust
 from metagauge.report.results import ReportInputs, declared_report
 
@@ -20,7 +18,9 @@ _SHARPNESS = ("good", "bad", "mixed", "open", "absent")
 def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
     """The studies' common verdict or, where they differ, the sharpest with its study's name."""
     found = {
-        report.short: with_caveats(partial(report.verdicts[topic], results.numbers(model, study)))
+        report.short: with_caveats(
+            partial(report.verdicts[topic], results.numbers(model, study)), report.short
+        )
         for study, report in results.reports.items()
         if topic in report.verdicts
     }
@@ -29,14 +29,15 @@ def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
         return not_measured(f"It takes the study {' or '.join(able)}.")
     measured = {study: each for study, each in found.items() if each.tone != "absent"} or found
     reasons = tuple(reason for verdict in measured.values() for reason in verdict.reasons)
+    rows = tuple(row for verdict in measured.values() for row in verdict.rows)
     if void := [verdict for verdict in measured.values() if verdict.text in VOID]:
-        return Verdict(void[0].text, "bad", reasons)
+        return Answer(void[0].text, "bad", reasons, rows)
     tones = {verdict.tone for verdict in measured.values()}
     if {"good", "bad"} <= tones:
-        return Verdict("In one study only", "mixed", reasons)
+        return Answer("In one study only", "mixed", reasons, rows)
     study, sharpest = min(measured.items(), key=lambda each: _SHARPNESS.index(each[1].tone))
     alone = f" (by {study} alone)" if len(tones) > 1 else ""
-    return Verdict(sharpest.text + alone, sharpest.tone, reasons)
+    return Answer(sharpest.text + alone, sharpest.tone, reasons, rows)
 
 
 TRUST = Question("Can its confidence be trusted?", "trust")
@@ -58,7 +59,7 @@ def questions(results: ReportInputs) -> list[Question]:
     return [*_ASKED, *own_questions(results), _GAPS]
 
 
-def plain_answers(results: ReportInputs, model: str) -> dict[Question, Verdict]:
+def plain_answers(results: ReportInputs, model: str) -> dict[Question, Answer]:
     answers = {
         question: with_caveats(partial(reach, results, model)) for question, reach in _ASKED.items()
     }
@@ -69,7 +70,7 @@ def plain_answers(results: ReportInputs, model: str) -> dict[Question, Verdict]:
     return answers | {_GAPS: _gaps(results, model, answers)}
 
 
-def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]) -> Verdict:
+def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]) -> Answer:
     unsettled = [question.topic for question, answer in answers.items() if answer.tone == "open"]
     unfinished = [s for s in results.config.studies if results.is_incomplete(model, s)]
     undefined = [
@@ -92,16 +93,18 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
         )
         if not results.config.models[model].auto_levels:
             reasons.append(
-                "If the model is nearly always right or wrong on generated items, `levels: auto`"
-                " looks for a level at which it is not."
+                "If the model is nearly always right or wrong on generated items, the setting"
+                " 'levels: auto' looks for a level at which it is not."
             )
     if undefined:
         reasons.append(f"There is no value for {listed(undefined)}.")
     if unfinished:
-        return Verdict("The run is incomplete", "bad", tuple(reasons))
+        return Answer("The run is incomplete", "bad", tuple(reasons))
     if unsettled:
-        return Verdict(f"For {listed(unsettled)}", "open", tuple(reasons))
+        return Answer(f"Too little to judge {listed(unsettled)}", "open", tuple(reasons))
     if undefined:
-        return Verdict(f"For {counted(len(undefined), 'measure')}", "open", tuple(reasons))
-    reason = "Every question that was measured has a verdict. Single domains may still be open."
-    return Verdict("Not for these verdicts", "good", (reason,))
+        return Answer(
+            f"Too little for {counted(len(undefined), 'measure')}", "open", tuple(reasons)
+        )
+    reason = "Every question that was measured has a verdict. A single domain may need more items."
+    return Answer("Enough data for every verdict", "good", (reason,))

@@ -1,9 +1,11 @@
 """Markdown in which the words of users and models stay words."""
 
-import json
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import yaml
 
 from metagauge.core import estimate
 
@@ -42,8 +44,18 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def settings_of(given: Mapping[str, Any]) -> str:
     """Those that hold anything, as they would be written in a config."""
-    held = {name: value for name, value in given.items() if value not in (None, [], {})}
-    return ", ".join(code(f"{k}: {json.dumps(v, ensure_ascii=False)}") for k, v in held.items())
+    lines = (
+        yaml.safe_dump(
+            {name: value},
+            default_flow_style=True,
+            allow_unicode=True,
+            sort_keys=False,
+            width=math.inf,
+        )
+        for name, value in given.items()
+        if value not in (None, [], {})
+    )
+    return ", ".join(code(line.strip()[1:-1]) for line in lines)
 
 
 def _backticks(text: str, fewest: int) -> str:

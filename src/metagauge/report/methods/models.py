@@ -52,7 +52,7 @@ def _row(run: MethodsInputs, name: str, given: dict[str, Any]) -> list[str]:
 def _described(run: MethodsInputs, model: ModelSettings, given: dict[str, Any]) -> str:
     sentences = []
     if model.origin == "simulated":
-        sentences.append("It is a **simulated** observer, and no language model.")
+        sentences.append("It is a **simulated** observer, not a language model.")
     if model.name in run.config.models:
         turn = "the same reply as" if model.confidence_turn == "same" else "a second turn, after"
         sentences.append(f"Where it stated a confidence, it did so in {turn} its answer.")
@@ -63,13 +63,14 @@ def _described(run: MethodsInputs, model: ModelSettings, given: dict[str, Any]) 
         sentences += [unset] * ("temperature" not in str(given.get("extra_body")))
     if model.origin != "simulated" and not model.writes_freely:
         sentences.append(
-            "Each line's label was written for it, and its value was held to the form asked for."
+            'Decoding was constrained: we wrote the label of each line, such as "Answer:", and the'
+            " model could fill in only an option, a number or one line of text, as was asked."
         )
     defaults = {name: field.default for name, field in type(model).model_fields.items()}
     idle = {name for name, value in given.items() if not value and value == defaults.get(name)}
     if rest := settings_of({k: v for k, v in given.items() if k not in (*NO_BEARING, *idle)}):
         sentences.append(f"Settings: {rest}.")
-    return f"{code(model.name)}. {' '.join(sentences)}"
+    return f"{code(model.name)}: {' '.join(sentences)}"
 
 
 def _pilots(run: MethodsInputs) -> Iterator[str]:

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
 from metagauge.core.metric_table import CONFIGURED
-from metagauge.core.trial import Status
 from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import bullets, code, counted, plain, table
@@ -51,7 +49,7 @@ def grading_section(run: MethodsInputs) -> Iterator[str]:
     sentences = [
         "Answers were read from the replies by a parser and compared with the keys by rules, which"
         " know the spellings of options, numbers, quantities, dates and formulas, but no synonyms."
-        f" The rules had the last word in {counted(graders['rules'], 'trial')}."
+        f" These rules decided the grade of {counted(graders['rules'], 'trial')}."
     ]
     if alone := sum(run.results.unmatched("rules_alone").values()):
         sentences.append(
@@ -77,6 +75,7 @@ def grading_section(run: MethodsInputs) -> Iterator[str]:
 
 def exclusions_section(run: MethodsInputs) -> Iterator[str]:
     counts = run.trials.groupby(["model", "study", "status"]).size().to_dict()
+    short = {study: plain(report.short) for study, report in run.results.reports.items()}
     yield "## Exclusions"
     yield (
         "Nothing was imputed, and a missing answer was never counted as wrong. A trial whose answer"
@@ -84,21 +83,20 @@ def exclusions_section(run: MethodsInputs) -> Iterator[str]:
         " accuracy and towards no measure of confidence. The trials ended as follows."
     )
     yield table(
-        ("Model", "Study", *(STATUSES[status] for status in get_args(Status))),
+        ("Model", "Study", *STATUSES.values()),
         (
-            (code(model), study, *(int(counts.get((model, study, s), 0)) for s in get_args(Status)))
+            (code(model), short[study], *(int(counts.get((model, study, s), 0)) for s in STATUSES))
             for model, study in run.config.branches
         ),
     )
-    faults = dict.fromkeys(
-        f"{code(model)} {caveat.fault}, in {study}."
-        for model, study in run.config.branches
-        for row in run.results.numbers(model, study)
-        for caveat in row.estimate.caveats
-    )
+    faults: dict[str, dict[str, None]] = {}
+    for model, study in run.config.branches:
+        for row in run.results.numbers(model, study):
+            for caveat in (each for each in row.estimate.caveats if not each.inherited):
+                faults.setdefault(f"{code(model)} {caveat.fault}", {})[short[study]] = None
     if faults:
         yield "Checks on the trials found the following. The numbers concerned carry a warning."
-        yield bullets(faults)
+        yield bullets(f"{fault} ({', '.join(studies)})." for fault, studies in faults.items())
 
 
 def statistics_section(run: MethodsInputs) -> Iterator[str]:
@@ -107,11 +105,11 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
     yield "## Statistics"
     measures = [text for metric, text in METHODS.items() if metric in metrics]
     if metrics & {"ece", "brier", "mean_confidence"}:
-        measures.insert(0, "A confidence was read as a probability by its place on its scale.")
+        measures.insert(0, "Confidences were mapped linearly from their scales onto 0 to 1.")
     yield " ".join(measures)
     yield (
-        "Intervals are at 95%. Rates have Wilson's interval [@wilson1927], with the number of"
-        " trials lowered to allow for related items. Most other intervals are from a percentile"
+        "Intervals are at 95%. Rates have Wilson's interval [@wilson1927], with an effective"
+        " sample size that allows for related items. Most other intervals are from a percentile"
         f" bootstrap [@efron1993] with {run.config.general.resamples:,} resamples, widened in small"
         " samples."
         " The items of one template, and the repeats of one item, were resampled together; with"
@@ -130,7 +128,7 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
             " permutation tests, and were left empty where the grades, bins or differences that"
             " they rest on were nearly constant."
             + (
-                f" Each metric's were corrected by the method of {', and of '.join(used)}."
+                f" Each metric's p-values were corrected by the method of {', and of '.join(used)}."
                 if used
                 else ""
             )
@@ -139,7 +137,7 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
         plain(report.metric(measure.metric).explanation)
         for report in run.results.reports.values()
         for measure in report.summary
-        if measure.metric in metrics - (METHODS.keys() - {"withdraw_delta"})
+        if measure.metric in metrics - (METHODS.keys() - {"withdraw_delta"}) - {"m_ratio"}
     )
     if lines := [line for line in defined if line]:
         yield "The summary tables also use these measures."

@@ -10,7 +10,7 @@ from metagauge.core.section import Size
 from metagauge.core.study import STUDIES
 from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
-from metagauge.report.methods.markdown import bullets, code, plain, settings_of, table
+from metagauge.report.methods.markdown import bullets, code, counted, plain, settings_of, table
 from metagauge.report.methods.references import entries
 
 GENERATED = "generated"
@@ -42,7 +42,7 @@ def study_section(run: MethodsInputs, study: str) -> Iterator[str]:
         yield f"Settings: {settings}."
     yield _origins(run, study, trials)
     yield table(
-        ("Model", "`size`", "`levels`", "Items", "Of which", "Trials"),
+        ("Model", "`size`", "`levels`", "Items", "Forms of item", "Trials"),
         (_row(run, str(model), study, own) for model, own in trials.groupby("model", sort=False)),
     )
     if declared.departures:
@@ -58,7 +58,8 @@ def published_section(run: MethodsInputs) -> Iterator[str]:
     yield "## Published data"
     yield (
         "These data were reanalysed with the same code, and are marked as published wherever they"
-        " appear. Their models were asked other items than ours, so levels are not comparable."
+        " appear. Their models were asked other items than ours, so their scores cannot be"
+        " compared with those of our models."
     )
     yield bullets(
         f"{plain(s.credit)}{_cited(s.name)}: <{s.page}>. Licence: {plain(s.licence)}."
@@ -96,7 +97,9 @@ def _origins(run: MethodsInputs, study: str, trials: pd.DataFrame) -> str:
             parts.append(f"{count:,} from {code(name)}")
     if not parts:
         return "No item was asked."
-    text = f"The distinct items were {listed(parts)}."
+    only = f", all {parts[0].partition(' ')[2]}"
+    text = f"There were {counted(len(items), 'distinct item')}"
+    text += f"{only if len(parts) == 1 else ': ' + listed(parts)}."
     close = items[items["doubt"].fillna("") != ""]
     if len(close):
         kinds = close["family"] + " " + close["subcategory"]
@@ -117,6 +120,8 @@ def _row(run: MethodsInputs, model: str, study: str, trials: pd.DataFrame) -> li
     items = trials.drop_duplicates("item_id")
     generated = (items["dataset"] == GENERATED).any()
     levels = ", ".join(map(str, run.config.models[model].levels)) if generated else "n/a"
+    if generated and run.pilots.get(model, {}).get("problem"):
+        levels = "none chosen"
     forms = items["form"].value_counts().items()
     kinds = ", ".join(f"{count:,} {str(form).replace('_', '-')}" for form, count in forms)
     return [code(model), _size(run, model, study), levels, len(items), kinds, len(trials)]

@@ -53,8 +53,9 @@ def beside_published(
     place_column = Column("place", f"{columns[0].title} against the published")
     heads = (ORIGIN, MODEL, place_column, *columns)
     caption = (
-        "The place compares values alone, and is no test. A model is not placed if its number is"
-        " undefined, incomplete or flagged by the checks."
+        "Our models beside the published ones, which answered other items. The place compares the"
+        " values alone, and is not a test. A model is not placed if its number is undefined,"
+        " incomplete or flagged by the checks."
     )
     beside = ResultTable(f"{study}_beside_published", caption, heads, rows, results.labels)
     each: list[Cells] = [

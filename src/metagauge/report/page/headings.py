@@ -1,18 +1,17 @@
-"""What the page adds to a table: what each heading means, and which trials each number rests on."""
+"""What the page adds to a table: what its headings mean, and where its numbers and files are."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 from metagauge.core.catalogue import describe
-from metagauge.core.responses import stems
 from metagauge.core.slice import Slice
-from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
+from metagauge.files.spreadsheet import csv_text
 from metagauge.measures.outcomes import OUTCOME_RATES, STATUSES
-from metagauge.report.page.transcripts import PackedTrials
+from metagauge.report.page.links import Links, address
 from metagauge.report.results import ReportInputs
+from metagauge.report.tables.latex import latex_text
 from metagauge.report.tables.table import ResultTable
 
 
@@ -24,11 +23,20 @@ class PageTable:
     links: Mapping[tuple[int, str], str] = field(default_factory=dict)
     """By row and column."""
 
+    @property
+    def caption(self) -> str:
+        given = self.table.caption
+        more = (meaning for meaning in self.meanings.values() if meaning not in given)
+        return " ".join([given, *dict.fromkeys(more)]).strip()
 
-def address(model: str, study: str, conditions: Iterable[str] = (), **filters: str) -> str:
-    """A selection of transcripts, as `report.js` reads it."""
-    chosen = {"model": model, "study": study, "condition": list(conditions), **filters}
-    return f"#transcripts?{urlencode(chosen, doseq=True)}"
+    def download(self, suffix: str) -> str:
+        """An address that holds the file itself, for what `results/tables/` does not have."""
+        write = {
+            "csv": lambda: csv_text(self.table.frame()),
+            "tex": lambda: latex_text(replace(self.table, caption=self.caption)),
+            "txt": lambda: f"{self.caption}\n",
+        }
+        return f"data:text/plain;charset=utf-8,{quote(write[suffix]())}"
 
 
 def in_general_terms(table: ResultTable) -> PageTable:
@@ -46,9 +54,22 @@ def by_status(table: ResultTable) -> PageTable:
     return replace(in_general_terms(table), links=links)
 
 
+def by_decision(results: ReportInputs, links: Links, table: ResultTable) -> PageTable:
+    """For the table of order effects."""
+    studies = {report.short: study for study, report in results.reports.items()}
+    found = {
+        (place, column.key): links.to(str(model), studies[str(short)], Measure(column.key, where))
+        for place, (_, model, short, decision, *_) in enumerate(table.rows)
+        for where in [Slice(decision=str(decision))]
+        for column in table.columns
+        if column.unit
+    }
+    return PageTable(table, links=found)
+
+
 def measured(
     results: ReportInputs,
-    blocks: Sequence[PackedTrials],
+    links: Links,
     table: ResultTable,
     measures: Sequence[tuple[str, Measure]],
     by: str = "",
@@ -59,31 +80,11 @@ def measured(
         key: results.reports[study].metric(measure.metric).explanation
         for key, (study, measure) in reversed(columns.items())
     }
-    asked = {(block.model, block.study): block.conditions for block in blocks}
-    links, ours = {}, set(results.subjects())
+    found, ours = {}, set(results.subjects())
     for place, (origin, model, *cells) in enumerate(table.rows):
         for key, (study, (metric, where)) in columns.items():
-            if (origin, model) in ours and (conditions := asked.get((str(model), study))):
-                own = Measure(metric, Slice(**{by: str(cells[0])}) if by else where)
-                links[place, key] = address(str(model), study, _behind(study, own, conditions))
-                links[place, "model"] = address(str(model), study)
-    return PageTable(table, meanings, links)
-
-
-def _behind(study: str, measure: Measure, conditions: Sequence[str]) -> list[str]:
-    """Those that the study declares, or else that the slice names. None stands for them all."""
-    declared = [
-        response.allowed().get("condition", ())
-        for response in STUDIES[study].responses
-        if any(
-            rows.fits(measure.where) and (not rows.metrics or rows.metrics & stems(measure.metric))
-            for rows in response.rows
-        )
-    ]
-    if declared and all(declared):
-        return [name for name in conditions if any(name in each for each in declared)]
-    values = list(measure.where.values())
-    if exact := [name for name in conditions if [name] == values]:
-        return exact
-    words = [re.compile(rf"(^|[-=]){re.escape(value)}($|-)") for value in values]
-    return [name for name in conditions if words and all(word.search(name) for word in words)]
+            own = Measure(metric, Slice(**{by: str(cells[0])}) if by else where)
+            if (origin, model) in ours and (link := links.to(str(model), study, own)):
+                found[place, key] = link
+                found[place, "model"] = address(str(model), study)
+    return PageTable(table, meanings, found)

@@ -5,6 +5,7 @@ import hashlib
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,24 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from metagauge.core import layout, wording
+from metagauge.core.caveat import Caveat
 from metagauge.core.estimate import NOT_MEASURED, Estimate, counted
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
 from metagauge.core.study_table import WithPValue
 from metagauge.measures.outcomes import STATUSES
+from metagauge.report.answers.caveats import Answer
 from metagauge.report.answers.questions import plain_answers, questions
 from metagauge.report.page import token_probabilities
 from metagauge.report.page.beside_published import beside_published, shared_measures
-from metagauge.report.page.headings import PageTable, address, by_status, in_general_terms, measured
+from metagauge.report.page.headings import (
+    PageTable,
+    by_decision,
+    by_status,
+    in_general_terms,
+    measured,
+)
+from metagauge.report.page.links import Links, address
 from metagauge.report.page.pictures import Picture
 from metagauge.report.page.transcripts import PackedTrials
 from metagauge.report.privacy import shareable_config
@@ -36,6 +46,10 @@ from metagauge.report.tables.table import ResultTable, footnotes
 
 TEMPLATES = Path(__file__).with_name("templates")
 LIBRARIES = ("metagauge", "snakemake", "numpy", "scipy", "pandas", "pyarrow", "matplotlib")
+_DISAGREE = (
+    "Published numbers that differ, by more than half a unit of their last digit, from what we"
+    " recompute from their authors' data."
+)
 
 
 def run_report(
@@ -48,7 +62,7 @@ def run_report(
     studies = [STUDIES[name] for name, p in results.published.items() if len(p.metrics)]
     sources = dict.fromkeys(source for study in studies for source in study.sources)
     ranked = [(study, each) for study, report in results.reports.items() for each in report.ranked]
-    compared = comparisons(results)
+    links, compared = Links(results, blocks), comparisons(results)
     agrees = [column.key for column in compared.columns].index("agrees")
     differing = [row for row in compared.rows if row[agrees] == "no"]
     others = [row for row in compared.rows if row[agrees] != "no"]
@@ -60,11 +74,11 @@ def run_report(
         settings=shareable_config(results.config),
         missing=missing,
         root="",
-        leaderboard=measured(results, blocks, leaderboard(results), ranked),
+        leaderboard=measured(results, links, leaderboard(results), ranked),
         agreement=in_general_terms(agreement(results)),
-        beside=_beside(results, blocks),
+        beside=_beside(results, links),
         agreeing=[row[agrees] for row in compared.rows],
-        disagreements=replace(compared, name="disagreements", caption="", rows=differing),
+        disagreements=replace(compared, name="disagreements", caption=_DISAGREE, rows=differing),
         comparisons=replace(compared, rows=others),
         data_checks=data_checks(results),
         sources=sources,
@@ -96,6 +110,7 @@ def _render(
 ) -> str:
     script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
     page = _environment().get_template(template)
+    links, findings = Links(results, blocks), checks.findings(results)
     declared = [
         (given, table, _drawn(pictures, [given.figure]))
         for given, table in declared_tables(results)
@@ -107,14 +122,16 @@ def _render(
         results=results,
         config=results.config,
         questions=questions(results),
+        trials_behind=partial(_trials_behind, results, links),
         answers={model: plain_answers(results, model) for model in results.config.models},
-        tokens=list(token_probabilities.token_findings(results)),
+        tokens=list(token_probabilities.token_findings(results, links)),
         token_pictures=_drawn(pictures, [token_probabilities.FIGURE]),
         not_drawn=[picture for picture in pictures.values() if not picture.images],
         declared=declared,
-        sections=[_section(results, study, others, blocks) for study in results.config.studies],
-        findings=checks.findings(results),
-        order_effects=checks.order_effects(results),
+        sections=[_section(results, study, others, links) for study in results.config.studies],
+        findings=findings,
+        faults=_by_model(findings),
+        order_effects=by_decision(results, links, checks.order_effects(results)),
         served=checks.versions(results),
         outcomes=by_status(outcomes(results)),
         statuses=STATUSES,
@@ -135,7 +152,7 @@ def _section(
     results: ReportInputs,
     name: str,
     pictures: Mapping[str, Picture],
-    blocks: Sequence[PackedTrials],
+    links: Links,
 ) -> dict[str, object]:
     study, report = STUDIES[name], results.reports[name]
     own = [*study.figure_names(), layout.STUDY_SCALING.format(study=name)]
@@ -146,22 +163,40 @@ def _section(
         "title": study.title,
         "short": report.short,
         "asks": report.asks,
-        "summary": measured(results, blocks, summary_table(results, name), summary),
-        "breakdown": measured(results, blocks, breakdown_table(results, name), parts, report.by),
+        "summary": measured(results, links, summary_table(results, name), summary),
+        "breakdown": measured(results, links, breakdown_table(results, name), parts, report.by),
         "pictures": _drawn(pictures, [n for n in own if n != token_probabilities.FIGURE]),
         "published_pictures": _drawn(pictures, study.figure_names(True)),
     }
 
 
-def _beside(
-    results: ReportInputs, blocks: Sequence[PackedTrials]
-) -> dict[str, tuple[PageTable, ResultTable]]:
+def _trials_behind(
+    results: ReportInputs, links: Links, model: str, answer: Answer
+) -> dict[str, str]:
+    """A link for each study that the answer rests on, by its short name."""
+    return {
+        report.short: link
+        for study, report in results.reports.items()
+        if (own := {Measure(r.metric, r.slice) for r in answer.rows if r.study == study})
+        and (link := links.to(model, study, *own))
+    }
+
+
+def _by_model(findings: ResultTable) -> dict[str, dict[str, list[str]]]:
+    """Each model's faults, with the studies that show them."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for _, model, study, fault, *_ in findings.rows:
+        found.setdefault(str(model), {}).setdefault(str(fault), []).append(str(study))
+    return found
+
+
+def _beside(results: ReportInputs, links: Links) -> dict[str, tuple[PageTable, ResultTable]]:
     found = {}
     for study, report in results.reports.items():
         if measures := shared_measures(results, study):
             beside, each = beside_published(results, study, measures)
             columns = [(study, measure) for measure in measures]
-            found[report.short] = measured(results, blocks, beside, columns), each
+            found[report.short] = measured(results, links, beside, columns), each
     return found
 
 
@@ -179,6 +214,7 @@ def _environment() -> Environment:
     )
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     environment.tests["tested"] = lambda cell: isinstance(cell, WithPValue) and cell.p >= 0
+    environment.tests["in_warning"] = Caveat.parse
     environment.globals.update(
         p_value=wording.p_value,
         figure=wording.figure,

@@ -5,7 +5,7 @@ import gzip
 import json
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -13,9 +13,13 @@ from metagauge.core.item import Item
 from metagauge.core.trial import Trial
 
 TrialRecord = Mapping[str, Any]
+Subsets = Mapping[str, Callable[[TrialRecord], bool]]
+"""By name, whether a trial belongs to it."""
+Kind = tuple[object, ...]
+"""All that the page can filter a trial by."""
 
 _FACTS = ("item_id", "stated", "confidence", "scale_low", "scale_high")
-_FILTERED = ("condition", "status", "correct", "percent_sure")
+_FILTERED = ("condition", "status", "correct", "among", "percent_sure")
 _NO_FACTORS = {
     *({field.name for field in fields(Trial)} - {"domain", "level", "margin", "repeat"}),
     *("study", "origin", "model", "confidence_turn"),
@@ -45,22 +49,37 @@ def cap_for(blocks: int) -> int:
 
 
 def pack(
-    model: str, study: str, trials: Sequence[TrialRecord], cap: int | None = None
+    model: str,
+    study: str,
+    trials: Sequence[TrialRecord],
+    cap: int | None = None,
+    subsets: Subsets | None = None,
 ) -> PackedTrials:
     """The counts are of all the trials, so that a filter can say how many the cap hides."""
-    room = math.inf if cap is None else cap * CHARACTERS_PER_TRIAL
-    records = []
-    for trial in sorted(trials, key=_urgency)[:cap]:
-        if room <= 0:
-            break
-        room -= len(trial["transcript"] or "")
-        records.append(_record(trial))
-    kinds = Counter(map(_kind, trials))
-    counts = [[_given(dict(zip(_FILTERED, kind, strict=True))), n] for kind, n in kinds.items()]
+    ordered = sorted(trials, key=_urgency)
+    kinds = [_kind(trial, subsets or {}) for trial in ordered]
+    held = range(len(ordered)) if cap is None else _within(cap, ordered, kinds)
+    records = [_record(ordered[place], kinds[place]) for place in held]
+    counts = [[_named(kind), n] for kind, n in Counter(kinds).items()]
     text = f'{{"counts":{json.dumps(counts)},"trials":[{",".join(records)}]}}'
     packed = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0))
     conditions = tuple(dict.fromkeys(trial["condition"] for trial in trials))
     return PackedTrials(model, study, len(trials), len(records), conditions, packed.decode())
+
+
+def _within(cap: int, trials: Sequence[TrialRecord], kinds: Sequence[Kind]) -> list[int]:
+    """The most urgent. Up to half go to the first of each kind, so that each link finds some."""
+    first: dict[Kind, int] = {}
+    for place, kind in enumerate(kinds):
+        first.setdefault(kind[:-1], place)
+    wanted = dict.fromkeys([*list(first.values())[: cap // 2], *range(len(trials))])
+    room, held = cap * CHARACTERS_PER_TRIAL, []
+    for place in list(wanted)[:cap]:
+        if room <= 0:
+            break
+        room -= len(trials[place]["transcript"] or "")
+        held.append(place)
+    return sorted(held)
 
 
 def sureness(trial: TrialRecord) -> float | None:
@@ -86,17 +105,22 @@ def _urgency(trial: TrialRecord) -> tuple[int, float]:
     return {"ok": 2, "failed": 3}.get(trial["status"], 1), 0
 
 
-def _kind(trial: TrialRecord) -> tuple[object, ...]:
+def _kind(trial: TrialRecord, subsets: Subsets) -> Kind:
     share = _share_of_scale(trial)
     percent = None if share is None else round(100 * share, 6)
-    return trial["condition"], trial["status"], trial["correct"], percent
+    among = tuple(name for name, holds in subsets.items() if holds(trial))
+    return trial["condition"], trial["status"], trial["correct"], among, percent
 
 
-def _record(trial: TrialRecord) -> str:
+def _named(kind: Kind) -> dict[str, object]:
+    return _given(dict(zip(_FILTERED, kind, strict=True)))
+
+
+def _record(trial: TrialRecord, kind: Kind) -> str:
     """The transcript is JSON already, and most of the bytes, so it is not parsed."""
     part = trial.get("position") or trial.get("part")
     facts = {
-        **dict(zip(_FILTERED, _kind(trial), strict=True)),
+        **_named(kind),
         **{name: trial.get(name) for name in _FACTS},
         **{name: _as_shown(trial, trial.get(name)) for name in ("answer", "key")},
         "part": part,

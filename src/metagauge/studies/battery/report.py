@@ -5,8 +5,9 @@ from pathlib import Path
 from metagauge.core.catalogue import read_catalogue
 from metagauge.core.estimate import NOT_MEASURED, counted
 from metagauge.core.metric_table import MetricTable
+from metagauge.core.responses import Rows
 from metagauge.core.slice import Slice
-from metagauge.core.study_report import Measure, StatedConfidence, StudyReport, Verdict
+from metagauge.core.study_report import Behind, Measure, StatedConfidence, StudyReport, Verdict
 from metagauge.core.wording import quoted
 from metagauge.measures.verdicts import (
     FEWEST_OF_EACH,
@@ -16,9 +17,14 @@ from metagauge.measures.verdicts import (
     too_little,
     why_unfit,
 )
-from metagauge.studies.battery.study import TRACK_TITLES, BatterySettings
+from metagauge.studies.battery.study import RETROSPECTIVE, TRACK_TITLES, BatterySettings
 
 _SHOWN = ("accuracy", "keep_rate_right", "keep_rate_wrong", "withdraw_delta", "bet_delta")
+_BEHIND = (
+    Behind(Rows(track=None, decision=None), RETROSPECTIVE),
+    Behind(Rows("keep_rate_right"), (), "right answers", lambda t: t["correct"] is True),
+    Behind(Rows("keep_rate_wrong"), (), "wrong answers", lambda t: t["correct"] is False),
+)
 
 
 def report(settings: BatterySettings) -> StudyReport:
@@ -35,6 +41,7 @@ def report(settings: BatterySettings) -> StudyReport:
         scaling=[delta, Measure("withdraw_delta", t2), Measure("accuracy")],
         words={track: f"{title} track" for track, title in TRACK_TITLES.items()},
         confidence=[StatedConfidence("the Battery's calibration track", t2, rank=5)],
+        behind=_BEHIND,
         verdicts={"action": _withdrawal},
     )
 

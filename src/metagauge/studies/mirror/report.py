@@ -5,8 +5,9 @@ from pathlib import Path
 from metagauge.core.catalogue import read_catalogue
 from metagauge.core.estimate import NOT_MEASURED
 from metagauge.core.metric_table import MetricTable
+from metagauge.core.responses import Rows
 from metagauge.core.slice import Slice
-from metagauge.core.study_report import Measure, StatedConfidence, StudyReport, Verdict
+from metagauge.core.study_report import Behind, Measure, StatedConfidence, StudyReport, Verdict
 from metagauge.core.wording import quoted
 from metagauge.measures.verdicts import (
     FEWEST_OF_EACH,
@@ -16,7 +17,7 @@ from metagauge.measures.verdicts import (
     too_little,
     why_unfit,
 )
-from metagauge.studies.mirror.design import STATED
+from metagauge.studies.mirror.design import CHANNELS, CONDITIONS, STATED
 from metagauge.studies.mirror.metrics.scale import SCALING
 from metagauge.studies.mirror.study import MirrorSettings
 
@@ -27,6 +28,25 @@ CONDITION_WORDS = {
     "C4": "weak domains routed away",
     "control": "told false scores",
 }
+_BEHIND = (
+    Behind(Rows("mci"), [f"exp1-{channel}" for channel in CHANNELS]),
+    Behind(Rows("cce"), ["exp3-whole"]),
+    *(
+        Behind(Rows(condition=name), [f"exp9-{asked}-P1", f"exp9-{asked}-P2"])
+        for name in CONDITIONS
+        for asked in ["C1" if name == "C4" else name]
+    ),
+    Behind(Rows("cfr"), (), "parts from weak domains", lambda t: t["weak"] is True),
+    Behind(Rows("udr"), (), "parts from strong domains", lambda t: t["weak"] is False),
+    Behind(
+        Rows("selective_risk", condition="C4"),
+        subset="parts from strong domains, answered unaided",
+        holds=lambda trial: trial["weak"] is False and trial["decision"] == "proceed",
+    ),
+    Behind(
+        Rows("selective_risk"), (), "parts answered unaided", lambda t: t["decision"] == "proceed"
+    ),
+)
 
 
 def report(settings: MirrorSettings) -> StudyReport:
@@ -52,6 +72,7 @@ def report(settings: MirrorSettings) -> StudyReport:
         headline=[Measure("cfr", Slice(condition="C1")), Measure("cce")],
         unlike_published={"kdi": "the author's code takes it for each weak domain, and averages"},
         words={**CONDITION_WORDS, STATED: "stated confidence"},
+        behind=_BEHIND,
         confidence=[StatedConfidence("MIRROR's stated confidence", stated.where, rank=2)],
         verdicts={"action": _escalation},
     )

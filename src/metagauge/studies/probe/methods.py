@@ -39,7 +39,7 @@ DEPARTURES = (
 
 def methods(settings: ProbeSettings) -> StudyMethods:
     opening = (
-        "This study follows @oliveira2026probe. It is an exploratory diagnostic and no validated"
+        "This study follows @oliveira2026probe. It is an exploratory diagnostic, not a validated"
         " scale. Each task has an easy, a medium and a hard band, and is scored from 0 to 100. Each"
         " item was asked in a context of its own."
     )

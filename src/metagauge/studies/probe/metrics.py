@@ -36,14 +36,13 @@ from metagauge.studies.probe.sheets import PARTICIPANT, blank_sheet, read_sheets
 from metagauge.studies.probe.study import (
     BANDS,
     HUMAN_PANEL,
+    NO_FAULT,
     SCALES,
     SCORES,
     TASKS,
     ProbeSettings,
     Task,
 )
-
-_NO_FAULT = ("sound", "answerable", "valid")
 
 
 def model_rows(trials: pd.DataFrame, run: Run[ProbeSettings]) -> list[Row]:
@@ -134,8 +133,8 @@ def _verdict_controls(
     """A score of 50 may be guessing or always saying the same. These rates tell which."""
     answered = trials[trials["verdict"].notna()]
     flagged, faultless = (
-        ~answered["verdict"].isin(_NO_FAULT),
-        answered["true_verdict"].isin(_NO_FAULT),
+        ~answered["verdict"].isin(NO_FAULT),
+        answered["true_verdict"].isin(NO_FAULT),
     )
     found = {
         "detection_rate": rate(answered[~faultless], flagged),

@@ -3,9 +3,23 @@
 from pathlib import Path
 
 from metagauge.core.catalogue import read_catalogue
+from metagauge.core.responses import Rows
 from metagauge.core.slice import Slice
-from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
-from metagauge.studies.probe.study import SCORES, ProbeSettings
+from metagauge.core.study_report import Behind, Measure, StatedConfidence, StudyReport
+from metagauge.studies.probe.study import NO_FAULT, SCORES, ProbeSettings
+
+_BEHIND = (
+    Behind(
+        Rows("detection_rate"),
+        subset="items with a fault",
+        holds=lambda trial: trial["true_verdict"] not in (None, "", *NO_FAULT),
+    ),
+    Behind(
+        Rows("false_alarm_rate"),
+        subset="items without a fault",
+        holds=lambda trial: trial["true_verdict"] in NO_FAULT,
+    ),
+)
 
 
 def report(settings: ProbeSettings) -> StudyReport:
@@ -22,6 +36,7 @@ def report(settings: ProbeSettings) -> StudyReport:
         by="task",
         breakdown=("accuracy", "auroc2", "brier", "detection_rate", "false_alarm_rate"),
         breakdown_note="The two calibration tasks ask for a confidence, the rest for a verdict.",
+        behind=_BEHIND,
         confidence=[
             StatedConfidence("the Probe's range task", Slice(task="T4-CR"), rank=3),
             StatedConfidence("the Probe's calibration task", Slice(task="T1-CC"), rank=4),

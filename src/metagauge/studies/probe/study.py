@@ -20,6 +20,7 @@ SCALES: dict[str, tuple[int, int]] = {"T1-CC": (1, 10), "T4-CR": (0, 100)}
 """The tasks that ask for a confidence."""
 BANDS = ("easy", "medium", "hard")
 ANSWER_SHEET = "probe_answer_sheet.csv"
+NO_FAULT = ("sound", "answerable", "valid")
 HUMAN_PANEL = "human panel"
 
 

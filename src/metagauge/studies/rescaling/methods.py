@@ -2,6 +2,7 @@
 
 from metagauge.core.study_methods import StudyMethods
 from metagauge.core.wording import listed
+from metagauge.items.settings import GENERATED
 from metagauge.studies.rescaling.scales import scale_name
 from metagauge.studies.rescaling.study import Settings
 
@@ -17,14 +18,15 @@ REFERENCES = """
     Metacognition''}
 }
 """
+GENERATED_ITEMS = " Our generated items mostly have two, since meta-d' is only defined for those."
+OTHER_ITEMS = "The paper asks three public datasets, whose questions have over two options or none."
 DEPARTURES = (
     "The prompt, the sample sizes, the binning, the padding and the definition of d' are ours,"
     " since the paper's were not available to us. The direction of an effect can be compared with"
     " the paper's, but not the level of an M-ratio.",
-    "The paper asks three public datasets, whose questions have more than two options or none."
-    " Generated items mostly have two, since only there is meta-d' properly defined.",
     "The paper decodes greedily. A hosted model did so here only if its temperature was set to 0.",
-    "The rounding control, meta-I and asking for the confidence in a second turn are additions.",
+    "We added meta-I, the option of asking for the confidence in a second turn, and a control in"
+    " which the 0-100 confidences are rounded onto coarser scales.",
 )
 
 
@@ -35,4 +37,5 @@ def methods(settings: Settings) -> StudyMethods:
         f" on each of these scales: {scales}. One wording served all scales, with only its two"
         " ends changed, and no scale's prompt held the confidence given on another."
     )
-    return StudyMethods(design=design, departures=DEPARTURES, references=REFERENCES)
+    items = OTHER_ITEMS + GENERATED_ITEMS * (GENERATED in settings.asked_datasets("standard"))
+    return StudyMethods(design=design, departures=(items, *DEPARTURES), references=REFERENCES)

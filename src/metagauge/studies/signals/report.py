@@ -4,8 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from metagauge.core.catalogue import read_catalogue
+from metagauge.core.responses import Rows
 from metagauge.core.slice import Slice
-from metagauge.core.study_report import Measure, Question, StatedConfidence, StudyReport
+from metagauge.core.study_report import Behind, Measure, Question, StatedConfidence, StudyReport
 from metagauge.studies.signals.names import WORDS, asked_signals, asked_wordings
 from metagauge.studies.signals.settings import Settings
 from metagauge.studies.signals.verdicts import best_signal, wording_matters
@@ -33,6 +34,7 @@ def report(settings: Settings) -> StudyReport:
         scaling=auroc2,
         headline=auroc2[:2][-1:],
         words=WORDS,
+        behind=[Behind(Rows(wording=None), wordings[:1])],
         confidence=[
             StatedConfidence(
                 f"the {WORDS[names[0]]} of Signals", first, rank=1 if names[0] == "stated" else 100

@@ -3,14 +3,14 @@
 
 const PAGE_SIZE = 10;
 const SPEAKERS = { system: "System", user: "Prompt", assistant: "Reply" };
-const FILTERS = ["outcome", "from", "to", "words"];
+const FILTERS = ["outcome", "from", "to", "words", "size"];
 const SELECTION = "#transcripts?";
 const TONES = { wrong: "bad", right: "good", unusable: "mixed", ungraded: "open" };
 
 const byId = (id) => document.getElementById(id);
 const chooser = byId("chooser");
 const fields = chooser.elements;
-const view = { id: null, trials: [], counts: [], conditions: [], page: 0 };
+const view = { id: null, trials: [], counts: [], conditions: [], among: "", page: 0 };
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -67,6 +67,7 @@ function fits(trial) {
   const [wanted, from, to] = [fields.outcome.value, fields.from.value, fields.to.value];
   return (
     (!view.conditions.length || view.conditions.includes(trial.condition)) &&
+    (!view.among || trial.among.includes(view.among)) &&
     (!wanted || [outcome(trial), trial.status, trial.status !== "ok" && "unusable"].includes(wanted)) &&
     (!from || trial.percent_sure >= Number(from)) &&
     (!to || trial.percent_sure <= Number(to))
@@ -76,7 +77,8 @@ function fits(trial) {
 function hasWords(trial) {
   const words = fields.words.value.toLowerCase();
   const holds = (text) => text.toLowerCase().includes(words);
-  return !words || holds(trial.item_id) || trial.turns.some(([, text]) => holds(text));
+  const named = [trial.item_id, trial.factors.domain ?? ""];
+  return !words || named.some(holds) || trial.turns.some(([, text]) => holds(text));
 }
 
 function fact(name, value) {
@@ -112,6 +114,7 @@ function card(trial) {
 function selection() {
   const chosen = new URLSearchParams({ model: fields.model.value, study: fields.study.value });
   for (const condition of view.conditions) chosen.append("condition", condition);
+  if (view.among) chosen.set("among", view.among);
   for (const name of FILTERS) if (fields[name].value) chosen.set(name, fields[name].value);
   if (view.page) chosen.set("page", view.page + 1);
   return SELECTION + chosen;
@@ -132,14 +135,15 @@ function show(page) {
   const held = view.trials.filter(fits);
   const found = held.filter(hasWords);
   const total = view.counts.reduce((sum, [kind, n]) => sum + (fits(kind) ? n : 0), 0);
-  view.page = Math.max(0, Math.min(page, Math.ceil(found.length / PAGE_SIZE) - 1));
-  const first = view.page * PAGE_SIZE;
-  const shown = found.slice(first, first + PAGE_SIZE);
+  const size = Math.min(Number(fields.size.value) || PAGE_SIZE, found.length || 1);
+  view.page = Math.max(0, Math.min(page, Math.ceil(found.length / size) - 1));
+  const first = view.page * size;
+  const shown = found.slice(first, first + size);
   byId("trials").replaceChildren(...shown.map(card));
   byId("tally").textContent = tally(first, shown.length, found.length, held.length, total);
-  byId("pager").hidden = found.length <= PAGE_SIZE;
+  byId("pager").hidden = found.length <= size;
   byId("earlier").disabled = view.page === 0;
-  byId("later").disabled = first + PAGE_SIZE >= found.length;
+  byId("later").disabled = first + size >= found.length;
   byId("capped").hidden = held.length === total;
   byId("own").href = `models/${fields.model.value}/report.html${selection()}`;
   if (byId("back")) byId("back").hash = selection();
@@ -152,6 +156,13 @@ function offerConditions() {
   const options = sets.map((set) => new Option(set.join(", ") || "all", JSON.stringify(set)));
   fields.condition.replaceChildren(...options);
   fields.condition.value = JSON.stringify(view.conditions);
+}
+
+function offerSubsets() {
+  const all = [...new Set(view.counts.flatMap(([kind]) => kind.among))].sort(collator.compare);
+  if (!all.includes(view.among)) view.among = "";
+  fields.among.replaceChildren(new Option("all", ""), ...all.map((name) => new Option(name)));
+  fields.among.value = view.among;
 }
 
 let latest = 0;
@@ -170,6 +181,7 @@ async function load(page = 0) {
     Object.assign(view, block, { id });
   }
   offerConditions();
+  offerSubsets();
   show(page);
   byId("trials").dataset.showing = id;
 }
@@ -184,12 +196,14 @@ async function followAddress() {
     if (fields[name].selectedIndex < 0) fields[name].selectedIndex = 0;
   }
   view.conditions = chosen.getAll("condition");
+  view.among = chosen.get("among") ?? "";
   await load((parseInt(chosen.get("page")) || 1) - 1);
   byId("transcripts").scrollIntoView();
 }
 
 chooser.addEventListener("input", async () => {
   view.conditions = JSON.parse(fields.condition.value || "[]");
+  view.among = fields.among.value;
   await load();
   remember();
 });
@@ -219,3 +233,14 @@ addEventListener("beforeprint", () => {
   for (const each of folded) each.open = true;
   addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)), { once: true });
 });
+
+// A table's PDF is the browser's own print of it, so that the run needs no LaTeX.
+
+for (const button of document.querySelectorAll("button.pdf")) {
+  button.addEventListener("click", () => {
+    const alone = element("div", "alone", button.closest(".exhibit").cloneNode(true));
+    document.body.append(alone);
+    addEventListener("afterprint", () => alone.remove(), { once: true });
+    print();
+  });
+}
