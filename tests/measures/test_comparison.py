@@ -71,3 +71,18 @@ def test_pairing_uses_item_and_repeat_and_skips_rows_without_an_id():
         shared_trials(first.drop(columns="repeat"), second)
     with pytest.raises(UserError, match="without the column item_id"):
         shared_trials(first.drop(columns="item_id"), second)
+
+
+def test_few_clusters_with_many_confidences_get_the_same_test_of_auroc2(monkeypatch):
+    rng = np.random.default_rng(0)
+    items = pd.DataFrame({"item_id": range(150), "family": rng.integers(15, size=150), "repeat": 0})
+    right = rng.random((2, 150)) < 0.7
+    sides = [items.assign(correct=y, confidence=(rng.random(150) + y / 5).round(2)) for y in right]
+
+    def p():
+        return compare(*sides, ((0, 2), (0, 2)), Resampling(500), ["auroc2"])["auroc2"].p
+
+    by_clusters = p()
+    monkeypatch.setattr("metagauge.stats.studentised.auroc2_with_influence", None)
+    assert 0.01 < by_clusters.value < 0.99
+    assert by_clusters == p()

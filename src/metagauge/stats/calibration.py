@@ -6,13 +6,13 @@
 import numpy as np
 
 from metagauge.core.estimate import Floats
-from metagauge.stats.ratings import CALIBRATION_BINS, equal_width_bins
+from metagauge.stats.ratings import CALIBRATION_BINS, by_grade, equal_width_bins
 
 _SURE = 2.5  # standard errors from zero, beyond which the sign of a bin's gap is taken as known
 
 
 def brier(table: Floats, levels: Floats) -> Floats:
-    right, wrong = table.sum(axis=1)
+    right, wrong = by_grade(table)
     return np.asarray(((1 - levels) ** 2 @ right + levels**2 @ wrong) / table.sum(axis=(0, 1, 2)))
 
 
@@ -24,7 +24,7 @@ def uncertainty(table: Floats) -> Floats:
 
 def gaps(table: Floats, levels: Floats, bins: Floats | None = None) -> Floats:
     """(bins, draws): accuracy minus confidence in each bin, times the bin's share of trials."""
-    right, wrong = table.sum(axis=1)
+    right, wrong = by_grade(table)
     members = equal_bins(levels) if bins is None else bins
     summed = (members * (1 - levels)) @ right - (members * levels) @ wrong
     return np.asarray(summed / table.sum(axis=(0, 1, 2)))

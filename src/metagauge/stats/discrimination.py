@@ -4,12 +4,14 @@ An `influence` is a measure's derivative by each count, from which a test gets a
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import gammaln, ndtri
 
 from metagauge.core.estimate import TAIL, Floats, Ints
+from metagauge.stats.ratings import by_grade
 from metagauge.stats.sums import running_sum
 
 BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no score interval as well
@@ -17,26 +19,46 @@ BOOTSTRAP_ALONE = 100  # right and wrong answers from which AUROC2 needs no scor
 
 def auroc2(table: Floats) -> Floats:
     """The chance that a right answer has more confidence than a wrong one, ties counting half."""
-    right, wrong = table.sum(axis=1)
-    return np.asarray((right * _share_below(wrong)).sum(axis=0) / right.sum(axis=0))
+    right, wrong = by_grade(table)
+    return np.asarray(_pairs_won(right, wrong) / (right.sum(axis=0) * wrong.sum(axis=0)))
 
 
 def auroc2_within(table: Floats, groups: Ints) -> Floats:
     """AUROC2 over the pairs within a group. The levels are in order of their `groups`, from 0."""
-    right, wrong = table.sum(axis=1)
+    right, wrong = by_grade(table)
     members = csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
     rights, wrongs = members @ right, members @ wrong
-    won = np.einsum("ld,ld->d", right, running_sum(wrong) - wrong / 2)
     across = (rights * (running_sum(wrongs) - wrongs)).sum(axis=0)
-    return np.asarray((won - across) / (rights * wrongs).sum(axis=0))
+    return np.asarray((_pairs_won(right, wrong) - across) / (rights * wrongs).sum(axis=0))
 
 
 def auroc2_with_influence(table: Floats) -> tuple[Floats, Floats]:
-    counts = table.sum(axis=1)
-    placements = np.stack([_share_below(counts[1]), 1 - _share_below(counts[0])])
-    totals = counts.sum(axis=1, keepdims=True)
-    value = (counts[0] * placements[0]).sum(axis=0) / totals[0, 0]
-    return value, ((placements - value) / totals)[:, None]
+    counts = by_grade(table)
+    rights, wrongs = counts.sum(axis=1)
+    influence = running_sum(counts[::-1], axis=1)
+    influence -= counts[::-1] / 2
+    value = np.einsum("ld,ld->d", counts[0], influence[0]) / (rights * wrongs)
+    # A right answer wins against the wrong ones below it, and a wrong one loses to those above.
+    influence -= np.stack([value * wrongs, (1 - value) * rights])[:, None]
+    influence /= np.stack([rights * wrongs, -rights * wrongs])[:, None]
+    return value, influence[:, None]
+
+
+def auroc2_of_clusters(tables: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+    """From a table for each cluster to `auroc2_with_influence` of (clusters, draws) weights.
+
+    The pairs won are a quadratic form in the weights, so the levels are summed out just once.
+    """
+    right, wrong = by_grade(tables)
+    won = right.T @ (running_sum(wrong) - wrong / 2)
+    form, sizes = won + won.T, tables.sum(axis=(1, 2))
+
+    def measure(weights: Floats) -> tuple[Floats, Floats]:
+        involved, totals = form @ weights, sizes @ weights
+        value = np.einsum("kd,kd->d", weights, involved) / (2 * totals.prod(axis=0))
+        return value, involved / totals.prod(axis=0) - sizes.T @ (value / totals)
+
+    return measure
 
 
 def auroc2_score_bounds(table: Floats, value: float | None = None) -> tuple[float, float]:
@@ -86,9 +108,9 @@ def shuffled_information(table: Floats) -> float:
     return float(total)
 
 
-def _share_below(counts: Floats) -> Floats:
-    through = running_sum(counts)
-    return np.asarray((through - counts / 2) / through[-1])
+def _pairs_won(right: Floats, wrong: Floats) -> Floats:
+    up_to, tied = (np.einsum("ld,ld->d", right, each) for each in (running_sum(wrong), wrong))
+    return np.asarray(up_to - tied / 2)
 
 
 def _log_choose(n: float, k: Floats) -> Floats:

@@ -44,6 +44,11 @@ class Ratings:
         return flat.reshape(2, self.responses, len(self.levels), len(counts))
 
 
+def by_grade(table: Floats) -> Floats:
+    """The table summed over its responses. With one, that takes no copy."""
+    return table[:, 0] if table.shape[1] == 1 else np.asarray(table.sum(axis=1))
+
+
 def equal_width_bins(confidence: Floats, bins: int) -> Ints:
     """Closed on the left, and the last on the right too."""
     # Replies sit exactly on the edges, where 0.7 * 10 must not round down to 6.

@@ -8,10 +8,12 @@ samples (Chung and Romano, 2013), and it stays exact where the two sides are exc
 from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import eye_array, vstack
 
 from metagauge.core.estimate import Estimate, Floats, Ints
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.cell_counts import CellCounts
+from metagauge.stats.discrimination import auroc2_of_clusters, auroc2_with_influence
 from metagauge.stats.permutation import permutation_p, swaps
 from metagauge.stats.ratings import Ratings
 
@@ -37,11 +39,17 @@ def studentised_p(
         (pairs.kinds @ side.places(code[side.level], levels).T).tocsr()
         for side, code in zip(sides, codes, strict=True)
     )
+    kinds, width = first.shape
+    shape: tuple[int, ...] = (2, sides[0].responses, levels)
+    if measure is auroc2_with_influence and 4 * kinds < width:  # the same test, on smaller arrays
+        measure = auroc2_of_clusters(vstack([first, second]).T.toarray().reshape(*shape, -1))
+        first, second = (eye_array(kinds, 2 * kinds, k=at, format="csr") for at in (0, kinds))
+        shape = (2 * kinds,)
     copies = pairs.copies.astype(float)[:, None]
     first_total, second_total, moved = first.T @ copies, second.T @ copies, (second - first).T
 
     def side_of(counts: Floats) -> tuple[Floats, Floats]:
-        value, influence = measure(counts.reshape(2, sides[0].responses, levels, -1))
+        value, influence = measure(counts.reshape(*shape, -1))
         return value, influence.reshape(counts.shape)
 
     def statistic(rows: Ints) -> Floats:
@@ -57,4 +65,4 @@ def studentised_p(
     if bias:
         gap = abs(side_of(first_total)[0][0] - side_of(second_total)[0][0])
         credit = 1 - bias / max(gap, bias)
-    return permutation_p(statistic, swaps(pairs, first.shape[1]), resampling, credit=credit)
+    return permutation_p(statistic, swaps(pairs, width), resampling, credit=credit)
