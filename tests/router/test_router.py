@@ -104,8 +104,15 @@ def test_dependent_trials_are_warned_of(column, warning):
         (TRIALS.assign(confidence="high"), {}, "`confidence`, row 0: 'high'"),
         (TRIALS.assign(correct=0.5), {}, "`correct`, row 0: 0.5"),
         (TRIALS.assign(correct="maybe"), {}, "`correct`, row 0: 'maybe'"),
-        (TRIALS.assign(domain=None), {}, "`domain`, row 0"),
-        (TRIALS.drop(columns="domain"), {}, "`domain`. They have: confidence, correct"),
+        (TRIALS.assign(domain=TRIALS["domain"].shift()), {}, "`domain`, row 0"),
+        (TRIALS.drop(columns="correct"), {}, "`correct`. They have: domain, confidence"),
+        (TRIALS, {"signal": "logprob"}, "Give one of stated, token"),
+        (TRIALS, {"signal": "token"}, "column called `answer_probability`"),
+        (TRIALS, {"signal": "combined"}, "two or more of the columns"),
+        (TRIALS.assign(entropy=-1), {"signal": "entropy"}, "row 0: -1 should be a number of nats"),
+        (TRIALS.assign(token=1), {"signal": "token", "scale": "0:20"}, "`signal` names none"),
+        (TRIALS, {"recalibration": "platt"}, "'isotonic' or 'logistic'"),
+        (TRIALS, {"scale": (20, 0)}, "a low and a higher number"),
         (TRIALS.iloc[:0], {}, "no graded trials"),
         ("trials.csv", {}, "DataFrame, not str"),
         (TRIALS, {"target_error": 5}, "`target_error` is 5"),
@@ -142,7 +149,7 @@ def test_a_saved_router_decides_alike_without_heavy_imports(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "format version 2.*Upgrade"),
+        ('"format_version": 1', '"format_version": 3', "format version 3.*Upgrade"),
         ('"metagauge-router"', '"other"', "not a router profile"),
         ("{", "", "not JSON"),
         ('"threshold": 0.9', '"threshold": NaN', "domain 'mixed': `threshold` should be"),
@@ -176,10 +183,11 @@ def test_a_models_profile_counts_each_item_once(tmp_path):
     assert not Router.load(path).decide("easy", 1)
 
 
-def test_the_example_in_the_docs_prints_what_it_says(tmp_path, monkeypatch, capsys):
+def test_the_examples_in_the_docs_print_what_they_say(tmp_path, monkeypatch, capsys):
     page = (Path(__file__).parents[2] / "docs" / "router.md").read_text()
-    code, shown = re.search(r"```python\n(.*?)```.*?```text\n(.*?)```", page, re.DOTALL).groups()
-    assert len([line for line in code.splitlines() if line]) <= 10
+    examples = re.findall(r"```python\n(.*?)```.*?```text\n(.*?)```", page, re.DOTALL)
+    assert len([line for line in examples[0][0].splitlines() if line]) <= 10
     monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert capsys.readouterr().out == shown
+    for code, shown in examples:
+        exec(code, {})
+        assert capsys.readouterr().out == shown

@@ -6,18 +6,20 @@ chance of failure, 1 - level, is shared out among all groups and thresholds befo
 seen. So with probability `level` every certified pair meets the target, and any choice among them
 is safe, however the data suggested it. Disjoint groups that each meet the target do so together.
 
-Counts have the shape (samples, domains, steps): the trials at or above each of `STEPS`.
+Counts have the shape (samples, domains, steps): the trials at or above each of `STEPS`. They are
+whole numbers, except in a projection to more trials.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtr, comb
+from scipy.special import bdtr, betainc, comb
 
 from metagauge.core.estimate import Flags, Floats, Ints
-from metagauge.router.profile import TOLERANCE
+from metagauge.router.scoring import TOLERANCE
 
+Counts = NDArray[Any]
 STEPS = np.array([1, 0.9999, 0.999, 0.995, *(np.arange(99, -1, -1) / 100)])
 """From strict to lenient. The last lets everything through, with a confidence or without."""
 NONE = -1
@@ -48,7 +50,7 @@ def first_step(confidence: Floats) -> Ints:
     return np.searchsorted(-STEPS, -(np.nan_to_num(confidence) + TOLERANCE))
 
 
-def choose(trials: Ints, errors: Ints, target: float, level: float, per_domain: bool) -> Choice:
+def choose(trials: Counts, errors: Counts, target: float, level: float, per_domain: bool) -> Choice:
     """The certified rule that lets most of these trials through."""
     domains, risk = trials.shape[1], 1 - level
     if per_domain or domains == 1:
@@ -61,8 +63,8 @@ def choose(trials: Ints, errors: Ints, target: float, level: float, per_domain: 
     unfit = (trials < MIN_POOLED) | (_tail(trials, trials - errors, 1 - target) <= risk)
     pools = _pools(trials, errors, unfit, alone[..., -1])
 
-    def pooled(counts: NDArray[np.generic]) -> Ints:
-        return np.asarray(pools.astype(float) @ counts.astype(float), dtype=np.intp)
+    def pooled(counts: Counts) -> Counts:
+        return np.asarray(pools.astype(float) @ counts.astype(float), dtype=trials.dtype)
 
     together = pooled(trials)
     passed = certified(together, pooled(errors), target, risk * shares[pools.sum(axis=2)])
@@ -78,7 +80,7 @@ def choose(trials: Ints, errors: Ints, target: float, level: float, per_domain: 
     return Choice(step, in_pool, blind != NONE)
 
 
-def certified(trials: Ints, errors: Ints, target: float, risk: Floats) -> Flags:
+def certified(trials: Counts, errors: Counts, target: float, risk: Floats) -> Flags:
     """Which steps meet the target. The chance that any is wrongly passed is at most `risk`.
 
     This is Wiens's fallback procedure: a step that passes hands its share on to the next.
@@ -103,12 +105,12 @@ def group_shares(domains: int) -> Floats:
     return shares if len(left_out) else shares / (1 - _OTHER_GROUPS)
 
 
-def let_through(counts: Ints, step: Ints) -> Ints:
+def let_through(counts: Counts, step: Ints) -> Counts:
     """The counts at each row's step."""
     return np.where(step == NONE, 0, np.take_along_axis(counts, step[..., None], axis=-1)[..., 0])
 
 
-def _tail(trials: Ints, hits: Ints, rate: float) -> Floats:
+def _tail(trials: Counts, hits: Counts, rate: float) -> Floats:
     """The binomial chance of so few hits, or 1 where they are no fewer than expected."""
     # Models use few values, so most steps repeat the one before.
     new = np.ones(trials.shape, dtype=bool)
@@ -116,16 +118,17 @@ def _tail(trials: Ints, hits: Ints, rate: float) -> Floats:
     n, k = trials[new], hits[new]
     few = k < rate * n
     p = np.ones(len(n))
-    p[few] = bdtr(k[few], n[few], rate)
+    n, k = n[few], k[few]
+    p[few] = betainc(n - k, k + 1, 1 - rate) if k.dtype.kind == "f" else bdtr(k, n, rate)
     return np.repeat(p, np.diff(np.flatnonzero(new), append=new.size)).reshape(trials.shape)
 
 
-def _widest(passed: Flags, trials: Ints) -> Ints:
+def _widest(passed: Flags, trials: Counts) -> Ints:
     """The passed step with most trials, and of equals the strictest."""
     return np.where(passed.any(axis=-1), (passed * trials).argmax(axis=-1), NONE)
 
 
-def _pools(trials: Ints, errors: Ints, unfit: Flags, clear: Flags) -> Flags:
+def _pools(trials: Counts, errors: Counts, unfit: Flags, clear: Flags) -> Flags:
     """(samples, pools, domains): the groups worth testing. The first is empty."""
     domains = trials.shape[1]
     rank = ((errors[..., -1] + 1) / (trials[..., -1] + 2)).argsort(kind="stable").argsort()
@@ -135,7 +138,7 @@ def _pools(trials: Ints, errors: Ints, unfit: Flags, clear: Flags) -> Flags:
     return np.concatenate([best[:, :1], ~clear[:, None], best[:, 1:], fit], axis=1)
 
 
-def _best_rule(trials: Ints, pools: Flags, pool_step: Ints, own_step: Ints) -> tuple[Ints, Flags]:
+def _best_rule(trials: Counts, pools: Flags, pool_step: Ints, own_step: Ints) -> tuple[Ints, Flags]:
     """A rule is one pool at its step, and every other domain at its own."""
     inside = pools & ((pool_step != NONE) & (pools.sum(axis=2) > 1))[..., None]
     steps = np.where(inside, pool_step[..., None], own_step[:, None])
