@@ -13,10 +13,13 @@ import metagauge
 from metagauge.core.item import Item
 from metagauge.models.exchange import Message, Reply, ReplyFormat, Request
 from metagauge.pipeline.recording import Recorder
+from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import block, code
+from metagauge.report.methods.models import models_section
 from metagauge.report.methods.references import GENERAL, entries
 from metagauge.report.methods.templates import prompts_of
 from metagauge.studies.probe import study as probe
+from tests.report.made_up import results
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -67,7 +70,7 @@ def test_what_is_cited_is_in_the_references_and_nothing_else(whole):
     text, references, _ = whole
     assert set(re.findall(r"@(\w+)", text)) == set(entries(references))
     assert "Dai, Yuyang and Wang, Yuxia" in references
-    assert text.count("Departures from the paper:") == 4
+    assert text.count("Departures from the published method:") == 4
     assert not re.search("atlas|MMLU|GeoNames|Subtitles|Rahnev", text + references)
 
 
@@ -78,6 +81,23 @@ def test_a_study_that_declares_nothing_still_has_a_section(tmp_path, monkeypatch
     assert "A chain of reasoning is flawed" in text
     assert not re.search("Oliveira|Dai,|Maniscalco", references)
     assert str(tmp_path) not in text
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"provider": "transformers"}, "drawn at temperature 1."),
+        ({"provider": "openai", "temperature": 0.3}, "drawn at temperature 0.3."),
+        ({"provider": "openai"}, "drawn in the same way."),
+    ],
+)
+@pytest.mark.parametrize("sample", [0, 1])
+def test_the_temperature_of_further_samples_is_given(settings, said, sample):
+    recorder = Recorder()
+    recorder.add("m", Request((), ReplyFormat(sample=sample)), Reply("", stored_at=1))
+    found = results({("m", "signals"): {}}, {"m": {"model": "vendor/model", **settings}})
+    inputs = MethodsInputs(found, None, {("m", "signals"): recorder.record()}, {}, frozenset())
+    assert (said in " ".join(models_section(inputs))) == bool(sample)
 
 
 @pytest.mark.skipif(not shutil.which("bibtex"), reason="needs BibTeX")

@@ -33,6 +33,7 @@ class _Asked:
     """By role and text, the values that each slot had."""
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     unlisted: int = 0
+    sampled: bool = False
     seen: set[int] = field(default_factory=set)
 
 
@@ -59,6 +60,7 @@ class Recorder:
         asked.first = min(asked.first, reply.stored_at)
         asked.last = max(asked.last, reply.stored_at)
         asked.versions[reply.model_version] += 1
+        asked.sampled |= bool(request.expected.sample)
         asked.seen.add(hash(("assistant", reply.text)))
         judging = any(INSTRUCTIONS in message.content for message in request.conversation[:1])
         about = [line.about for line in request.expected.lines if line.about and not judging]
@@ -73,6 +75,7 @@ class Recorder:
         return {
             model: {
                 **{name: vars(asked)[name] for name in ("first", "last", "versions", "unlisted")},
+                "sampled": asked.sampled,
                 "prompts": [
                     [*shape, asked.counts[shape], list(map(sorted, values))]
                     for shape, values in asked.shapes.items()

@@ -6,6 +6,7 @@ from typing import Any
 
 from metagauge.core.section import CLOSE_CALL_LEVELS
 from metagauge.core.wording import listed
+from metagauge.models.exchange import ReplyFormat, Request
 from metagauge.models.settings import ModelSettings
 from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import bullets, code, settings_of, table
@@ -59,8 +60,14 @@ def _described(run: MethodsInputs, model: ModelSettings, given: dict[str, Any]) 
     else:
         sentences.append("It only graded or took over other models' work, and was not measured.")
     if "temperature" in type(model).model_fields and "temperature" not in given:
-        unset = "No temperature was sent." if model.billed else "Decoding was greedy."
+        unset = "No temperature was sent." if model.billed else "Answers were decoded greedily."
         sentences += [unset] * ("temperature" not in str(given.get("extra_body")))
+    sampled = any(record.get("sampled") for record in run.records_of(model.name))
+    if sampled and "temperature" in type(model).model_fields:
+        usual = given.get("temperature", None if model.billed else 0.0)
+        warmth = model.temperature_for(Request((), ReplyFormat(sample=1)), usual)
+        how = "in the same way" if warmth is None else f"at temperature {warmth:g}"
+        sentences.append(f"Further samples of a question were drawn {how}.")
     if model.origin != "simulated" and not model.writes_freely:
         sentences.append(
             'Decoding was constrained: we wrote the label of each line, such as "Answer:", and the'

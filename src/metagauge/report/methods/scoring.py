@@ -134,11 +134,11 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
             )
         )
     defined = dict.fromkeys(
-        plain(report.metric(measure.metric).explanation)
+        plain(report.metric(metric).explanation)
         for report in run.results.reports.values()
-        for measure in report.summary
-        if measure.metric in metrics - (METHODS.keys() - {"withdraw_delta"}) - {"m_ratio"}
+        for metric in (*(measure.metric for measure in report.summary), *report.breakdown)
+        if metric in metrics - (METHODS.keys() - {"withdraw_delta"}) - {"m_ratio"}
     )
     if lines := [line for line in defined if line]:
-        yield "The summary tables also use these measures."
+        yield "The studies' tables also use these measures."
         yield bullets(lines)

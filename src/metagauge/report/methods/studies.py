@@ -46,7 +46,7 @@ def study_section(run: MethodsInputs, study: str) -> Iterator[str]:
         (_row(run, str(model), study, own) for model, own in trials.groupby("model", sort=False)),
     )
     if declared.departures:
-        yield "Departures from the paper:"
+        yield "Departures from the published method:"
         yield bullets(declared.departures)
 
 
