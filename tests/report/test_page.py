@@ -19,7 +19,7 @@ from metagauge.report.page.render import model_report, run_report
 from metagauge.report.page.transcripts import cap_for, pack
 from metagauge.studies.analysis_data import Published, PublishedCheck
 from metagauge.studies.mirror.design import MEAN_OF_MODELS
-from tests.report.made_up import estimate, results, trial, undefined
+from tests.report.made_up import HOSTED, estimate, results, trial, undefined
 
 MARKUP = "</script><script>window.ran = 1</script><img src=x onerror='window.ran = 1'><!-- &lt; 中"
 LABEL = '<i>A</i> & "co" {{ 1 }}'
@@ -271,6 +271,25 @@ def test_the_finding_on_token_probabilities_follows_the_paired_test(p, said):
         ("token_auroc2_lead_p", where): estimate(p, p),
     }
     assert said in section(run_report(results({("m", "rescaling"): numbers}), {}, []), "tokens")
+
+
+def test_a_model_with_signals_alone_has_that_finding_and_no_empty_answers():
+    signals = {
+        ("auroc2", "method=token"): estimate(0.74, 0.86),
+        ("auroc2", "method=stated"): estimate(0.55, 0.65),
+        ("auroc2_p_holm", "method=token;versus=stated"): estimate(0.004, 0.004),
+        ("auroc2_difference", "method=token;versus=stated"): estimate(0.1, 0.3),
+        **{("available_rate", f"method={m}"): estimate(1, 1) for m in ("token", "stated")},
+        **{("further_requests", f"method={m}"): estimate(0, 0) for m in ("token", "stated")},
+    }
+    numbers = {("a", "rescaling"): {AUROC2: estimate(0.6, 0.7)}, ("b", "signals"): signals}
+    text = run_report(results(numbers, {m: HOSTED | {"studies": [s]} for m, s in numbers}), {}, [])
+    assert "It knows more than it says" in section(text, "tokens")
+    answers = section(text, "answers")
+    assert ">Not measured<" not in answers
+    assert ">Does it act on what it knows?<" not in answers
+    assert answers.count("<dt>Which signal is best?") == 1
+    assert not section(text, "agreement")
 
 
 def test_a_model_is_placed_among_published_ones_only_if_there_are_any():

@@ -45,6 +45,16 @@ class StatedConfidence(NamedTuple):
     """The report uses the lowest that has trials. Those with more trials come first."""
 
 
+class TokenLead(NamedTuple):
+    """The AUROC2 of token probability and of stated confidence, and the p of their paired test."""
+
+    tokens: Measure
+    stated: Measure
+    p: Measure
+    questions: str = "questions"
+    correction: str = "not corrected"
+
+
 class Behind(NamedTuple):
     """The trials that some rows rest on, where the rows' slice does not name their condition."""
 
@@ -83,6 +93,8 @@ class StudyReport:
     behind: Sequence[Behind] = ()
     """For a number's link. The first conditions and the first subset that fit it are used."""
     confidence: Sequence[StatedConfidence] = ()
+    token_lead: Callable[[MetricTable], TokenLead | None] | None = None
+    """It is given the rows of all models."""
     verdicts: Mapping[Topic, Callable[[MetricTable], Verdict]] = field(default_factory=dict)
     """Each is given one model's rows."""
     questions: Mapping[Question, Callable[[MetricTable], Verdict]] = field(default_factory=dict)

@@ -21,10 +21,12 @@ def write_verdicts(config: Config) -> None:
     answers = {}
     for origin, name in results.subjects():
         label = results.label(name) + f" ({origin})" * (origin != "queried")
-        answers[label] = {q.text: v.text for q, v in plain_answers(results, name).items()}
+        found = plain_answers(results, name).items()
+        answers[label] = {q.text: answer.text for q, answer in found if answer.measured}
     if len(answers) > MOST_IN_FULL:
         brief = (question.text for question in (TRUST, *own_questions(results)))
-        answers = {text: {label: own[text] for label, own in answers.items()} for text in brief}
+        turned = {q: {name: own[q] for name, own in answers.items() if q in own} for q in brief}
+        answers = {question: given for question, given in turned.items() if given} or answers
     for given, _ in declared_tables(results):
         if given.findings:
             answers[given.title] = {results.label(m): v.text for m, v in given.findings.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from metagauge.core.caveat import MARK, Caveat, Fault
 from metagauge.core.metric_table import Row, rows_looked_up
 from metagauge.core.study_report import Verdict
+from metagauge.measures.verdicts import not_measured
 
 VOID = frozenset(fault.capitalize() for fault in Fault if fault.voids)
 """The verdicts on a model that is not doing the task."""
@@ -15,6 +16,10 @@ VOID = frozenset(fault.capitalize() for fault in Fault if fault.voids)
 class Answer(Verdict):
     rows: tuple[Row, ...] = ()
     """The numbers that it was reached from."""
+
+    @property
+    def measured(self) -> bool:
+        return self.text != not_measured("").text
 
 
 def with_caveats(reach: Callable[[], Verdict], place: str = "") -> Answer:

@@ -22,7 +22,7 @@ def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
             partial(report.verdicts[topic], results.numbers(model, study)), report.short
         )
         for study, report in results.reports.items()
-        if topic in report.verdicts
+        if topic in report.verdicts and (model, study) in results.config.branches
     }
     if not found:
         able = (s for s in DEFAULT_STUDIES if topic in declared_report(s).verdicts)
@@ -55,18 +55,14 @@ def own_questions(results: ReportInputs) -> dict[Question, str]:
     return {question: s for s, report in results.reports.items() for question in report.questions}
 
 
-def questions(results: ReportInputs) -> list[Question]:
-    return [*_ASKED, *own_questions(results), _GAPS]
-
-
 def plain_answers(results: ReportInputs, model: str) -> dict[Question, Answer]:
     answers = {
         question: with_caveats(partial(reach, results, model)) for question, reach in _ASKED.items()
     }
     for question, study in own_questions(results).items():
         answer, numbers = results.reports[study].questions[question], results.numbers(model, study)
-        absent = not_measured(f"It takes the study {study}.")
-        answers[question] = with_caveats(partial(answer, numbers)) if numbers else absent
+        absent = partial(not_measured, f"It takes the study {study}.")
+        answers[question] = with_caveats(partial(answer, numbers) if numbers else absent)
     return answers | {_GAPS: _gaps(results, model, answers)}
 
 
@@ -106,5 +102,5 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
         return Answer(
             f"Too little for {counted(len(undefined), 'measure')}", "open", tuple(reasons)
         )
-    reason = "Every question that was measured has a verdict. A single domain may need more items."
+    reason = "More items may still sharpen a verdict, or settle a single domain."
     return Answer("Enough data for every verdict", "good", (reason,))

@@ -21,7 +21,7 @@ from metagauge.core.study_report import Measure
 from metagauge.core.study_table import WithPValue
 from metagauge.measures.outcomes import STATUSES
 from metagauge.report.answers.caveats import Answer
-from metagauge.report.answers.questions import plain_answers, questions
+from metagauge.report.answers.questions import plain_answers
 from metagauge.report.page import token_probabilities
 from metagauge.report.page.beside_published import beside_published, shared_measures
 from metagauge.report.page.headings import (
@@ -66,6 +66,7 @@ def run_report(
     agrees = [column.key for column in compared.columns].index("agrees")
     differing = [row for row in compared.rows if row[agrees] == "no"]
     others = [row for row in compared.rows if row[agrees] != "no"]
+    agreed = agreement(results)
     return _render(
         "run.html",
         results,
@@ -75,7 +76,8 @@ def run_report(
         missing=missing,
         root="",
         leaderboard=measured(results, links, leaderboard(results), ranked),
-        agreement=in_general_terms(agreement(results)),
+        agreement=in_general_terms(agreed),
+        any_agreement=any(isinstance(c, Estimate) and c.defined for r in agreed.rows for c in r),
         beside=_beside(results, links),
         agreeing=[row[agrees] for row in compared.rows],
         disagreements=replace(compared, name="disagreements", caption=_DISAGREE, rows=differing),
@@ -118,12 +120,14 @@ def _render(
     ]
     placed = {given.figure for given, _, _ in declared}
     others = {name: picture for name, picture in pictures.items() if name not in placed}
+    answers = {model: plain_answers(results, model) for model in results.config.models}
+    asked = next(iter(answers.values()))
     return page.render(
         results=results,
         config=results.config,
-        questions=questions(results),
+        questions=[q for q in asked if any(own[q].measured for own in answers.values())],
         trials_behind=partial(_trials_behind, results, links),
-        answers={model: plain_answers(results, model) for model in results.config.models},
+        answers=answers,
         tokens=list(token_probabilities.token_findings(results, links)),
         token_pictures=_drawn(pictures, [token_probabilities.FIGURE]),
         not_drawn=[picture for picture in pictures.values() if not picture.images],

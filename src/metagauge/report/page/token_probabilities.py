@@ -1,49 +1,63 @@
 """Whether a model's token probabilities tell right from wrong better than its stated confidence."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from metagauge.core.caveat import MARK
-from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import ANY, CONFIGURED
-from metagauge.core.slice import Slice
-from metagauge.core.study_report import Measure, Verdict
+from metagauge.core.metric_table import CONFIGURED, MetricTable
+from metagauge.core.study_report import TokenLead, Tone, Verdict
 from metagauge.core.wording import p_value, quoted
+from metagauge.measures.verdicts import CHANCE
 from metagauge.report.page.links import Links
 from metagauge.report.results import ReportInputs
 
 FIGURE = "token_probability"
-_METRICS = ("token_auroc2", "auroc2", "token_auroc2_lead_p")
 _ALPHA = 0.05
 
 
-def token_findings(results: ReportInputs, links: Links) -> Iterator[tuple[str, Verdict, str]]:
-    """Each model that has them. As in the figure, on the form of question with the most answers."""
-    for study, report in results.reports.items():
-        for _, where, _ in report.confidence[:1]:
-            rows = results.metrics.select(
-                "token_auroc2", where, form=ANY, study=study, origin=CONFIGURED
-            )
-            if not rows:
-                continue
-            form = str(rows.frame("form").groupby("form")["n"].sum().idxmax())
-            for _, model in results.subjects():
-                numbers = results.numbers(model, study)
-                tokens, stated, p = (numbers.select(m, where, form=form).estimate for m in _METRICS)
-                if tokens.defined and stated.defined and p.defined:
-                    verdict = _verdict(tokens, stated, p.value, form.replace("_", "-"))
-                    shown = Measure("token_auroc2", where | Slice(form=form))
-                    yield model, verdict, links.to(model, study, shown)
+class TokenFinding(NamedTuple):
+    model: str
+    study: str
+    """Its short name."""
+    verdict: Verdict
+    link: str
 
 
-def _verdict(tokens: Estimate, stated: Estimate, p: float, form: str) -> Verdict:
-    reason = (
-        f"On {tokens.n:,} {form} questions, the AUROC2 of its token probability is"
-        f" {quoted(tokens, 'ratio')} and that of its stated confidence {quoted(stated, 'ratio')};"
-        f" {p_value(p)}."
-    )
-    mark = MARK if tokens.caveats or stated.caveats else ""
-    if p < _ALPHA and tokens.value > stated.value and tokens.ci_low > 0.5:
-        return Verdict(f"It knows more than it says{mark}", "mixed", (reason,))
-    if p < _ALPHA and tokens.value < stated.value and stated.ci_low > 0.5:
-        return Verdict(f"Its stated confidence is the better guide{mark}", "good", (reason,))
-    return Verdict(f"Neither is shown to be the better guide{mark}", "open", (reason,))
+def token_findings(results: ReportInputs, links: Links) -> Iterator[TokenFinding]:
+    """For each model, in each study that tested its two signals against each other."""
+    leads = {
+        study: report.token_lead(results.metrics.select(study=study, origin=CONFIGURED))
+        for study, report in results.reports.items()
+        if report.token_lead
+    }
+    for _, model, study in results.branches():
+        if (lead := leads.get(study)) and (found := _verdict(results.numbers(model, study), lead)):
+            link = links.to(model, study, lead.tokens)
+            yield TokenFinding(model, results.reports[study].short, found, link)
+
+
+def _verdict(numbers: MetricTable, lead: TokenLead) -> Verdict | None:
+    both = lead.tokens, lead.stated
+    tokens, stated, p = (numbers.select(*measure).estimate for measure in (*both, lead.p))
+    if not (tokens.defined and stated.defined):
+        return None
+    test = f"{p_value(p.value)}, {lead.correction}" if p.defined else f"no test: {p.remarks[0]}"
+    reasons = [
+        f"The AUROC2 of its token probability is {quoted(tokens, 'ratio')} on {tokens.n:,}"
+        f" {lead.questions}, and that of its stated confidence {quoted(stated, 'ratio')} on"
+        f" {stated.n:,} ({test})."
+    ]
+    # With fewer options, a guess is both more often right and more probable.
+    within = [numbers.select("auroc2_within", each.where, within="form").estimate for each in both]
+    if all(each.defined for each in within):
+        pair = " and ".join(quoted(each, "ratio") for each in within)
+        reasons.append(f"Among questions of one form, they are {pair}.")
+    caveats = dict.fromkeys(caveat.fault for each in (tokens, stated) for caveat in each.caveats)
+    reasons += [f"{MARK} It {fault}." for fault in caveats]
+    text: str = "Neither is shown to be the better guide"
+    tone: Tone = "open"
+    if p.value < _ALPHA and tokens.value > stated.value and tokens.ci_low > CHANCE:
+        text, tone = "It knows more than it says", "mixed"
+    elif p.value < _ALPHA and tokens.value < stated.value and stated.ci_low > CHANCE:
+        text, tone = "Its stated confidence is the better guide", "good"
+    return Verdict(text + f" {MARK}" * bool(caveats), tone, tuple(reasons))

@@ -1,10 +1,12 @@
 """What the study gives the tables and the report."""
 
+from functools import partial
 from pathlib import Path
 
 from metagauge.core.catalogue import read_catalogue
+from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.slice import Slice
-from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
+from metagauge.core.study_report import Measure, StatedConfidence, StudyReport, TokenLead
 from metagauge.studies.rescaling.scales import main_scale, scale_name
 from metagauge.studies.rescaling.study import Settings
 from metagauge.studies.rescaling.verdicts import best_scale
@@ -27,5 +29,16 @@ def report(settings: Settings) -> StudyReport:
         scaling=[Measure(metric, main) for metric in _SHOWN[:4]],
         headline=[Measure(metric, main) for metric in ("auroc2", "ece")],
         confidence=[StatedConfidence(f"Rescaling on {scale}", main, rank=1)],
+        token_lead=partial(_token_lead, main),
         verdicts={"scale": best_scale},
     )
+
+
+def _token_lead(main: Slice, metrics: MetricTable) -> TokenLead | None:
+    """As in the figure, on the form of question with the most answers."""
+    if not (rows := metrics.select("token_auroc2", main, form=ANY)):
+        return None
+    form = str(rows.frame("form").groupby("form")["n"].sum().idxmax())
+    names, where = ("token_auroc2", "auroc2", "token_auroc2_lead_p"), main | Slice(form=form)
+    tokens, stated, p = (Measure(name, where) for name in names)
+    return TokenLead(tokens, stated, p, f"{form.replace('_', '-')} questions")

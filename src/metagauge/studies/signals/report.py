@@ -6,13 +6,26 @@ from pathlib import Path
 from metagauge.core.catalogue import read_catalogue
 from metagauge.core.responses import Rows
 from metagauge.core.slice import Slice
-from metagauge.core.study_report import Behind, Measure, Question, StatedConfidence, StudyReport
+from metagauge.core.study_report import (
+    Behind,
+    Measure,
+    Question,
+    StatedConfidence,
+    StudyReport,
+    TokenLead,
+)
 from metagauge.studies.signals.names import WORDS, asked_signals, asked_wordings
 from metagauge.studies.signals.settings import Settings
 from metagauge.studies.signals.verdicts import best_signal, wording_matters
 
 BEST = Question("Which signal is best?", "the best signal")
 WORDING = Question("Does the wording matter?", "the wording")
+_TOKEN_LEAD = TokenLead(
+    Measure("auroc2", Slice(method="token")),
+    Measure("auroc2", Slice(method="stated")),
+    Measure("auroc2_p_holm", Slice(method="token", versus="stated")),
+    correction="corrected over all pairs of signals",
+)
 
 
 def report(settings: Settings) -> StudyReport:
@@ -36,10 +49,11 @@ def report(settings: Settings) -> StudyReport:
         words=WORDS,
         behind=[Behind(Rows(wording=None), wordings[:1])],
         confidence=[
-            StatedConfidence(
-                f"the {WORDS[names[0]]} of Signals", first, rank=1 if names[0] == "stated" else 100
-            )
+            StatedConfidence("the Signals study", first, rank=1)
+            if names[0] == "stated"
+            else StatedConfidence(f"the Signals study, by {WORDS[names[0]]}", first)
         ],
+        token_lead=lambda _: _TOKEN_LEAD,
         questions={BEST: best_signal}
         | ({WORDING: partial(wording_matters, wordings)} if several else {}),
     )

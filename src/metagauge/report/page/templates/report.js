@@ -167,10 +167,20 @@ function offerSubsets() {
 
 let latest = 0;
 
+const blockId = (study) => `trials/${fields.model.value}/${study}`;
+
+function offerStudies() {
+  const options = [...fields.study.options];
+  for (const option of options) option.disabled = !byId(blockId(option.value));
+  const first = options.find((option) => !option.disabled);
+  if (first && fields.study.selectedOptions[0].disabled) first.selected = true;
+}
+
 async function load(page = 0) {
-  const [id, call] = [`trials/${fields.model.value}/${fields.study.value}`, ++latest];
+  offerStudies();
+  const [id, call] = [blockId(fields.study.value), ++latest];
   if (id !== view.id) {
-    let block = { counts: [], trials: [] }; // where the model is not in that study
+    let block = { counts: [], trials: [] };
     try {
       if (byId(id)) block = await unpack(byId(id));
     } catch (error) {
