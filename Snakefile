@@ -9,7 +9,7 @@ from snakemake.utils import min_version
 
 from metagauge.errors import user_errors_shown
 from metagauge.core import layout
-from metagauge.items.questions.description import check_files
+from metagauge.pipeline.preflight import preflight
 from metagauge.pipeline.run_summary import VERDICTS, RunSummary
 from metagauge.pipeline.stale import remove_stale_for_workflow
 from metagauge.pipeline.stamp import outdate_python_run
@@ -85,7 +85,7 @@ include: "workflow/rules/validation.smk"
 
 onstart:
     with user_errors_shown():
-        check_files(inputs.config.studies.values())
+        preflight(inputs.config)
         for notice in inputs.config.left_out():
             print(notice, file=sys.stderr)
     remove_stale_for_workflow(inputs.config)

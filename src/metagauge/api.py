@@ -16,11 +16,11 @@ from metagauge.config.mistakes import suggestion
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.errors import UserError
-from metagauge.items.questions.description import describe_files
 from metagauge.pipeline import stages, tables
 from metagauge.pipeline.levels import piloted
 from metagauge.pipeline.methods import write_methods
 from metagauge.pipeline.plan import plan_table
+from metagauge.pipeline.preflight import preflight
 from metagauge.pipeline.published import gather
 from metagauge.pipeline.review import review
 from metagauge.pipeline.run_summary import incomplete, missing_sources, notices
@@ -101,7 +101,7 @@ def plan(config: Mapping[str, Any] | Place = layout.CONFIG, folder: Place = ".")
     """The requests, tokens and cost that `run` has still to pay. Nothing is sent or written."""
     with layout.working_in(Path(folder).expanduser().absolute()):
         parsed = _config(config)
-        files = describe_files(parsed.studies.values(), parsed.general.seed)
+        files = preflight(parsed)
         table = plan_table(parsed)
     for paragraph in (*files, *parsed.left_out()):
         print(paragraph, end="\n\n")

@@ -34,15 +34,14 @@ def plan(
 def show_plan(arguments: list[str], sample: int = 0, width: float = 0.1) -> None:
     from metagauge.commands.plan_text import plan_text
     from metagauge.config.overrides import overridden_config
-    from metagauge.items.questions.description import describe_files
     from metagauge.pipeline.event_loop import run_to_end
+    from metagauge.pipeline.preflight import preflight
     from metagauge.pipeline.progress import warnings_shown
     from metagauge.pipeline.sampling import sample_works, send_sample
 
     files, values = _overrides(arguments)
     config = overridden_config(list(map(Path, files)), values)
-    files_read = describe_files(config.studies.values(), config.general.seed)
-    for paragraph in (*files_read, *config.left_out()):
+    for paragraph in (*preflight(config), *config.left_out()):
         print(paragraph, end="\n\n")
     paid = [model for model in config.models.values() if model.billed and sample]
     problems = []

@@ -5,13 +5,13 @@ import sys
 from typing import TYPE_CHECKING
 
 from metagauge.config.schema import Config
-from metagauge.items.questions.description import check_files
 from metagauge.models.rounds import BATCH_JOBS
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import read_items, write_items
 from metagauge.pipeline.levels import piloted
 from metagauge.pipeline.metrics import model_metrics, panel_metrics
 from metagauge.pipeline.pilot import choose_level, recall_level
+from metagauge.pipeline.preflight import preflight
 from metagauge.pipeline.published import reanalyse
 from metagauge.pipeline.query import fill, record_query
 from metagauge.pipeline.sources import needed_sources, record_source
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def measure(config: Config, send: bool) -> None:
     """From items to metrics."""
-    check_files(config.studies.values())
+    preflight(config)
     for notice in config.left_out() if send else ():
         print(notice, file=sys.stderr)
     for name in needed_sources(config):

@@ -16,11 +16,6 @@ def describe_files(studies: Iterable[StudySettings], seed: int) -> list[str]:
     return [describe_file(file, seed) for file in dict.fromkeys(files)]
 
 
-def check_files(studies: Iterable[StudySettings]) -> None:
-    """A fault in one file must stop the requests of every study, and those of a pilot."""
-    describe_files(studies, seed=0)
-
-
 def describe_file(file: QuestionFile, seed: int) -> str:
     # These import pandas, which a plan without question files does without.
     from metagauge.files.table import listed
