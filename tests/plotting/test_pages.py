@@ -7,6 +7,7 @@ import matplotlib as mpl
 import pandas as pd
 import pytest
 
+import metagauge
 from metagauge.config.load import parse_config
 from metagauge.core import figure_files
 from metagauge.core.estimate import Estimate
@@ -19,7 +20,7 @@ from metagauge.plotting.marks import dot, fit, forest
 from metagauge.plotting.pages import line_pages, paged
 from metagauge.plotting.saving import drawn_in_style, save_figure
 from metagauge.plotting.style import Style
-from metagauge.report.scaling import Panel, all_panels, headline_panels, named_panel
+from metagauge.report.scaling import Panel, all_panels, headline_panels, named_panel, with_a_curve
 from tests.report.legibility import unfit_for_print
 
 MODELS = {"models": [{"name": "m", "provider": "simulated"}]}
@@ -99,8 +100,6 @@ def test_the_font_and_its_size_reach_the_pdf(tmp_path):
     written = (tmp_path / "f.pdf").read_bytes()
     assert b"DejaVuSerif" in written
     assert not any(other in written for other in (b"DejaVuSans", b"LastResort", b"/Type3"))
-    with pytest.raises(UserError, match=r"figures\.font: `DejaVu Serf`.*DejaVu Serif"):
-        drawn_in_style(draw, Style(font="DejaVu Serf"))
 
 
 def test_config_picks_the_figures():
@@ -116,11 +115,28 @@ def test_config_picks_the_figures():
         ({"draw": ["scaling_curve"]}, "Did you mean `scaling_curves`"),
         ({"scaling": ["auroc2"]}, "a study and its metric"),
         ({"width": 3.3, "font_size": 12}, "9 at most"),
+        ({"font": "DejaVu Serf"}, r"figures\.font: `DejaVu Serf`.*DejaVu Serif"),
+        ({"scaling": ["probe.t4_cr", "rescaling.auroc"]}, "`auroc`. Did you mean `auroc2`"),
+        ({"scaling": ["rescaling.ece 0-20"]}, "factor=value"),
     ],
 )
-def test_mistakes_in_the_config_are_named(given, message):
+@pytest.mark.parametrize("start", [metagauge.plan, metagauge.run])
+def test_mistakes_in_the_config_are_named_before_any_request(given, message, start, tmp_path):
     with pytest.raises(UserError, match=message):
-        parse_config(MODELS | {"figures": given}, "test")
+        start(MODELS | {"figures": given}, tmp_path)
+    assert not (tmp_path / "data/raw").exists()
+
+
+def test_only_a_family_of_two_sizes_makes_a_curve():
+    sizes = {("", "a1"): ("A", 1e9), ("", "a2"): ("A", 2e9), ("", "b"): ("B", 3e9)}
+    taken = {"ours": ("a1", "a2"), "theirs": ("a2", "b")}
+    metrics = MetricTable(
+        Row("ece", Slice(), Estimate(1, 0, 2, 9), "", model, study)
+        for study, models in taken.items()
+        for model in models
+    )
+    panels = [Panel(study, Measure("ece")) for study in taken]
+    assert with_a_curve(panels, metrics, sizes) == panels[:1]
 
 
 def test_the_panels_against_size():

@@ -65,6 +65,17 @@ def test_an_incomplete_model_and_one_with_other_items_are_not_ranked():
     assert "incomplete" in summary_table(found, "probe").frame()["t1_cc_note"].iloc[-1]
 
 
+def test_a_study_of_other_models_leaves_no_gaps():
+    taken = {"old": ["rescaling"], "both": ["rescaling", "probe"], "new": ["probe"]}
+    scores = {OWN: estimate(0.6, 0.7), ("t1_cc", "all"): estimate(60, 70)}
+    numbers = {(model, study): scores for model, own in taken.items() for study in own}
+    found = results(numbers, {model: HOSTED | {"studies": own} for model, own in taken.items()})
+    assert list(board(found).index) == ["old", "both"]
+    assert "probe_t1_cc" not in board(found)
+    assert "For Probe, which other models took" in leaderboard(found).caption
+    assert not agreement(found).rows
+
+
 def instruments(first, second):
     numbers = {}
     for place, (x, y) in enumerate(zip(first, second, strict=True)):

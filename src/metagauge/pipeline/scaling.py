@@ -25,7 +25,8 @@ def scaling_drawings(config: Config) -> dict[str, Callable[[], FigureResult]]:
     reports = ReportInputs(config, everyone).reports
     metrics = scaling.comparable(everyone, reports, sizes)
     offered = scaling.all_panels(metrics, reports)
-    headline = scaling.headline_panels(offered, reports)
+    curves = scaling.with_a_curve(offered, metrics, sizes)
+    headline = scaling.headline_panels(curves or offered, reports)
     texts = config.general.figures.scaling or ()
     if texts := [text for text in texts if text.partition(".")[0] in config.studies]:
         named = dict.fromkeys(scaling.named_panel(text, everyone, offered) for text in texts)

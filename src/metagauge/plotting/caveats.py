@@ -44,7 +44,7 @@ def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> Figu
         caption=caption,
         title=marked(drawn.title),
         key={marked(label): look for label, look in drawn.key.items()},
-        footnote=_footnote(found, style),
+        footnote=f"{drawn.footnote} {_footnote(found, style)}".lstrip(),
     )
 
 

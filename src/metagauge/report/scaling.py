@@ -66,6 +66,17 @@ def all_panels(metrics: MetricTable, reports: Mapping[str, StudyReport]) -> list
     return list(dict.fromkeys(panels))
 
 
+def with_a_curve(panels: Sequence[Panel], metrics: MetricTable, sizes: Sizes) -> list[Panel]:
+    """Those in which some family has two sizes, since no other can show growth."""
+
+    def has_curve(panel: Panel) -> bool:
+        rows = metrics.select(*panel.measure, study=panel.study)
+        places = {(row.origin, *sizes[row.origin, row.model]) for row in rows}
+        return len({place[:2] for place in places}) < len(places)
+
+    return list(filter(has_curve, panels))
+
+
 def headline_panels(offered: Sequence[Panel], reports: Mapping[str, StudyReport]) -> list[Panel]:
     """The studies' headline measures, taken in turns, and with few studies some of the others."""
     by_study = [

@@ -40,7 +40,7 @@ from metagauge.report.tables import checks
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.declared import declared_tables
 from metagauge.report.tables.published import comparisons, data_checks
-from metagauge.report.tables.ranking import agreement, leaderboard
+from metagauge.report.tables.ranking import agreement, leaderboard, ranked_measures
 from metagauge.report.tables.studies import breakdown_table, summary_table
 from metagauge.report.tables.table import ResultTable, footnotes
 
@@ -61,7 +61,7 @@ def run_report(
     """`missing` names the sources that could not be had."""
     studies = [STUDIES[name] for name, p in results.published.items() if len(p.metrics)]
     sources = dict.fromkeys(source for study in studies for source in study.sources)
-    ranked = [(study, each) for study, report in results.reports.items() for each in report.ranked]
+    ranked = ranked_measures(results)
     links, compared = Links(results, blocks), comparisons(results)
     agrees = [column.key for column in compared.columns].index("agrees")
     differing = [row for row in compared.rows if row[agrees] == "no"]

@@ -77,8 +77,29 @@ def _on_shared(results: ReportInputs, model: str, study: str, measure: Measure) 
     return bool(results.numbers(model, study).select(*measure, **SHARED))
 
 
+def ranked_measures(results: ReportInputs) -> list[tuple[str, Measure]]:
+    """The leaderboard's, each after its study. A study of other models would only add gaps."""
+    studies = [study for study, report in results.reports.items() if report.ranked]
+    lead = [study for study in studies if len(_takers(results, study)) > 1][:1]
+    kept = (s for s in studies if not any(_of_other_models(results, s, each) for each in lead))
+    return [(study, each) for study in kept for each in results.reports[study].ranked]
+
+
+def _takers(results: ReportInputs, study: str) -> set[str]:
+    return {model for model, own in results.config.branches if own == study}
+
+
+def _of_other_models(results: ReportInputs, first: str, second: str) -> bool:
+    """Whether each study has models of its own, and no two models take both."""
+    one, other = _takers(results, first), _takers(results, second)
+    return bool(one - other and other - one) and len(one & other) < 2
+
+
 def leaderboard(results: ReportInputs) -> ResultTable:
-    ranked = [(study, each) for study, report in results.reports.items() for each in report.ranked]
+    ranked = ranked_measures(results)
+    studies = dict(ranked)
+    absent = [r.short for study, r in results.reports.items() if r.ranked and study not in studies]
+    results = replace(results, config=results.config.only(studies=studies))
     columns = [column for study in results.reports for column in _columns(results, study)]
     rows: list[Cells] = []
     for origin, models in results.by_origin().items() if ranked else ():
@@ -91,9 +112,7 @@ def leaderboard(results: ReportInputs) -> ResultTable:
             for model, score in first.items()
         }
         for model in sorted(models, key=places.__getitem__):
-            own = [column[model] for column in cells]
-            if any((model, study) in results.config.branches for study, _ in ranked):
-                rows.append((origin, model, ranks[model], *own))
+            rows.append((origin, model, ranks[model], *(column[model] for column in cells)))
     lower = [column.title for column in columns if column.better == "lower"]
     caption = (
         "Models on the trials that are usable for them all, each origin on its own. The rank is by"
@@ -101,6 +120,8 @@ def leaderboard(results: ReportInputs) -> ResultTable:
         " not doing that task, or was not set it, is unranked."
         f"{f' Lower is better for {listed(lower)}.' if lower else ''}"
     )
+    if absent:
+        caption += f" For {listed(absent)}, which other models took, see the study's summary."
     terms = (results.reports[study].metric(each.metric).explanation for study, each in ranked)
     caption = " ".join(filter(None, (caption, *dict.fromkeys(terms), DOUBT)))
     if levels_differ(results.config):
@@ -126,7 +147,7 @@ def agreement(results: ReportInputs) -> ResultTable:
     rows: list[Cells] = []
     for origin, models in results.by_origin().items():
         scores = {
-            column.title: [
+            s: [
                 -e.value if column.better == "lower" else e.value
                 for found in [comparable(results, models, s, results.reports[s].ranked[0])]
                 for e in map(rankable, found.values())
@@ -134,8 +155,10 @@ def agreement(results: ReportInputs) -> ResultTable:
             for s, column in leading.items()
         }
         for first, second in combinations(scores, 2):
-            rho = _rank_correlation(scores[first], scores[second])
-            rows.append((origin, first, second, rho, _reading(rho)))
+            if not _of_other_models(results, first, second):
+                rho = _rank_correlation(scores[first], scores[second])
+                titles = (leading[first].title, leading[second].title)
+                rows.append((origin, *titles, rho, _reading(rho)))
     columns = (
         *(ORIGIN, Column("first", "Instrument"), Column("second", "Against")),
         *(Column.of("spearman", describe("spearman")), Column("reading", "Reading")),
@@ -147,7 +170,8 @@ def agreement(results: ReportInputs) -> ResultTable:
     )
     if levels_differ(results.config):
         caption += f" {EXPLANATION}"
-    return ResultTable("agreement", caption, columns, rows, if_empty="It takes two studies.")
+    nothing = "It takes two studies of the same models."
+    return ResultTable("agreement", caption, columns, rows, if_empty=nothing)
 
 
 def _columns(results: ReportInputs, study: str) -> list[Column]:
