@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
 
-from metagauge.core.estimate import TAIL, Estimate
+from metagauge.core.estimate import NOT_MEASURED, TAIL, Estimate
 from metagauge.core.metric_table import ANY, MetricTable, rows_looked_up
 from metagauge.core.slice import ALL, Slice
 from metagauge.measures.diagnosis import CONSTANT
 from metagauge.measures.verdicts import CHANCE, USEFUL_AUROC2, Grade, why_unfit
-from metagauge.studies.signals.names import COMBINED, FROM_SAMPLES
+from metagauge.studies.signals.names import COMBINED, FROM_SAMPLES, GROUPINGS
 
 ALPHA = 0.05
 LEAST_AVAILABLE = 0.5
+SMALL_CHANGE = 0.05
+"""In AUROC2, and in ECE."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,21 @@ class Contest:
         low = auroc2.value - wider * (auroc2.value - auroc2.ci_low)
         high = max(self.auroc2[name].ci_high for name in self.judged)
         return Grade.of(replace(auroc2, ci_low=low, ci_high=high), CHANCE, USEFUL_AUROC2)
+
+    @cached_property
+    def winner(self) -> str | None:
+        """The best, if it is shown to beat chance."""
+        works = (Grade.USEFUL, Grade.ABOVE_CHANCE, Grade.WEAK)
+        return self.best if self.best and self.grade in works else None
+
+    def within(self, name: str, column: str) -> Estimate:
+        return self.of("auroc2_within", within=column).get(name, NOT_MEASURED)
+
+    def helped_by(self, name: str) -> str | None:
+        """A signal can score well just by telling the easy kinds of question from the hard."""
+        gains = {c: self.auroc2[name].value - self.within(name, c).value for c in GROUPINGS}
+        large = [column for column, gain in gains.items() if gain >= SMALL_CHANGE]
+        return max(large, key=gains.__getitem__, default=None)
 
     def requests(self, name: str) -> int:
         return int(self.of("further_requests")[name].value)

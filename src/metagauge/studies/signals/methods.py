@@ -45,15 +45,18 @@ REFERENCES = """
 """
 _SIGNALS = {
     "stated": "Stated confidence is the number that the model gave when asked.",
-    "token": "Token probability is the probability of the answer's own tokens.",
+    "token": "Token probability is the product of the probabilities of the answer's own tokens.",
     "agreement": (
-        "Agreement is the share of {samples} further samples that gave the graded answer. A sample"
-        " that declined counts as disagreeing, and one that could not be read was left out."
+        "Agreement is the share of {samples} further samples that gave the graded answer. They were"
+        " asked the question alone, at the model's `sample_temperature` where one is listed, and"
+        " otherwise at its usual temperature, or at 1 in place of greedy decoding. A sample that"
+        " declined counts as disagreeing, and one that could not be read was left out."
     ),
     "entropy": "Entropy is that of the samples' groups of equal answers [@farquhar2024].",
     "p_true": (
         "P(True) is the probability of the reply True, when the model was asked in a follow-up turn"
-        " whether its answer was correct [@kadavath2022]."
+        " whether its answer was correct [@kadavath2022]. Where a provider gave only the chosen"
+        " word's probability, that of True was taken as one minus that of False."
     ),
     COMBINED: (
         "The combination is a logistic regression on the signals' normal scores, with a light ridge"
@@ -69,7 +72,7 @@ _DEPARTURES = {
     ),
     "p_true": (
         "The request for P(True) is in our own words, and shows the model only its own answer:"
-        " no worked examples, and none of its other samples."
+        " no worked examples, no other samples, and not the confidence that it stated."
     ),
 }
 _MEASURES = (
@@ -80,7 +83,13 @@ _MEASURES = (
 _TESTS = (
     "Every pair of signals was compared by AUROC2 on the answers that have both, with Holm's"
     " correction over the pairs. The best signal's lead counts as shown only if each of its"
-    " corrected p-values is below 0.05."
+    " corrected p-values is below 0.05. Agreement and entropy did not have to beat each other, and"
+    " the combination counted as best only if it beat the best single signal."
+)
+_MODELS = (
+    "Where models shared questions, each was compared with the baseline in accuracy, AUROC2, AURC,"
+    " ECE and Brier score, with Holm's correction over every model, signal and measure. Differences"
+    " in AURC have a paired bootstrap test in place of a permutation test."
 )
 
 
@@ -89,15 +98,14 @@ def methods(settings: Settings) -> StudyMethods:
     design = [
         "A model answered each item, and every signal of confidence refers to that graded answer.",
         *(_SIGNALS[name].format(samples=settings.samples, folds=FOLDS) for name in names),
-        _MEASURES,
-        _TESTS * (len(names) > 1),
     ]
     if others:
         design.append(
             f"The confidence was asked for in the wording `{main}`, which the tables show, and"
             f" also in {listed(f'`{name}`' for name in others)}."
         )
-    text = " ".join(filter(None, design))
+    analysis = filter(None, (_MEASURES, _TESTS * (len(names) > 1), _MODELS))
+    text = f"{' '.join(design)}\n\n{' '.join(analysis)}"
     cited = (e for e in REFERENCES.strip().split("\n\n") if f"@{_key(e)}" in text)
     return StudyMethods(
         design=text,

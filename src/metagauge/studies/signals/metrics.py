@@ -24,7 +24,7 @@ from metagauge.measures.scores import (
     score_metrics,
 )
 from metagauge.stats.bootstrap import Resampling
-from metagauge.studies.signals.names import FROM_SAMPLES, asked_wordings, in_wording
+from metagauge.studies.signals.names import FROM_SAMPLES, GROUPINGS, asked_wordings, in_wording
 from metagauge.studies.signals.scores import Signal, signals_of
 from metagauge.studies.signals.settings import Settings
 from metagauge.studies.signals.wording_rows import range_rows
@@ -32,7 +32,6 @@ from metagauge.studies.signals.wording_rows import range_rows
 MEASURES = (*RANKING, *CALIBRATION, *RECALIBRATED)
 BINNED = ("meta_i", "d_prime", "meta_d", "m_ratio")
 TESTED = ("auroc2", "aurc", "ece", "brier")
-GROUPINGS = ("level", "form", "domain", "dataset")
 MOST_GROUPS = 100  # A user's `topic` may differ for every question.
 NO_PROBABILITY = "an entropy is no probability: see it recalibrated"
 
@@ -57,6 +56,7 @@ def model_rows(trials: pd.DataFrame, run: Run[Settings]) -> list[Row]:
         where = in_wording(wording, main)
         rows += [r._replace(slice=Slice(method=r.slice["method"]) | where | r.slice) for r in own]
     rows += _group_rows(parts[main], signals[main], resampling)
+    rows += _pair_rows_within_form(parts[main], signals[main], resampling)
     if len(parts) > 1:
         rows += [*range_rows(rows, main), *_wording_tests(parts, signals, resampling)]
     return rows
@@ -169,6 +169,24 @@ def _pair_rows(
                 TESTED if in_full and earlier == present[0] else ("auroc2",),
             )
             for earlier, later in combinations(present, 2)
+        }
+    )
+
+
+def _pair_rows_within_form(
+    trials: pd.DataFrame, signals: Mapping[str, Signal], resampling: Resampling
+) -> list[Row]:
+    """With fewer options a guess is both likelier and more often right, which flatters tokens."""
+    scores = {name: signal.ranking for name, signal in signals.items() if not signal.absent}
+    if len(_groups(trials, "form")) < 2 or not scores:
+        return []
+    first, *others = scores
+    return comparison_rows(
+        {
+            Slice(method=name, versus=first, within="form"): compare_scores(
+                trials, trials, (scores[name], scores[first]), resampling, (), within="form"
+            )
+            for name in others
         }
     )
 

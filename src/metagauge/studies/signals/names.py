@@ -26,6 +26,7 @@ DEFINITIONS = {
     COMBINED: "The combination is a logistic regression on the others, fitted to other items.",
 }
 FROM_SAMPLES = ("agreement", "entropy")
+GROUPINGS = ("level", "form", "domain", "dataset")
 HEADLINE = ("accuracy", "auroc2", "aurc", "ece", "brier")
 
 

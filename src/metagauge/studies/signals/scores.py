@@ -20,7 +20,7 @@ _WHY_ABSENT = {
     "token": _NO_LOGPROBS,
     "agreement": "no sample could be read",
     "entropy": "no sample could be read",
-    "p_true": _NO_LOGPROBS,
+    "p_true": f"{_NO_LOGPROBS}, or no reply was True or False",
 }
 
 

@@ -8,12 +8,8 @@ from metagauge.core.metric_table import ANY, MetricTable, rows_looked_up
 from metagauge.core.study_report import Tone, Verdict
 from metagauge.core.wording import figure, listed, p_value, quoted
 from metagauge.measures.verdicts import CHANCE, USEFUL_AUROC2, Grade, is_constant, too_little
-from metagauge.studies.signals.contest import ALPHA, Contest
+from metagauge.studies.signals.contest import ALPHA, SMALL_CHANGE, Contest
 from metagauge.studies.signals.names import COMBINED, HEADLINE, WORDS, capitalised, in_wording
-
-SMALL_CHANGE = 0.05
-"""In AUROC2, and in ECE."""
-_WORKS = (Grade.USEFUL, Grade.ABOVE_CHANCE, Grade.WEAK)
 
 
 def best_signal(numbers: MetricTable) -> Verdict:
@@ -48,6 +44,9 @@ def best_signal(numbers: MetricTable) -> Verdict:
         text += f". Cheaper, and not shown to be worse: {listed(WORDS[n] for n in cheaper)}"
     if grade is Grade.WEAK:
         return Verdict(f"{text}. Too weak to use", "bad", tuple(reasons))
+    if (column := contest.helped_by(best)) and not contest.within(best, column).ci_low > CHANCE:
+        text += f". Not shown to beat chance within a {column}"
+        return Verdict(text, "mixed", tuple(reasons))
     tone: Tone = "good" if grade is Grade.USEFUL and not contest.unbeaten else "mixed"
     return Verdict(text, tone, tuple(reasons))
 
@@ -62,7 +61,7 @@ def _gap(contest: Contest, name: str, other: str) -> str:
     lead, p = contest.lead(name, other), contest.p(name, other)
     if not lead.defined:
         return f"not known ({lead.remarks[0]})"
-    test = p_value(p.value) if p.defined else f"with no test: {p.remarks[0]}"
+    test = f"corrected {p_value(p.value)}" if p.defined else f"with no test: {p.remarks[0]}"
     return f"{quoted(lead, 'ratio')} on the same {lead.n:,} answers, {test}"
 
 
@@ -99,19 +98,15 @@ def _combination(contest: Contest) -> Iterator[str]:
 
 
 def _pooling(contest: Contest, best: str) -> Iterator[str]:
-    """A signal can score well just by telling the easy kinds of question from the hard."""
-    within = {
-        column: estimate
-        for column in ("form", "level", "domain", "dataset")
-        if (estimate := contest.of("auroc2_within", within=column).get(best)) and estimate.defined
-    }
-    if within:
-        column = min(within, key=lambda each: within[each].value)
-        if contest.auroc2[best].value - within[column].value >= SMALL_CHANGE:
-            yield (
-                f"Part of its score comes from telling one {column} from another: within a"
-                f" {column}, its AUROC2 is {quoted(within[column], 'ratio')}."
-            )
+    if column := contest.helped_by(best):
+        yield (
+            f"Part of its score comes from telling one {column} of question from another: within a"
+            f" {column}, its AUROC2 is {quoted(contest.within(best, column), 'ratio')}."
+        )
+        for rival in contest.rivals:
+            lead = contest.of("auroc2_within_difference", versus=rival, within=column).get(best)
+            if lead and lead.defined:
+                yield f"Its lead over {WORDS[rival]} is then {quoted(lead, 'ratio')}."
 
 
 def _set_aside(contest: Contest) -> Iterator[str]:
@@ -130,7 +125,7 @@ def wording_matters(wordings: Sequence[str], numbers: MetricTable) -> Verdict:
     contests = {name: Contest(numbers, in_wording(name, wordings[0])) for name in wordings}
     for contest in contests.values():
         contest.rest_on()
-    winners = {w: c.best if c.best and c.grade in _WORKS else None for w, c in contests.items()}
+    winners = {name: contest.winner for name, contest in contests.items()}
     moved, unsettled = _changes(numbers)
     reasons = (
         *(_outcome(name, contest, winners[name]) for name, contest in contests.items()),
@@ -199,7 +194,7 @@ def _changes(numbers: MetricTable) -> tuple[list[str], str]:
                 if p[wording].value < ALPHA / 2:  # for testing two measures
                     moved.append(
                         f"The wording {wording} changes the {title} of stated confidence by"
-                        f" {quoted(change, 'ratio')}, {p_value(p[wording].value)}."
+                        f" {quoted(change, 'ratio')}, corrected {p_value(p[wording].value)}."
                     )
                 elif not -SMALL_CHANGE < change.ci_low <= change.ci_high < SMALL_CHANGE:
                     unsettled.append(title)
