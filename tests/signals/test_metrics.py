@@ -137,6 +137,23 @@ def test_a_signal_that_only_knows_the_domain_is_found_out():
     assert any("one domain from another" in reason for reason in verdict(numbers).reasons)
 
 
+def test_a_guesser_whose_tokens_only_count_the_options_is_found_out():
+    rng, trials = np.random.default_rng(3), observed(400, 0, 0, 0)
+    chance = np.where(trials.index % 2, 0.5, 0.1)
+    trials = trials.assign(
+        form=np.where(chance == 0.5, "two_option", "multiple_choice"),
+        correct=pd.array(rng.random(400) < chance, "boolean"),
+        answer_probability=chance + rng.random(400) / 10,
+    )
+    numbers = numbers_of(trials, methods=TWO, resamples=200)
+    found = verdict(numbers)
+    assert found.text.endswith("(0 further requests). Not shown to beat chance within a form")
+    assert found.tone == "mixed"
+    lead = numbers.select("auroc2_within_difference", method="token", versus="stated", within=ANY)
+    assert lead.estimate.ci_low < 0 < lead.estimate.ci_high
+    assert any("over stated confidence is then" in reason for reason in found.reasons)
+
+
 def test_a_clear_lead_is_shown_and_a_combination_that_adds_nothing_is_passed_over():
     found = verdict(numbers_of(observed(400, stated=0), methods=TWO))
     assert (found.text, found.tone) == (
@@ -171,7 +188,7 @@ def test_signals_that_are_constant_or_absent_are_named_and_get_no_number():
     found = verdict(numbers)
     assert found.text.startswith("Token probability, lead shown")
     assert "Stated confidence is the same for all 200 answers." in found.reasons
-    assert any("P(True): the provider gave no log probabilities" in r for r in found.reasons)
+    assert any("P(True): no True or False" in reason for reason in found.reasons)
 
 
 @pytest.mark.parametrize("grade", [True, None])

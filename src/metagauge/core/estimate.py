@@ -71,6 +71,8 @@ class Estimate:
 
 
 NOT_MEASURED = Estimate.undefined("not measured", 0)
+UNAVAILABLE = "not available: "
+"""Begins the reason for a missing value that more items would not bring."""
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
 
-from metagauge.core.estimate import NOT_MEASURED, TAIL, Estimate
+from metagauge.core.estimate import NOT_MEASURED, TAIL, UNAVAILABLE, Estimate
 from metagauge.core.metric_table import ANY, MetricTable, rows_looked_up
 from metagauge.core.slice import ALL, Slice
 from metagauge.measures.diagnosis import CONSTANT
@@ -42,7 +42,7 @@ class Contest:
             elif 0 < available[name].value < LEAST_AVAILABLE:
                 found[name] = f"only {available[name].value:.0%} of the answers have it"
             elif reason := why_unfit(auroc2):
-                found[name] = reason.removeprefix("not available: ")
+                found[name] = reason.removeprefix(UNAVAILABLE)
         return found
 
     @cached_property

@@ -1,5 +1,6 @@
 """The signals side by side, with their risk-coverage curves."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from metagauge.core.catalogue import explained
 from metagauge.core.estimate import counted
 from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row
-from metagauge.core.slice import Slice
 from metagauge.measures.diagnosis import CONSTANT
 from metagauge.measures.scores import risk_coverage
 from metagauge.plotting.fonts import LINE, line_count, wrapped
@@ -41,8 +41,8 @@ _LOOKS: dict[str, Look] = {
         WORDS, (ORANGE, BLUE, GREEN, SKY, PURPLE, BLACK), "so^vDP", strict=True
     )
 }
-_WITHIN: Look = {"color": BLACK, "marker": "|", "markersize": 6, "linestyle": ""}
-_BY_FORM = Slice(within="form")
+_WITHIN: Look = {"color": BLACK, "marker": "|", "markersize": 6, "linestyle": "", "zorder": 1.9}
+_VISIBLE = 0.02
 _FEWEST_KEPT = 10
 """A curve starts where it rests on this many answers."""
 _POINTS = 100
@@ -64,33 +64,32 @@ def signals_compared(inputs: FigureInputs, style: Style) -> FigureResult:
         raise NothingToDrawError("no model has a graded answer with a signal.")
     titles = [wrapped(style.label(model), style.room - 1.5) for model in lines]
     layout = _panels(style, titles, max(map(len, lines.values())))
-    within = MetricTable(
-        row for each in own.values() for row in each.select("auroc2_within", _BY_FORM, method=ANY)
-    ).frame("method")
-    data = [scores, within]
+    within = [row for numbers in own.values() for row in _lower_within_form(numbers)]
+    marked = MetricTable(chain(*lines.values(), within)).frame("method")
+    data = [marked]
     for (model, rows), panels in zip(lines.items(), layout, strict=True):
-        _draw_scores(panels.scores, rows, own[model], pd.concat([scores, within]))
+        _draw_scores(panels.scores, rows, own[model], marked)
         trials = inputs.trials[inputs.trials["model"].eq(model) & inputs.trials["main_wording"]]
         curves = _curves(trials, [row.slice["method"] for row in rows])
         _draw_curves(panels.curves, curves)
         data.append(curves.assign(study=rows[0].study, origin=rows[0].origin, model=model))
     shown = set(scores["method"][scores["n"] > 0])
     key = {WORDS[name]: look for name, look in _LOOKS.items() if name in shown}
-    key |= {"within one form of question": _WITHIN} if within["value"].notna().any() else {}
+    key |= {"within one form of question": _WITHIN} if within else {}
     key |= {"chance": CHANCE, "a perfect signal": IDEAL}
     first, second = ("Left", "Right") if style.wide else ("Above", "Below")
     caption = (
         f"{first}: each signal's AUROC2 with its 95% interval, and the requests that it takes for"
         " each question beyond the one for the answer. The best is in bold, if it beats chance."
-        f" {second}: its risk-coverage curve, the"
-        " share of errors among the answers that are kept when the least sure are set aside."
-        " Lower is better, and tied answers count alike. Each signal is shown on the answers that"
-        f" have it. {_glossary(shown)} {explained(['auroc2'])}"
+        f" {second}: its risk-coverage curve, the share of errors among the answers that are kept"
+        " when the least sure are set aside. Lower is better, and tied answers count alike. Each"
+        " signal is shown on the answers that have it."
+        f" {_glossary(shown)} {explained(['auroc2'])}"
     )
-    if within["value"].notna().any():
+    if within:
         caption += (
-            " A bar marks the AUROC2 among questions of one form, such as those with two options."
-            " What a signal scores beyond that comes from telling the forms apart."
+            " A bar marks the AUROC2 among questions of one form, such as those with two options,"
+            f" where that is lower by {_VISIBLE} or more. The rest comes from telling forms apart."
         )
     if any("wording" in row.slice for rows in lines.values() for row in rows):
         caption += (
@@ -109,6 +108,14 @@ def _lines(numbers: MetricTable) -> list[Row]:
         differ = len({f"{row.estimate.value:.9f}" for row in (main, *others)}) > 1
         lines += [main, *others] if differ else [main]
     return lines
+
+
+def _lower_within_form(numbers: MetricTable) -> list[Row]:
+    pooled = numbers.select("auroc2", method=ANY).by("method")
+    rows = numbers.select("auroc2_within", method=ANY, within="form")
+    return [
+        row for row in rows if row.estimate.value <= pooled[row.slice["method"]].value - _VISIBLE
+    ]
 
 
 def _panels(style: Style, titles: list[str], lines: int) -> list[_Panels]:
@@ -148,17 +155,20 @@ def _draw_scores(axes: Axes, rows: list[Row], numbers: MetricTable, every: pd.Da
         [axes],
         [f"wording: {w[:20]}" if w else WORDS[n] for n, w in zip(names, wordings, strict=True)],
     )
-    edge, contest = axes.get_yaxis_transform(), Contest(numbers)
+    for row in _lower_within_form(numbers):
+        axes.plot(row.estimate.value, names.index(row.slice["method"]), **_WITHIN)
+    edge, winner = axes.get_yaxis_transform(), Contest(numbers).winner
     for place, (row, name, wording) in enumerate(zip(rows, names, wordings, strict=True)):
         look = _LOOKS[name] | {"linestyle": ""} | ({"markerfacecolor": "white"} if wording else {})
         forest(axes, MetricTable([row]).frame(), place, reasons=True, **look)
         if not row.estimate.defined:
             continue
-        text = "constant" if CONSTANT in row.estimate.remarks else f"{row.estimate.value:.2f}"
+        text = f"{row.estimate.value:.2f}"
         words: Look = {"transform": edge, "ha": "left", "color": "black", "bbox": BLANK}
-        if not wording:
-            axes.plot(contest.within(name, "form").value, place, **_WITHIN)
-            words |= {"weight": "bold"} if name == contest.winner else {}
+        if CONSTANT in row.estimate.remarks:
+            text = "constant"
+        elif not wording:
+            words |= {"weight": "bold"} if name == winner else {}
             requests = numbers.select("further_requests", row.slice).estimate.value
             text += f", +{counted(int(requests), 'request')}"
         remark(axes, 0.655, place, text, **words)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from metagauge.core.estimate import Flags, Floats, counted
+from metagauge.core.estimate import UNAVAILABLE, Flags, Floats, counted
 from metagauge.core.wording import listed
 from metagauge.measures.basic import numbers
 from metagauge.measures.scores import Score, folds
@@ -14,13 +14,12 @@ from metagauge.measures.verdicts import FEWEST_OF_EACH
 from metagauge.stats.combination import out_of_fold
 from metagauge.studies.signals.names import COMBINED, WORDS, asked_signals
 
-_NO_LOGPROBS = "the provider gave no log probabilities for it"
 _WHY_ABSENT = {
     "stated": "no confidence could be read",
-    "token": _NO_LOGPROBS,
+    "token": "no log probabilities",
     "agreement": "no sample could be read",
     "entropy": "no sample could be read",
-    "p_true": f"{_NO_LOGPROBS}, or no reply was True or False",
+    "p_true": "no True or False with a log probability",
 }
 
 
@@ -57,10 +56,11 @@ def signals_of(trials: pd.DataFrame, methods: Collection[str]) -> dict[str, Sign
     """Each score has a value for each row, which is NaN if the answer has no grade."""
     names, graded = asked_signals(methods), trials["correct"].notna().to_numpy()
     values = {n: np.where(graded, values_of(trials, n), np.nan) for n in names if n != COMBINED}
-    found = {}
+    found: dict[str, Signal] = {}
     for name, own in values.items():
         score = Score(own, probability=name != "entropy")
-        why = f"not available: {_WHY_ABSENT[name]}" if graded.any() else "no graded answers"
+        cause = "token" if name == "p_true" and "token" in found and found["token"].absent else name
+        why = UNAVAILABLE + _WHY_ABSENT[cause] if graded.any() else "no graded answers"
         found[name] = Signal(score, score, why if np.isnan(own).all() else "")
     return found | {COMBINED: _combined(trials, values)} if COMBINED in names else found
 
@@ -80,7 +80,7 @@ def _combined(trials: pd.DataFrame, values: Mapping[str, Floats]) -> Signal:
     evidence, probability = np.full((2, len(trials)), np.nan)
     scores = Score(evidence, probability=False), Score(probability)
     if len(varied) < 2:
-        return Signal(*scores, "not available: it takes two signals that vary")
+        return Signal(*scores, f"{UNAVAILABLE}it takes two signals that vary")
     known = ~np.isnan(list(varied.values()))
     used = known.any(axis=0)
     right = numbers(trials, "correct")[used] == 1

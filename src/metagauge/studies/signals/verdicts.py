@@ -100,7 +100,7 @@ def _combination(contest: Contest) -> Iterator[str]:
 def _pooling(contest: Contest, best: str) -> Iterator[str]:
     if column := contest.helped_by(best):
         yield (
-            f"Part of its score comes from telling one {column} of question from another: within a"
+            f"Part of its score may come from telling one {column} from another: within a"
             f" {column}, its AUROC2 is {quoted(contest.within(best, column), 'ratio')}."
         )
         for rival in contest.rivals:
@@ -139,6 +139,8 @@ def wording_matters(wordings: Sequence[str], numbers: MetricTable) -> Verdict:
         if len(shown) > 1:
             return Verdict("Yes: the best signal changes", "bad", reasons)
         text, tone = "The best signal changes, perhaps by chance", "mixed"
+        if len(set(winners.values()) - {None}) == 1:
+            text = "The best signal is not shown to work under every wording"
     elif len({bool(contest.unbeaten) for contest in contests.values()}) > 1:
         text, tone = "The best signal holds, but its lead is not always shown", "mixed"
     elif contests[wordings[0]].unbeaten or not contests[wordings[0]].rivals:
@@ -170,7 +172,7 @@ def _ranges(contests: dict[str, Contest]) -> Iterator[str]:
         for metric in HEADLINE if name == "stated" else ("auroc2",):
             found = (contest.of(metric)[name] for contest in contests.values())
             values, about = [e.value for e in found if e.defined], describe(metric)
-            if len(set(values)) > 1:
+            if len({figure(value, about.unit) for value in values}) > 1:
                 sign = "%" * (about.unit == "percent")
                 low, high = (figure(end(values), about.unit) + sign for end in (min, max))
                 title = about.title.lower() if metric == "accuracy" else about.title
