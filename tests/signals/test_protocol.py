@@ -2,7 +2,10 @@ import itertools
 import math
 import re
 
+import numpy as np
 import pytest
+from scipy.special import expit
+from scipy.stats import binom, norm
 
 from metagauge.config.load import parse_config
 from metagauge.core.item import Item
@@ -15,6 +18,7 @@ from metagauge.studies.signals.settings import Settings
 from tests.hosted.client import KEY, model
 from tests.hosted.server import Answer, Server, chat
 from tests.running import asked
+from tests.signals.observers import numbers_of
 
 ITEMS = [Item(f"q{n}", f"Capital {n}?", "Rome", "text", dataset="mine") for n in range(3)]
 CHANCES = {" Rome": 0.6, "False": 0.7}
@@ -100,6 +104,29 @@ def test_rescaling_reads_a_hosted_answers_probability(server, tmp_path):
     run = Run(STUDIES["rescaling"].settings(scales=["0-100"]), model(server, logprobs=True))
     trials, _ = asked("rescaling", run, tmp_path, items=ITEMS)
     assert list(trials["answer_probability"]) == pytest.approx([0.6] * len(ITEMS))
+
+
+def test_a_simulated_observers_signals_get_their_true_values(tmp_path):
+    items = [
+        Item(f"q{n}", f"Which, {n}?", "AB"[n % 2], "choice", ("up", "down"), dataset="mine")
+        for n in range(500)
+    ]
+    section = {"methods": ["stated", "token", "agreement"], "samples": 2}
+    run = Run(Settings(**section), SimulatedSettings(name="s", d_prime=1.5))
+    numbers = numbers_of(asked("signals", run, tmp_path, items=items)[0], resamples=100, **section)
+
+    evidence = np.linspace(0, 7, 1000)
+    right, wrong = (norm.pdf(evidence - mean) for mean in (0.75, -0.75))
+    agreeing = binom.pmf(np.arange(3)[:, None], 2, expit(1.5 * evidence))
+
+    def auroc2(right, wrong):
+        return right @ (wrong.cumsum() - wrong / 2) / (right.sum() * wrong.sum())
+
+    truths = dict.fromkeys(("stated", "token"), auroc2(right, wrong))
+    for name, truth in (truths | {"agreement": auroc2(agreeing @ right, agreeing @ wrong)}).items():
+        found = numbers.select(["auroc2", "overconfidence"], method=name).by("metric")
+        assert found["auroc2"].value == pytest.approx(truth, abs=0.06)
+        assert found["overconfidence"].value == pytest.approx(0, abs=0.05)
 
 
 def test_samples_are_grouped_by_the_grader_and_not_by_the_key():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from metagauge.core.estimate import NOT_MEASURED, counted
+from metagauge.core.estimate import NOT_MEASURED, UNAVAILABLE, counted
 from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.core.study_report import Question, Topic, Verdict
 from metagauge.core.wording import listed
@@ -75,6 +75,7 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
         for measure in report.summary
         for estimate in [results.numbers(model, study).select(*measure).estimate]
         if not estimate.defined and estimate is not NOT_MEASURED and study not in unfinished
+        if not estimate.note.startswith(UNAVAILABLE)
     ]
     reasons = []
     if unfinished:
@@ -93,7 +94,7 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
                 " 'levels: auto' looks for a level at which it is not."
             )
     if undefined:
-        reasons.append(f"There is no value for {listed(undefined)}.")
+        reasons.append(f"There is no value for {listed(dict.fromkeys(undefined))}.")
     if unfinished:
         return Answer("The run is incomplete", "bad", tuple(reasons))
     if unsettled:

@@ -47,7 +47,7 @@ _FEWEST_KEPT = 10
 """A curve starts where it rests on this many answers."""
 _POINTS = 100
 _LINE_HEIGHT, _CURVES_HEIGHT, _AXIS = 0.15, 1.15, 0.2
-_AUROC2 = "How well it tells right from wrong (AUROC2)"
+_AUROC2 = "Telling right from wrong (AUROC2)"
 _COVERAGE = "Answers kept, the surest first"
 
 
@@ -68,7 +68,7 @@ def signals_compared(inputs: FigureInputs, style: Style) -> FigureResult:
     marked = MetricTable(chain(*lines.values(), within)).frame("method")
     data = [marked]
     for (model, rows), panels in zip(lines.items(), layout, strict=True):
-        _draw_scores(panels.scores, rows, own[model], marked)
+        _draw_scores(panels.scores, rows, own[model], marked, 0.64 if style.wide else 0.56)
         trials = inputs.trials[inputs.trials["model"].eq(model) & inputs.trials["main_wording"]]
         curves = _curves(trials, [row.slice["method"] for row in rows])
         _draw_curves(panels.curves, curves)
@@ -143,11 +143,14 @@ def _panels(style: Style, titles: list[str], lines: int) -> list[_Panels]:
     return found
 
 
-def _draw_scores(axes: Axes, rows: list[Row], numbers: MetricTable, every: pd.DataFrame) -> None:
+def _draw_scores(
+    axes: Axes, rows: list[Row], numbers: MetricTable, every: pd.DataFrame, share: float
+) -> None:
+    """The marks take this `share` of the width, and the numbers the rest."""
     fit(axes, "x", every, 0.45, 0.7)
     low, high = axes.get_xlim()
     axes.set_xticks([tick for tick in axes.get_xticks() if max(low, 0) <= tick <= min(high, 1.001)])
-    axes.set_xlim(low, high + 0.55 * (high - low))
+    axes.set_xlim(low, low + (high - low) / share)
     axes.axvline(0.5, **CHANCE)
     wordings = [row.slice.get("wording") for row in rows]
     names = [row.slice["method"] for row in rows]
@@ -171,7 +174,7 @@ def _draw_scores(axes: Axes, rows: list[Row], numbers: MetricTable, every: pd.Da
             words |= {"weight": "bold"} if name == winner else {}
             requests = numbers.select("further_requests", row.slice).estimate.value
             text += f", +{counted(int(requests), 'request')}"
-        remark(axes, 0.655, place, text, **words)
+        remark(axes, share + 0.01, place, text, **words)
 
 
 def _curves(trials: pd.DataFrame, names: list[str]) -> pd.DataFrame:

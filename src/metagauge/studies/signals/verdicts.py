@@ -132,6 +132,13 @@ def wording_matters(wordings: Sequence[str], numbers: MetricTable) -> Verdict:
         *_ranges(contests),
         *moved,
     )
+    if unsettled and not moved:
+        doubt = f"A change of {SMALL_CHANGE} in stated confidence's {unsettled} is not ruled out."
+        reasons = (*reasons, doubt)
+    if not any(contest.rivals for contest in contests.values()) and any(winners.values()):
+        if moved:
+            return Verdict("Yes: stated confidence changes", "mixed", reasons)
+        return Verdict("No change is shown", "open" if unsettled else "good", reasons)
     if not any(winners.values()):
         text, tone = "No signal is shown to work under any", "open"
     elif len(set(winners.values())) > 1:
@@ -143,15 +150,12 @@ def wording_matters(wordings: Sequence[str], numbers: MetricTable) -> Verdict:
             text = "The best signal is not shown to work under every wording"
     elif len({bool(contest.unbeaten) for contest in contests.values()}) > 1:
         text, tone = "The best signal holds, but its lead is not always shown", "mixed"
-    elif contests[wordings[0]].unbeaten or not contests[wordings[0]].rivals:
+    elif contests[wordings[0]].unbeaten:
         text, tone = "The best signal holds", "good"
     else:
         text, tone = "The best signal and its lead hold", "good"
     if moved:
         return Verdict(f"{text}. Stated confidence changes", "mixed", reasons)
-    if unsettled:
-        doubt = f"A change of {SMALL_CHANGE} in stated confidence's {unsettled} is not ruled out."
-        reasons = (*reasons, doubt)
     return Verdict(text, tone, reasons)
 
 
