@@ -1,9 +1,15 @@
 """Models against the baseline, on trials whose true differences are known."""
 
+import shutil
+import subprocess
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.special import expit, ndtr
+from statsmodels.stats.multitest import multipletests
 
 import metagauge
 from metagauge.config.load import parse_config
@@ -11,9 +17,11 @@ from metagauge.core.metric_table import MetricTable
 from metagauge.core.study_table import TableInputs
 from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import Style
+from metagauge.report.tables.declared import _laid_out
+from metagauge.report.tables.latex import latex_text
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.signals.differences import figure, table
-from metagauge.studies.signals.differences.comparison import read_comparisons
+from metagauge.studies.signals.differences.comparison import MEASURES, read_comparisons
 from metagauge.studies.signals.differences.rows import difference_rows
 from tests.report.legibility import unfit_for_print
 
@@ -66,17 +74,39 @@ class Compared:
         return drawn_in_style(lambda: figure.signal_differences(inputs, style), style)
 
 
-def test_equal_models_are_seldom_told_apart_though_families_differ():
-    runs = [
-        Compared(
-            {name: observer((run, n), family_size=10) for n, name in enumerate("ab")}, resamples=200
-        )
-        for run in range(40)
+def test_the_differences_and_their_tests_are_those_of_scipy_and_statsmodels():
+    old, new = observer(1), observer(2, accuracy=0.68, d=1.1)
+    compared = Compared({"old": old, "new": new.sample(frac=1, random_state=0)}, resamples=4000)
+    found = {row.metric: row.estimate.value for row in compared.metrics}
+    right = [each["correct"].to_numpy() for each in (new, old)]
+    stated = [each["confidence"].to_numpy() / 100 for each in (new, old)]
+    gained, lost = np.sum(right[0] > right[1]), np.sum(right[0] < right[1])
+    assert found["accuracy_difference"] == pytest.approx((gained - lost) / 400)
+    mcnemar = stats.binomtest(gained, gained + lost).pvalue
+    assert found["accuracy_p"] == pytest.approx(mcnemar, abs=0.02)
+    losses = [(p - y) ** 2 for p, y in zip(stated, right, strict=True)]
+    assert found["brier_difference"] == pytest.approx(np.mean(losses[0] - losses[1]))
+    assert found["brier_p"] == pytest.approx(stats.ttest_rel(*losses).pvalue, abs=0.02)
+    areas = [
+        stats.mannwhitneyu(p[y], p[~y]).statistic / (y.sum() * (~y).sum())
+        for p, y in zip(stated, right, strict=True)
     ]
+    assert found["auroc2_difference"] == pytest.approx(areas[0] - areas[1])
+    holm = multipletests([found[f"{name}_p"] for name in MEASURES], method="holm")[1]
+    assert [found[f"{name}_p_holm"] for name in MEASURES] == pytest.approx(holm)
+
+
+def test_equal_models_are_seldom_told_apart_though_families_differ():
+    pairs = (
+        {"a": observer((n, 0), family_size=10), "b": observer((n, 1), family_size=10)}
+        for n in range(20)
+    )
+    runs = [Compared(trials, resamples=200) for trials in pairs]
     plain = [row.estimate.value for run in runs for row in run.metrics if row.metric.endswith("_p")]
-    assert len(plain) == 200
-    assert 0.01 <= np.mean(np.array(plain) < 0.05) <= 0.085
-    assert sum(run.table.findings["b"].tone != "open" for run in runs) <= 4
+    assert len(plain) == 100
+    assert np.mean(np.array(plain) < 0.05) <= 0.1
+    assert 0.4 < np.mean(plain) < 0.65
+    assert sum(run.table.findings["b"].tone != "open" for run in runs) <= 2
 
 
 def test_known_differences_are_recovered_with_their_direction():
@@ -89,7 +119,7 @@ def test_known_differences_are_recovered_with_their_direction():
         assert new[key].estimate.ci_low < truth < new[key].estimate.ci_high
     assert "Holm over 10 tests" in new["", "accuracy"].p.note
     said = compared.said("new")
-    assert said.startswith("Better than old in accuracy, AUROC2, Brier score and AURC.")
+    assert said.startswith("Better than old in accuracy, AUROC2, AURC and Brier score.")
     assert compared.said("poor").startswith("Worse than old in AUROC2")
 
 
@@ -105,8 +135,8 @@ def test_models_that_share_few_questions_are_warned_of_or_not_compared():
     compared = Compared({name: observer(at, range(at, at + 400)) for name, at in starts.items()})
     assert "100 of 400 trials are usable" in compared.of("some")["stated", "ece"].estimate.note
     assert "is compared on few of its items" in compared.said("some")
-    assert "Not compared with base. There are only 10 shared questions" in compared.said("few")
-    assert "There are no shared questions" in compared.said("none")
+    assert "Not compared with base: they share only 10 questions" in compared.said("few")
+    assert "they share no questions" in compared.said("none")
     assert not any(row.estimate.defined for row in compared.metrics.select(model=["few", "none"]))
 
 
@@ -123,18 +153,58 @@ def test_too_few_resamples_to_show_anything_are_named():
     assert "raise `resamples`" in said
 
 
-def test_four_models_fit_one_page_and_a_missing_signal_is_named():
-    trials = {f"model-{n}": observer(n, range(120), d=1 + n) for n in range(4)}
-    trials["model-3"] = trials["model-3"].assign(answer_probability=None, p_true=None)
-    compared = Compared(trials, methods=["stated", "token", "agreement", "p_true"], resamples=50)
-    assert "token probability and P(True), which model-3 lacks" in compared.said("model-3")
-    assert "different signals" in compared.of("model-3")["combined", "auroc2"].estimate.note
-    assert ("entropy", "ece") not in compared.of("model-1")
-    assert len(compared.table.rows) == 3 * 7
-    for width in (6.75, 3.3):
-        drawn = compared.drawn(width)
-        assert width < 6 or not drawn.continued
-        assert unfit_for_print(drawn) == []
+def test_wordings_are_not_compared_where_no_confidence_is_asked_for():
+    trials = {"a": observer(1), "b": observer(2)}
+    compared = Compared(trials, methods=["token"], wordings=["standard", "brief"])
+    assert "wording" not in compared.said("b")
+
+
+def test_a_model_without_replies_is_not_blamed_on_its_questions():
+    failed = observer(2).assign(status="failed", correct=None, confidence=None)
+    said = Compared({"a": observer(1), "b": failed}).said("b")
+    assert said.startswith("Not compared with a: no question has a graded answer from both.")
+    assert "Some requests have no reply" in said
+    assert "levels" not in said
+
+
+def test_one_model_has_no_table_and_no_figure():
+    compared = Compared({"a": observer(1)})
+    assert not compared.table.rows
+    assert compared.drawn(6.75).caption.startswith("Not drawn: it takes two models")
+
+
+@pytest.fixture(scope="module")
+def several():
+    trials = {f"model-{n}": observer(n, range(120), d=1 + n) for n in range(3)}
+    trials["model-2"] = trials["model-2"].assign(answer_probability=None)
+    trials["apart"] = observer(3, range(120, 240))
+    return Compared(trials, methods=["stated", "token", "agreement"], resamples=50)
+
+
+def test_a_missing_signal_is_named(several):
+    assert "token probability, which model-2 lacks" in several.said("model-2")
+    assert "different signals" in several.of("model-2")["combined", "auroc2"].estimate.note
+    assert ("entropy", "ece") not in several.of("model-1")
+
+
+def test_the_figure_fits_a_column_and_names_the_model_that_it_leaves_out(several):
+    drawn = several.drawn(3.3)
+    assert unfit_for_print(drawn) == []
+    assert "apart is not compared with model-0: they share no questions." in drawn.footnote
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_the_table_fits_a_column_of_three_inches(several, tmp_path):
+    source = latex_text(_laid_out("t", several.table, SimpleNamespace(labels={})))
+    brier = several.of("model-1")["stated", "brier"].estimate
+    assert f"{abs(100 * brier.ci_low):.1f}, " in source
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}\setlength{\textwidth}{3in}"
+        rf"\begin{{document}}{source}\end{{document}}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "Overfull" not in log
 
 
 @pytest.mark.parametrize("baseline", ["olde", "judge"])

@@ -52,3 +52,5 @@ class StudyTable:
     figure: str = ""
     """The study's figure that the report shows with it."""
     if_empty: str = "Nothing to show."
+    narrow: bool = False
+    """Whether its LaTeX gives each estimate a line, so as to fit a paper of two columns."""

@@ -36,4 +36,6 @@ def _laid_out(name: str, given: StudyTable, results: ReportInputs) -> ResultTabl
     ]
     leading = 2 + given.grouped_by if given.grouped_by else 1
     every = (ORIGIN, MODEL, *columns)
-    return ResultTable(name, given.caption, every, rows, results.labels, leading, given.if_empty)
+    return ResultTable(
+        name, given.caption, every, rows, results.labels, leading, given.if_empty, given.narrow
+    )

@@ -11,6 +11,7 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.study_table import WithPValue
 from metagauge.core.wording import bounds, figure, p_value
 from metagauge.files.tex_text import tex
+from metagauge.report.tables.listing import COLUMNS, SUBHEADING, Value, listed_rows
 from metagauge.report.tables.table import Cell, Cells, Column, ResultTable, footnotes
 from metagauge.report.tables.tex_widths import (
     GAP,
@@ -29,7 +30,8 @@ _SCRIPT, _TINY = 0.94, 0.82
 """How wide the smaller sizes set, against the table's."""
 
 _WARNED = "This number has a warning, whose evidence is in the data file."
-_PREFACE = "% Needs \\usepackage{booktabs}. In a paper of two columns, write table* for table.\n"
+_NEEDS = "% Needs \\usepackage{booktabs}."
+_WIDE = " In a paper of two columns, write table* for table."
 _FLOAT = r"""\begin{table}[tp]
 \centering
 %(caption)s
@@ -57,11 +59,17 @@ class Line(NamedTuple):
 
 def latex_text(table: ResultTable) -> str:
     rows = [(group, tuple(map(_in_brief, row))) for group, own in table.groups() for row in own]
+    if table.narrow:
+        rows = [
+            each for group, row in rows for each in listed_rows(group, row, table.shown_columns)
+        ]
+        table = replace(table, columns=COLUMNS, leading=0)
     layout = _layout(table.shown_columns, [row for _, row in rows])
     parts = list(_parts(rows, layout, table.caption))
     floats = [_float(table, part, layout, first=n == 0) for n, part in enumerate(parts)]
     # LaTeX holds only so many floats that are waiting for a page.
-    return _PREFACE + ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
+    body = ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
+    return f"{_NEEDS}{'' if table.narrow else _WIDE}\n{body}"
 
 
 def _in_brief(cell: Cell) -> Cell:
@@ -97,8 +105,10 @@ def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
     used = heads + 1.6 * ems(caption) / LINE
     for heading, row in rows:
         height = sum(max(_height(row[p.column], p) for p in block) for block in layout)
-        opening = (0.5 + math.ceil(ems(heading) / LINE)) * len(layout)
-        height += opening * (not part or heading != part[-1][0])
+        group, _, name = heading.partition(SUBHEADING)
+        opening = (0.5 + math.ceil(ems(group) / LINE)) * len(layout)
+        height += opening * (not part or group != part[-1][0].partition(SUBHEADING)[0])
+        height += bool(name) and (not part or heading != part[-1][0])
         own = {remark for cell in row if isinstance(cell, Estimate) for remark in cell.remarks}
         if part and used + height + sum(map(ems, noted | own)) / LINE > PAGE_LINES:
             yield part
@@ -111,7 +121,7 @@ def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
 
 def _height(cell: Cell, place: Place) -> float:
     """In lines, at most."""
-    if isinstance(cell, Estimate):
+    if isinstance(cell, Estimate) and not isinstance(cell, Value):
         return 2.2 + isinstance(cell, WithPValue) + len(cell.remarks) // 2
     return math.ceil(1.25 * ems(cell) / place.width) if isinstance(cell, str) and place.wraps else 1
 
@@ -145,13 +155,16 @@ def _block(table: ResultTable, part: Part, block: list[Place], marks: Mapping[st
         return bool(numbers) and all(cell is NOT_MEASURED for cell in numbers)
 
     body = [] if part else [r"\midrule", across(table.if_empty, "")]
-    previous = None
+    previous: tuple[str | None, str] = (None, "")
     for heading, row in [each for each in part if not unasked(each[1])] or part:
-        if heading != previous:
-            body += [r"\midrule", across(heading, r"\itshape")][: 1 + bool(heading)]
-        previous = heading
+        group, _, name = heading.partition(SUBHEADING)
+        if group != previous[0]:
+            body += [r"\midrule", across(group, r"\itshape")][: 1 + bool(group)]
+        if name and (group, name) != previous:
+            body.append(across(name, r"\bfseries"))
+        previous = group, name
         cells = (_cell(row[p.column], columns[p.column], p, marks) for p in block)
-        gap = "[2pt]" if any(isinstance(cell, Estimate) for cell in row) else ""
+        gap = "[2pt]" if not name and any(isinstance(cell, Estimate) for cell in row) else ""
         body.append(" & ".join(cells) + rf" \tabularnewline{gap}")
     return _BLOCK % {
         "alignment": specification(block, ["r" if column.unit else "l" for column in columns]),
@@ -177,12 +190,14 @@ def _cell(cell: Cell, column: Column, place: Place, marks: Mapping[str, str]) ->
 
 def _number(cell: float | Estimate, column: Column, marks: Mapping[str, str]) -> list[Line]:
     """The value and its n, over its interval. More than one note takes a line of its own."""
-    unit = column.unit or "general"
+    unit = (cell.column if isinstance(cell, Value) else column).unit or "general"
     if not isinstance(cell, Estimate):
         text = "n/a" if math.isnan(cell) else figure(cell, unit)
         return [Line(tex(text), ems(text))]
     noted = [MARK] * bool(cell.caveats) + [marks[remark] for remark in cell.remarks]
     beside = noted[: 1 if len(noted) == 1 or cell.caveats else 0]
+    if isinstance(cell, Value) and noted:
+        beside = noted = [",".join(noted)]
     text = figure(cell.value, unit) if cell.defined else "n/a"
     source = tex(text) + "".join(rf"\textsuperscript{{{tex(mark)}}}" for mark in beside)
     lines = [Line(source, ems(text) + sum(map(ems, beside)))]
@@ -192,7 +207,7 @@ def _number(cell: float | Estimate, column: Column, marks: Mapping[str, str]) ->
         lines = [
             Line(rf"{source} {{\tiny{count.strip()}}}", lines[0].width + _TINY * ems(count)),
             Line(rf"\scriptsize {tex(doubt)}", _SCRIPT * ems(doubt)),
-        ]
+        ][: 1 if isinstance(cell, Value) else 2]
     if isinstance(cell, WithPValue) and not math.isnan(cell.p):
         test = p_value(cell.p)
         lines.append(Line(rf"\scriptsize {tex(test)}", _SCRIPT * ems(test)))

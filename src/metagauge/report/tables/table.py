@@ -56,6 +56,8 @@ class ResultTable:
     leading: int = 1
     """How many of the first columns head groups of rows, instead of being shown as columns."""
     if_empty: str = "Nothing to show."
+    narrow: bool = False
+    """Whether its LaTeX gives each estimate a line, so as to fit a paper of two columns."""
 
     @property
     def shown_columns(self) -> Sequence[Column]:

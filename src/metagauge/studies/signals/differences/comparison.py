@@ -3,22 +3,23 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from metagauge.core.catalogue import GENERAL, explained
+from metagauge.core.catalogue import GENERAL
 from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.slice import ALL, Slice
 from metagauge.studies.signals.names import capitalised
 
-OF_A_SIGNAL = ("auroc2", "ece", "brier", "aurc")
+OF_A_SIGNAL = ("auroc2", "aurc", "ece", "brier")
+"""Those of a ranking, and then those of a probability."""
 MEASURES = ("accuracy", *OF_A_SIGNAL)
 ALPHA = 0.05
 ANSWERS = ""
 """In the place of a signal, for accuracy."""
 INCOMPLETE = "incomplete: some requests have no reply"
+UNSHARED = "they share"
 LACKING = "this signal is missing for"
 TOO_FEW_RESAMPLES = f"too few resamples for any corrected p-value to fall below {ALPHA}"
 ALONE = "it takes two models of one origin to compare."
-TERMS = f"{explained(MEASURES)} The Brier score and AURC also improve with accuracy alone."
 
 Outcome = Literal["better", "worse", "not shown"]
 
@@ -52,6 +53,11 @@ class ModelComparison(NamedTuple):
     @property
     def made(self) -> bool:
         return self.differences[0].estimate.defined
+
+    @property
+    def obstacle(self) -> str:
+        """Why it was not made."""
+        return self.differences[0].estimate.remarks[0]
 
     def having(self, outcome: Outcome) -> list[Difference]:
         return [each for each in self.differences if each.outcome == outcome]

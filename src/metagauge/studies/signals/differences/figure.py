@@ -1,12 +1,13 @@
 """The figure of differences: a panel for each measure, with better always to the right."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from metagauge.core.catalogue import GENERAL
+from metagauge.core.catalogue import GENERAL, explained
 from metagauge.core.estimate import NOT_MEASURED
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import ALL
@@ -21,7 +22,6 @@ from metagauge.studies.signals.differences.comparison import (
     ALPHA,
     ANSWERS,
     MEASURES,
-    TERMS,
     Difference,
     ModelComparison,
     Outcome,
@@ -47,26 +47,37 @@ _MEANS = {
     "brier": "squared error",
     "aurc": "errors among the surest",
 }
-_IN_A_COLUMN = (("accuracy", "auroc2", "aurc"), ("ece", "brier"))
+_IN_A_COLUMN = (MEASURES[:3], MEASURES[3:])
 _LINE, _AXIS = 0.14, 0.42
 _CAPTION = (
-    "Each model minus the baseline, on the trials that they share, in points (hundredths), with 95%"
+    "Each model minus the baseline, on the trials that they share, in percentage points, with 95%"
     " intervals. Better is always to the right, so the axes of ECE, the Brier score and AURC run"
     " backwards. A filled mark has a paired test with p below"
     f" {ALPHA}, after Holm's correction over every model, signal and measure. The intervals are not"
     " corrected, so one may miss zero and still have an open mark. An open mark does not show that"
     " the models are the same."
 )
+_TERMS = f"{explained(MEASURES)} The Brier score and AURC also improve with accuracy alone."
 _Line = tuple[ModelComparison, str | None]
 """A signal of a comparison, or None for its heading."""
 
 
 def signal_differences(inputs: FigureInputs, style: Style) -> FigureResult:
-    comparisons = read_comparisons(inputs.metrics, inputs.models)
+    wanted = read_comparisons(inputs.metrics, inputs.models)
+    comparisons = [each for each in wanted if each.made]
+    left_out = " ".join(
+        f"{style.label(c.model)} is not compared with {style.label(c.baseline)}: {c.obstacle}."
+        for c in wanted
+        if not c.made
+    )
     if not comparisons:
-        raise NothingToDrawError(ALONE)
-    if not any(each.made for each in comparisons):
-        raise NothingToDrawError("no model shares enough questions with the baseline.")
+        raise NothingToDrawError(left_out or ALONE)
+    one_baseline = len({each.baseline for each in comparisons}) == 1
+    headings = {
+        c.model: style.label(c.model) + f", against {style.label(c.baseline)}" * (not one_baseline)
+        for c in comparisons
+        if len(comparisons) > 1
+    }
     blocks = (MEASURES,) if style.wide else _IN_A_COLUMN
     line = max(_LINE, LINE * line_count(*(_name(s, style) for s in WORDS)) + 0.02)
     most = max(len(each.signals) + 1 for each in comparisons)
@@ -75,15 +86,15 @@ def signal_differences(inputs: FigureInputs, style: Style) -> FigureResult:
     panels = []
     for part in in_parts(comparisons, room / most):
         lines = [(each, signal) for each in part for signal in (None, *each.signals)]
-        for metric, axes, own in _page(lines, blocks, line, style):
+        for metric, axes, own in _page(lines[not headings :], headings, blocks, line, style):
             _draw(axes, metric, own, every)
             panels.append(axes)
     unrated = " Entropy is no probability, so it has no ECE or Brier score."
-    caption = f"{_CAPTION}{unrated * any(d.signal == 'entropy' for d in every)} {TERMS}"
-    first = comparisons[0]
-    title = f"Is {style.label(first.model)} better than {style.label(first.baseline)}?"
-    title = title if len(comparisons) == 1 else "Is each model better than the baseline?"
-    return paged(panels, title, _data(comparisons), caption, _KEY)
+    caption = f"{_CAPTION}{unrated * any(d.signal == 'entropy' for d in every)} {_TERMS} {left_out}"
+    model = "each model" if headings else style.label(comparisons[0].model)
+    baseline = style.label(comparisons[0].baseline) if one_baseline else "its baseline"
+    title = f"Is {model} better than {baseline}?"
+    return replace(paged(panels, title, _data(wanted), caption.strip(), _KEY), footnote=left_out)
 
 
 def _name(signal: str | None, style: Style) -> str:
@@ -91,7 +102,11 @@ def _name(signal: str | None, style: Style) -> str:
 
 
 def _page(
-    lines: Sequence[_Line], blocks: Sequence[Sequence[str]], height: float, style: Style
+    lines: Sequence[_Line],
+    headings: Mapping[str, str],
+    blocks: Sequence[Sequence[str]],
+    height: float,
+    style: Style,
 ) -> Iterator[tuple[str, Axes, list[_Line]]]:
     """A row of panels for each block of measures."""
     columns = len(blocks[0])
@@ -104,15 +119,14 @@ def _page(
     heights = [len(each) * height for each in own]
     around = _AXIS + line_count(*titles.values()) * LINE
     page = style.figure(sum(heights) + len(blocks) * around)
-    page.supxlabel("Difference from the baseline, in points")
+    page.supxlabel("Difference from the baseline, in percentage points")
     grid = page.add_gridspec(len(blocks), columns, height_ratios=heights)
     for row, (block, rows) in enumerate(zip(blocks, own, strict=True)):
         panels = [page.add_subplot(grid[row, n], title=titles[m]) for n, m in enumerate(block)]
         name_lines(panels, [_name(signal, style) for _, signal in rows])
         for place, (each, signal) in enumerate(rows):
             if signal is None:
-                text = f"{style.label(each.model)}, against {style.label(each.baseline)}"
-                head_lines(panels, text, place)
+                head_lines(panels, headings[each.model], place)
         yield from ((metric, axes, rows) for metric, axes in zip(block, panels, strict=True))
 
 

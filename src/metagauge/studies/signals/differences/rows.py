@@ -22,8 +22,9 @@ from metagauge.studies.signals.differences.comparison import (
     LACKING,
     OF_A_SIGNAL,
     TOO_FEW_RESAMPLES,
+    UNSHARED,
 )
-from metagauge.studies.signals.names import in_wording
+from metagauge.studies.signals.names import asked_wordings, in_wording
 from metagauge.studies.signals.scores import Signal, signals_of
 from metagauge.studies.signals.settings import Settings
 
@@ -46,13 +47,11 @@ def difference_rows(panel: CrossModelData[Settings]) -> list[Row]:
         if len(names) < 2:
             continue
         baseline = settings.baseline if settings.baseline in names else names[0]
-        for wording in settings.wordings:
-            sides = {name: _side(panel, name, wording.name) for name in names}
+        for wording in asked_wordings(settings):
+            sides = {name: _side(panel, name, wording) for name in names}
             reference = sides.pop(baseline)
             tests = {name: _tests(side, reference, resampling) for name, side in sides.items()}
-            where = in_wording(wording.name, settings.wordings[0].name) | Slice(
-                versus_model=baseline
-            )
+            where = in_wording(wording, settings.wordings[0].name) | Slice(versus_model=baseline)
             rows += _corrected_rows(origin, tests, where, resampling)
     return rows
 
@@ -68,18 +67,22 @@ def _tests(side: _Side, reference: _Side, resampling: Resampling) -> _Tests:
     ours, theirs = shared_trials(side.trials, reference.trials)
     shared = ours["item_id"].nunique()
     if shared < FEWEST_TRIALS:
-        few = f"only {counted(shared, 'shared question')}, and a comparison needs {FEWEST_TRIALS}"
-        return {(ALL, "accuracy"): _untested(few if shared else "no shared questions", len(ours))}
+        few = f"only {counted(shared, 'question')}, and a comparison needs {FEWEST_TRIALS}"
+        why = f"{UNSHARED} {few if shared else 'no questions'}"
+        return {(ALL, "accuracy"): _untested(why, len(ours))}
+    both = (side.trials, reference.trials)
+    incomplete = INCOMPLETE * any(each["status"].eq("failed").any() for each in both)
     accuracy = paired_difference(ours, "correct", numbers(theirs, "correct"), resampling)
+    if not accuracy.difference.defined:
+        ungraded = _untested("no question has a graded answer from both", 0)
+        return {(ALL, "accuracy"): _noted(ungraded, incomplete)}
     tests = {(ALL, "accuracy"): accuracy}
     for name in side.signals:
         own = _signal_tests(name, side, reference, resampling)
         tests |= {
             (Slice(method=name), metric): own[metric] for metric in OF_A_SIGNAL if metric in own
         }
-    both = (side.trials, reference.trials)
     asked = max(each["item_id"].nunique() for each in both) * (len(ours) // shared)
-    incomplete = INCOMPLETE * any(each["status"].eq("failed").any() for each in both)
     return {
         key: _noted(test, incomplete, _if_few(test.difference, asked))
         for key, test in tests.items()

@@ -9,7 +9,6 @@ from metagauge.core.study_table import StudyTable, TableInputs, TableRow, WithPV
 from metagauge.studies.signals.differences.comparison import (
     ALONE,
     MEASURES,
-    TERMS,
     Difference,
     ModelComparison,
     line_name,
@@ -19,10 +18,11 @@ from metagauge.studies.signals.differences.verdict import verdict
 from metagauge.studies.signals.settings import Settings
 
 _CAPTION = (
-    "Each model minus the baseline, on the trials that they share, in points (hundredths), with its"
-    " n and 95% interval. Higher is better for accuracy and AUROC2, and lower for the others. Each"
-    " p is from a paired test, with Holm's correction over every model, signal and"
-    f" measure. The intervals are not corrected. {TERMS}"
+    "Each model minus the baseline on their n shared trials, in percentage points, with uncorrected"
+    " 95% intervals. Each p is from a paired test, with Holm's correction over the table. Higher is"
+    " better for accuracy and for AUROC2 (telling right from wrong). Lower is better for AURC"
+    " (errors among the surest answers), ECE (calibration error) and the Brier score (squared"
+    " error)."
 )
 
 
@@ -38,12 +38,14 @@ def signal_differences(inputs: TableInputs[Settings]) -> StudyTable:
         findings={each.model: verdict(each, inputs) for each in comparisons},
         figure="signal_differences",
         if_empty=ALONE.capitalize(),
+        narrow=True,
     )
 
 
 def _rows(comparison: ModelComparison, baseline: str) -> Iterator[TableRow]:
+    against = "against" if comparison.made else "not compared with"
     for signal in comparison.signals:
-        names = {"comparison": f"against {baseline}", "signal": line_name(signal)}
+        names = {"comparison": f"{against} {baseline}", "signal": line_name(signal)}
         cells = {d.metric: _cell(d) for d in comparison.differences if d.signal == signal}
         yield TableRow(comparison.origin, comparison.model, {**names, **cells})
 

@@ -14,6 +14,7 @@ from metagauge.studies.signals.differences.comparison import (
     LACKING,
     MEASURES,
     TOO_FEW_RESAMPLES,
+    UNSHARED,
     Difference,
     ModelComparison,
     Outcome,
@@ -29,18 +30,18 @@ _TONES: dict[tuple[bool, ...], Tone] = {
     (False, True): "bad",
     (False, False): "open",
 }
+_PAIRED = (
+    "Models are compared question by question, since otherwise a difference could come from the"
+    " questions. Give both the same `levels`, and enough `items`."
+)
 
 
 def verdict(comparison: ModelComparison, inputs: TableInputs[Settings]) -> Verdict:
     baseline = inputs.label(comparison.baseline)
     if not comparison.made:
-        reasons = (
-            f"There are {comparison.differences[0].estimate.remarks[0]}.",
-            "Models are compared question by question, since on other questions a difference could"
-            " come from the questions. Give both the same `levels`, and enough `items`.",
-        )
-        reasons += tuple(_which_baseline(comparison, inputs))
-        return Verdict(f"Not compared with {baseline}", "absent", reasons)
+        advice = [_PAIRED] * comparison.obstacle.startswith(UNSHARED)
+        reasons = (*advice, *_limits(comparison, inputs), *_which_baseline(comparison, inputs))
+        return Verdict(f"Not compared with {baseline}: {comparison.obstacle}", "absent", reasons)
     warned = any(each.estimate.caveats for each in comparison.differences)
     text = _headline(comparison, baseline)
     return Verdict(
@@ -79,8 +80,9 @@ def _result(comparison: ModelComparison, model: str, baseline: str) -> Iterator[
         return
     yield f"{opening} no difference between {model} and {baseline} is shown."
     ranking = [each for each in others if each.metric == "auroc2" and each.estimate.defined]
-    room = listed(map(_in_points, [accuracy, *ranking[:1]]))
-    yield f"That does not make them the same: see how wide the intervals are for {room}."
+    room = "; in ".join(map(_in_points, [accuracy, *ranking[:1]]))
+    yield "That does not make them the same."
+    yield f"Before the correction for many tests, the differences are: in {room}."
 
 
 def _clearness(difference: Difference) -> tuple[float, float]:
@@ -116,9 +118,12 @@ def _other_wordings(main: ModelComparison, inputs: TableInputs[Settings]) -> Ite
     before = {(each.signal, each.metric): each for each in main.differences}
     for wording in inputs.settings.wordings[1:]:
         for other in read_comparisons(inputs.metrics, [main.model], Slice(wording=wording.name)):
+            if not other.made:
+                yield f"With the wording `{wording.name}`, {other.obstacle}."
+                continue
             pairs = [(d, before[key]) for d in other.differences if (key := d[:2]) in before]
             moves = (abs(a.estimate.value - b.estimate.value) for a, b in pairs)
-            most = figure(max((move for move in moves if move >= 0), default=0), "percent")
+            most = figure(max(move for move in moves if move >= 0), "percent")
             changed = [a for a, b in pairs if a.outcome != b.outcome]
             result = f"the conclusion changes in {_by_signal(changed)}" if changed else ""
             yield (
@@ -149,5 +154,4 @@ def _which_baseline(comparison: ModelComparison, inputs: TableInputs[Settings]) 
     if inputs.settings.baseline is None:
         yield "As no `baseline` is set, the first model in the config is the baseline."
     elif inputs.settings.baseline != comparison.baseline:
-        origin = comparison.origin
-        yield f"The `baseline` is not a {origin} model, so the first that is takes its place."
+        yield "Real and simulated models are not compared, so the first of its kind stands in."
