@@ -74,7 +74,7 @@ def _result(comparison: ModelComparison, model: str, baseline: str) -> Iterator[
         yield f"{opening} {model} is {_sides(shown, baseline, '. It is')}."
         clearest = max((d for side in shown for d in comparison.having(side)), key=_clearness)
         test = p_value(clearest.p.value)
-        yield f"The clearest difference is in {_in_points(clearest)}, with {test}."
+        yield f"The clearest difference is in {_in_points(clearest)}, with {test} after correction."
         if any(each.estimate.defined for each in comparison.having("not shown")):
             yield "No other difference is shown, which does not mean that there is none."
         return
