@@ -165,6 +165,7 @@ def test_sigterm_stops_the_sending_and_keeps_what_was_in_flight(
     assert process.returncode != 0
     assert "Every reply that arrived is kept" in output
     assert "Traceback" not in output
+    assert program == BARE or "RuleException" not in output
     assert stored(tmp_path) == server.count <= at_the_signal + 4
 
 

@@ -1,6 +1,7 @@
 """What a run shows. With `--quiet rules` its progress is short, and `.snakemake/log` has it all."""
 
 import logging
+import re
 import sys
 from typing import Any
 
@@ -16,6 +17,10 @@ ROUTINE_WORDS = (
     *("Assuming unrestricted", "Complete log", "Elapsed time"),
 )
 """Whatever is not known to be routine is shown."""
+EXPLAINED = re.compile(
+    rf"{JobError.__name__} in file|(?s:CalledProcessError in file.* exit status (1|130)\.)"
+)
+"""A job that failed or was interrupted has said so itself. One that was killed has not."""
 STEPS = 10
 ERASE = "\r\x1b[K"
 
@@ -43,7 +48,7 @@ class Terminal:
         if not short:
             return True
         if record.levelno > logging.INFO:
-            return f"{JobError.__name__} in file" not in message
+            return not EXPLAINED.search(message)
         event = getattr(record, "event", None)
         if event == "progress":
             self._progress(vars(record)["done"], vars(record)["total"])
