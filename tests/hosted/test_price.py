@@ -118,6 +118,15 @@ def test_a_stated_width_is_priced_in_items_and_money(server, tmp_path):
     assert larger.cost_likely == pytest.approx(row.cost_for_width, rel=0.05)
 
 
+def test_no_width_is_given_for_too_few_items_or_for_a_part_of_them(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("METAGAUGE_SOURCES", str(tmp_path))
+    configure(tmp_path, items=3, m=(server, {}))
+    assert "too few items (3) to measure AUROC2" in plan()
+    partly = plan("--config", "rescaling={items: 40, datasets: [generated, mmlu]}")
+    assert "NOT counted" in partly
+    assert "AUROC2" not in partly
+
+
 def test_the_width_foreseen_from_stored_answers_is_that_of_the_run(tmp_path):
     def config(items):
         models = [{"name": "m", "provider": "simulated", "model": "noisy"}]

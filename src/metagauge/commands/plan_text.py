@@ -167,9 +167,14 @@ def _precision(model: str, found: Precision, width: float) -> str:
         basis = f"going by {found.answers:,} stored answers, {found.accuracy:.0%} of them right"
     cost = found.cost_for_width
     price = "" if cost is None else f", with {_money(cost)} still to pay"
+    outlook = (
+        f"with {found.items:,} items, the 95% interval of AUROC2 will be about"
+        f" {found.auroc2_width:.2f} wide"
+    )
+    if found.items * min(found.accuracy, 1 - found.accuracy) < 1:  # it takes an answer of each kind
+        outlook = f"there are too few items ({found.items:,}) to measure AUROC2"
     return (
-        f"{model}, {found.study}: with {found.items:,} items, the 95% interval of AUROC2 will be"
-        f" about {found.auroc2_width:.2f} wide, {basis}. A width of {width:g} takes about"
+        f"{model}, {found.study}: {outlook}, {basis}. A width of {width:g} takes about"
         f" {found.items_for_width:,} items{price}."
     )
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from metagauge.pipeline.estimates import Entry, ModelPlan
 from metagauge.pipeline.event_loop import run_to_end
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.runner import every_repeat
+from metagauge.pipeline.sources import item_sources
+from metagauge.sources.fetch import locate
 from metagauge.stats.sample_size import assumed_counts, expected_width, trials_for_width
 
 USUAL_WIDTH = 0.1
@@ -42,6 +45,9 @@ def precisions(plan: ModelPlan, width: float) -> list[Precision]:
     """For each study whose number of items can be set or, without one, that with most ratings."""
     studies = plan.config.studies
     entries = [entry for entry in plan.entries if entry.study in studies and entry.items]
+    # Until its data sets are downloaded, only a part of a study's items is counted.
+    sources = partial(item_sources, plan.config, plan.model.name)
+    entries = [entry for entry in entries if all(map(locate, sources(entry.study)))]
     if sized := [entry for entry in entries if isinstance(studies[entry.study], ItemSettings)]:
         return [_precision(plan, entry, width, sized=True) for entry in sized]
     rated = sorted((entry for entry in entries if entry.rated), key=lambda entry: entry.rated)
