@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from metagauge import analyze
-from metagauge.analysis import metrics
+from metagauge.analysis import comparisons, metrics
 from metagauge.core.metric_table import (
     COLUMNS,
 )
@@ -163,7 +163,7 @@ def test_each_file_is_a_model_with_its_own_scale(run, trials):
 
 
 def test_many_models_meet_one_baseline(run, trials, monkeypatch):
-    monkeypatch.setattr(metrics, "MOST_MODELS_FOR_ALL_PAIRS", 1)
+    monkeypatch.setattr(comparisons, "MOST_FOR_ALL_PAIRS", 1)
     assert "compared with sharp only" in run(trials)[1]
     assert ("sharp", "versus=vague") in run(trials, "--baseline", "vague")[0].index
     monkeypatch.setattr(metrics, "MOST_GROUPS", 100)

@@ -15,6 +15,7 @@ from metagauge.measures.cross_fitting import cross_fitted
 from metagauge.measures.score_comparison import compare_scores
 from metagauge.measures.scores import (
     CALIBRATION,
+    RANKING,
     SCORE_METRICS,
     Score,
     auroc2_within,
@@ -142,13 +143,15 @@ def test_a_score_that_is_no_probability_has_no_calibration():
     found = values(trials, *SCORE_METRICS, score=Score(3 * trials["p"] - 7, probability=False))
     same = {k: v for k, v in values(trials, *SCORE_METRICS).items() if k not in CALIBRATION}
     assert found == pytest.approx(same, abs=1e-6)
+    tiny = Score(1e-100 ** (1 - trials["p"]), probability=False)
+    assert values(trials, *RANKING, score=tiny) == pytest.approx(values(trials, *RANKING))
 
 
 def test_a_recalibration_is_not_scored_on_what_it_saw():
     """Each family has a confidence of its own, and only that family's grades follow from it."""
     family = np.repeat(np.arange(20), 5)
     trials = pd.DataFrame({"family": family, "confidence": family / 20, "correct": family == 19})
-    assert (cross_fitted(trials, "isotonic")[family == 19] == 0).all()
+    assert (cross_fitted([trials], "isotonic")[0][family == 19] == 0).all()
 
 
 def test_logistic_fits_agree_with_statsmodels():

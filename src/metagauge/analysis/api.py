@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -34,6 +35,8 @@ def analyze(
     response: str | None = None,
     cluster: str | None = None,
     baseline: str | None = None,
+    within: str | Sequence[str] | None = None,
+    surer: Literal["higher", "lower"] | None = None,
     drop_invalid: bool = False,
     resamples: int = 10_000,
     out: Place | None = None,
@@ -44,7 +47,9 @@ def analyze(
     It needs a column `correct`, and `confidence` or KEEP/WITHDRAW in `decision`. Other usual names
     work too, and the arguments from `correct` to `cluster` name any other column. `scale` is
     (low, high), and is inferred only where it is plain. `by` names one or more columns to slice by.
-    `out` is a folder for the table, the notes and the figures.
+    `within` names the groups for `auroc2_within`. `surer` says which way is surer, where the
+    confidence is a score that is no probability. `out` is a folder for the table, the notes and
+    the figures.
 
     The result's `attrs["notes"]` says how the input was read. Dropped rows also raise a warning,
     and what cannot be read raises a ValueError.
@@ -55,6 +60,8 @@ def analyze(
         baseline,
         drop_invalid,
         resamples,
+        () if within is None else one_or_many(within),
+        surer,
         from_python=True,
         correct=correct,
         confidence=confidence,
@@ -73,7 +80,7 @@ def analyze(
         batches = [table_batch(frame_table(frame, "The frame"), "unnamed", options)]
     else:
         batches = read_files(paths, options)
-    pool = pooled(batches)
+    pool = pooled(batches, options)
     analysis = analysis_of(pool, options)
     for note in (note for batch in batches for note in count_unusable(batch)):
         warnings.warn(note, stacklevel=2)

@@ -56,7 +56,7 @@ def table_batch(table: UserTable, default_model: str, options: Options) -> Batch
 
 
 def _content(path: Path, options: Options) -> UserTable | harness_logs.Log:
-    names = (*KNOWN_NAMES, *options.columns.values(), *options.by)
+    names = (*KNOWN_NAMES, *options.columns.values(), *options.by, *options.within)
     start = first_bytes(path)
     if start.startswith(BINARY):
         log = harness_logs.read_inspect_archive(path) if start.startswith(ZIP) else None

@@ -19,6 +19,9 @@ class Options:
     drop_invalid: bool = False
     baseline: str | None = None
     resamples: int = 10_000
+    within: tuple[str, ...] = ()
+    surer: str | None = None
+    """`higher` or `lower`, where the confidence is a score that is no probability."""
     from_python: bool = False
     """Advice then speaks of arguments and the frame, not of flags."""
 
@@ -30,12 +33,18 @@ class Options:
         baseline: object,
         drop_invalid: bool,
         resamples: int,
+        within: Iterable[object] = (),
+        surer: str | None = None,
         from_python: bool = False,
         **columns: object,
     ) -> "Options":
         """From the command's flags or the function's arguments."""
         if not isinstance(resamples, Integral) or not 100 <= resamples <= 1_000_000:
             raise UserError(f"resamples must be from 100 to 1,000,000, not {resamples!r}.")
+        if surer not in (None, "higher", "lower"):
+            raise UserError(f"surer must be higher or lower, not {surer!r}.")
+        if surer and scale is not None:
+            raise UserError("surer is for a score that has no scale. Give only one of the two.")
         return cls(
             None if scale is None else scale_of(scale),
             tuple(dict.fromkeys(map(str, by))),
@@ -43,8 +52,15 @@ class Options:
             drop_invalid,
             None if baseline is None else str(baseline),
             int(resamples),
+            tuple(dict.fromkeys(map(str, within))),
+            surer,
             from_python,
         )
+
+    @property
+    def grouping(self) -> tuple[str, ...]:
+        """The columns within which AUROC2 is also measured."""
+        return self.within or self.by or ("level", "form")
 
     def flag(self, name: str, value: object) -> str:
         return f'{name}="{value}"' if self.from_python else f"--{name} {value}"

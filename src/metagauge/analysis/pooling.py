@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from metagauge.analysis.options import Scale, scale_text
+from metagauge.analysis.options import Options, Scale, scale_text
 from metagauge.analysis.trials import Batch, count_unusable
 from metagauge.errors import UserError
 from metagauge.files.table import folded, listed
@@ -24,15 +24,18 @@ _ASKED_AGAIN = ("repeat", "file", "context:condition", "context:scale", "by:cond
 @dataclass(frozen=True)
 class Pool:
     trials: pd.DataFrame
-    """As in a `Batch`, with `item_id` for what is one item and `pair` for what is one trial."""
+    """As in a `Batch`, with `item_id` for what is one item, `pair` for what is one trial,
+    `pair_across` for what is one trial in each slice, and `group` for AUROC2 within groups."""
     scales: dict[str, Scale]
     """By model, for those that have a confidence."""
     unpairable: frozenset[str]
     """The models within which `pair` is not unique."""
     notes: list[str]
+    grouped_by: str
+    """The columns behind `group`, in words."""
 
 
-def pooled(batches: Sequence[Batch]) -> Pool:
+def pooled(batches: Sequence[Batch], options: Options) -> Pool:
     notes = [note for batch in batches for note in (*batch.notes, *count_unusable(batch))]
     check_shape("The input", sum(len(batch.trials) for batch in batches))
     trials = pd.concat([batch.trials for batch in batches], ignore_index=True)
@@ -43,7 +46,21 @@ def pooled(batches: Sequence[Batch]) -> Pool:
         notes += _near_twins(trials[column].cat.categories)
     unpairable = _identify(trials, notes) if "item" in trials else frozenset()
     scales = _scales(batches)
-    return Pool(trials, scales, unpairable, notes + _checked(trials, set(scales.values())))
+    notes += _checked(trials, set(scales.values()))
+    return Pool(trials, scales, unpairable, notes, _add_group(trials, options))
+
+
+def _add_group(trials: pd.DataFrame, options: Options) -> str:
+    """Number the groups in the order of their names. A row with an empty cell is in none."""
+    columns = {}
+    for place, name in enumerate(options.grouping):
+        if (cells := trials.get(f"within{place}")) is not None:
+            values = sorted(filter(None, cells.cat.categories))
+            if options.within or len(values) > 1:
+                columns[name] = cells.cat.set_categories(values)
+    if columns:
+        trials["group"] = trials.groupby(list(columns.values()), observed=True).ngroup()
+    return " and ".join(columns)
 
 
 def _checked(trials: pd.DataFrame, scales: set[Scale]) -> list[str]:
@@ -79,8 +96,8 @@ def _scales(batches: Sequence[Batch]) -> dict[str, Scale]:
 
 
 def _identify(trials: pd.DataFrame, notes: list[str]) -> frozenset[str]:
-    """Add `item_id` and `pair`. The key is the item with its dataset and topic, and then whichever
-    other columns tell apart rows that would share it."""
+    """Add `item_id` and the pairs. The key is the item with its dataset and topic, and then
+    whichever other columns tell apart rows that would share it."""
     named = trials["item"].notna()
     key = ["item", "dataset"] if "dataset" in trials else ["item"]
     key += [column for column in _TOPICS if column in trials and trials[column].notna().all()]
@@ -91,13 +108,18 @@ def _identify(trials: pd.DataFrame, notes: list[str]) -> frozenset[str]:
     def repeats(columns: list[str]) -> int:
         return int((trials.duplicated(["model", *columns]) & named).sum())
 
+    def extended(columns: list[str], inside: Sequence[str] = ()) -> tuple[list[str], int]:
+        left = repeats([*inside, *columns]) if shared else 0
+        candidates = ["repeat", *(c for c in trials.columns if ":" in c), "file"]
+        for column in (c for c in candidates if c in trials and c not in (*columns, *inside)):
+            if left and (fewer := repeats([*inside, *columns, column])) < left:
+                columns, left = [*columns, column], fewer
+        return columns, left
+
     shared = int(sharing(["item"]).sum())
-    left = repeats(key) if shared else 0
-    candidates = ["repeat", *(c for c in trials.columns if ":" in c), "file"]
-    for column in (c for c in candidates if c in trials and c not in key):
-        if left and (fewer := repeats([*key, column])) < left:
-            key.append(column)
-            left = fewer
+    by = [column for column in trials.columns if column.startswith("by:")]
+    across = extended(key, by)[0] if by and shared else None
+    key, left = extended(key)
     unpairable = frozenset(trials["model"][sharing(key)].unique() if left else ())
     if shared:
         apart = listed(
@@ -114,6 +136,8 @@ def _identify(trials: pd.DataFrame, notes: list[str]) -> frozenset[str]:
         )
 
     trials["pair"] = codes(key)
+    if across:
+        trials["pair_across"] = codes(across)
     items = codes([column for column in key if column not in _ASKED_AGAIN])
     if items.nunique() >= MIN_CLUSTERS or not left:
         trials["item_id"] = items

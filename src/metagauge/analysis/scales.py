@@ -108,7 +108,9 @@ def _inferred(
     if scale is None:
         raise UserError(
             f"{table.source}, column {column!r}: {ask_for_scale(numbers, options)} "
-            f"The highest is in {table.unit} {bare.idxmax()}."
+            f"The highest is in {table.unit} {bare.idxmax()}. For a score that is no probability, "
+            f"such as an entropy, use {options.flag('surer', 'lower')} or "
+            f"{options.flag('surer', 'higher')}."
         )
     return scale
 

@@ -10,8 +10,10 @@ from metagauge.measures.approximation import is_approximate, summary_metrics
 
 _SHOWN = (
     "accuracy mean_confidence auroc2 ece brier d_prime meta_d m_ratio top3_share "
-    "withdraw_delta keep_rate_right keep_rate_wrong"
+    "withdraw_delta keep_rate_right keep_rate_wrong "
+    "aurc prr smooth_ece brier_isotonic auroc2_within"
 )
+_DIFFERENCES = [f"{name}_difference" for name in (*_SHOWN.split(), "meta_i")]
 
 
 def printable(text: str) -> str:
@@ -28,7 +30,7 @@ def summary(metrics: MetricTable) -> str:
         lines = [printable(f"{model}, {where}" if where else model)]
         shown = summary_metrics(_SHOWN.split(), rows_of(found))
         for name, estimate in found.items():
-            if name in shown or (name.endswith("_difference") and not is_approximate(estimate)):
+            if name in shown or (name in _DIFFERENCES and not is_approximate(estimate)):
                 p = found.get(name.removesuffix("_difference") + "_p_holm", NOT_MEASURED)
                 lines.append(_line(name, estimate, p))
         blocks.append("\n".join(lines))

@@ -10,10 +10,11 @@ from metagauge.analysis.options import Options, Scale
 from metagauge.analysis.responses import classes, graded
 from metagauge.analysis.scales import confidences
 from metagauge.errors import UserError
-from metagauge.files.table import UserTable, listed, truth_in
+from metagauge.files.table import UserTable, listed, name_key, truth_in
 
 _LABELS = {"item": "item", "dataset": "dataset", "repeat": "repeat", "cluster": "family"}
 _LABELS |= {"first": "keep_first", "version": "served_model"}
+_RATINGS = {"confidence": "confidence", "score": "confidence", "keep": "KEEP/WITHDRAW"}
 
 
 @dataclass
@@ -21,8 +22,9 @@ class Batch:
     """The trials of one file.
 
     Columns: model and correct; and as the file allows confidence, keep, key, answer, item, dataset,
-    repeat, family, keep_first, served_model, `by:<name>` for each grouping column and
-    `context:<name>`.
+    repeat, family, keep_first, served_model, `by:<name>` for each column to slice by,
+    `context:<name>`, and `within<place>` for each of `Options.grouping`. A confidence that is no
+    probability is `score`, in which higher is surer.
     """
 
     source: str
@@ -42,6 +44,11 @@ def batch_of(
             trials[name] = cells.mask(cells == "")
     for name in options.by:
         trials[f"by:{name}"] = labels(table, table.require(name))
+    for place, name in enumerate(options.grouping):
+        named = options.within or options.by
+        found = [c for c in table.columns if name_key(c) == name and c not in roles.values()]
+        if named or len(found) == 1:
+            trials[f"within{place}"] = labels(table, table.require(name))
     context = {name: column for name in CONTEXT if (column := table.find(name))}
     for name, column in context.items():
         trials[f"context:{name}"] = labels(table, column)
@@ -52,7 +59,9 @@ def batch_of(
     else:
         trials["correct"] = graded(table, roles, options)
     scale = None
-    if "confidence" in roles:
+    if options.surer:
+        trials["score"] = _scores(table, roles.get("confidence"), options)
+    elif "confidence" in roles:
         groups = [
             roles.get("model"),
             roles.get("dataset"),
@@ -74,7 +83,7 @@ def count_unusable(batch: Batch) -> list[str]:
     trials = batch.trials
     usable_grade = trials["correct"].notna()
     losses = {"dropped {}, with no usable correctness": ~usable_grade}
-    for column, what in (("confidence", "confidence"), ("keep", "KEEP/WITHDRAW")):
+    for column, what in _RATINGS.items():
         if column in trials:
             usable = trials[column].notna()
             if column == "confidence" and batch.scale:
@@ -91,7 +100,7 @@ def count_unusable(batch: Batch) -> list[str]:
 
 
 def _check_rows_are_trials(table: UserTable, trials: pd.DataFrame) -> None:
-    rated = trials.filter(items=["confidence", "keep"]).notna().any(axis=1)
+    rated = trials.filter(items=list(_RATINGS)).notna().any(axis=1)
     if rated.any() and not (rated & trials["correct"].notna()).any():
         raise UserError(
             f"{table.source}: no row has both a correctness and a confidence or decision. They "
@@ -110,6 +119,18 @@ def _models(
         problem = f"it is empty. Fill it in every row. {options.to_name('model')}"
         raise table.fault((names == "").idxmax(), column, problem)
     return names
+
+
+def _scores(table: UserTable, column: str | None, options: Options) -> "pd.Series[float]":
+    if column is None:
+        raise UserError(f"{table.source} has no column of scores. {options.to_name('confidence')}")
+    advice = f"{options.to_name('confidence')} {options.to_drop}"
+    values = table.numbers(column, advice, lenient=options.drop_invalid)
+    table.notes.append(
+        f"{table.source}: {column!r} is a score in which {options.surer} is surer. It is no "
+        "probability, so it has only the rank and the recalibrated metrics."
+    )
+    return values if options.surer == "higher" else -values
 
 
 def _decisions(table: UserTable, column: str, options: Options) -> "pd.Series[float]":

@@ -13,6 +13,11 @@ class Format(StrEnum):
     CSV = "csv"
 
 
+class Surer(StrEnum):
+    HIGHER = "higher"
+    LOWER = "lower"
+
+
 def _column(holding: str) -> Any:
     return typer.Option(metavar="COLUMN", help=f"The column of {holding}.")
 
@@ -50,6 +55,14 @@ def analyze(
     baseline: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Compare each model with this one only.")
     ] = None,
+    within: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Also give AUROC2 within these groups. Repeatable."),
+    ] = None,
+    surer: Annotated[
+        Surer | None,
+        typer.Option(help="Which way is surer, for a score that is no probability."),
+    ] = None,
     drop_invalid: Annotated[
         bool,
         typer.Option("--drop-invalid", help="Count and leave out unreadable or off-scale values."),
@@ -77,6 +90,8 @@ def analyze(
         baseline,
         drop_invalid,
         resamples,
+        within or (),
+        surer,
         correct=correct,
         confidence=confidence,
         decision=decision,
@@ -88,7 +103,7 @@ def analyze(
     )
     if out:
         check_folder(out, files)
-    pool = pooled(read_files(files, options))
+    pool = pooled(read_files(files, options), options)
     tell(pool.notes)
     analysis = analysis_of(pool, options)
     tell([note for note in analysis.notes if note not in pool.notes])

@@ -56,10 +56,19 @@ class Score:
         values = numbers(trials, self.values)
         usable = np.isfinite(values)
         if not self.probability and usable.any():
-            values = (values - values[usable].min()) / (np.ptp(values[usable]) or 1.0)
+            values = values.copy()
+            values[usable] = _from_0_to_1(values[usable])
         # Token probabilities are kept in single precision, and their sum can just pass 1.
         values = np.where(np.abs(values - 0.5) < 0.5 + 1e-6, values.clip(0, 1).round(12), np.nan)
         return trials.filter(items=["correct", "item_id", "family"]).assign(confidence=values)
+
+
+def _from_0_to_1(scores: Floats) -> Floats:
+    """Linear, plus a trace of the rank, so that 1e-20 and 1e-30 are not rounded into a tie."""
+    digits, exponents = np.frexp(scores)
+    levels, rank = np.unique(np.ldexp(digits.round(12), exponents), return_inverse=True)
+    spread = (levels - levels[0]) / (np.ptp(levels) or 1.0) + 4e-12 * np.arange(len(levels))
+    return np.asarray(spread[rank] / max(1.0, spread[-1]))
 
 
 def score_metrics(
@@ -139,7 +148,8 @@ def measured(
     yield from resampled(rated, "", [name for name in defined if name not in RECALIBRATED])
     for method in get_args(Method):
         if metrics := [name for name in ("ece", "brier") if f"{name}_{method}" in defined]:
-            fitted = [frame.assign(confidence=cross_fitted(frame, method)) for frame in frames]
+            chances = zip(frames, cross_fitted(frames, method), strict=True)
+            fitted = [frame.assign(confidence=chance) for frame, chance in chances]
             yield from resampled(Rated.of(fitted, [UNIT] * len(fitted)), f"_{method}", metrics)
 
 

@@ -1,0 +1,160 @@
+"""Paired comparisons: of models with each other, and of one model's `--by` groups."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from metagauge.analysis.options import Options, Scale
+from metagauge.analysis.pooling import Pool
+from metagauge.analysis.scores import FURTHER_METRICS, is_grouped, score_of
+from metagauge.core.estimate import Estimate, Floats
+from metagauge.core.metric_table import Row
+from metagauge.core.slice import Slice
+from metagauge.errors import UserError
+from metagauge.files.table import listed
+from metagauge.measures.basic import PairedTest, numbers, shared_trials, tally_trials
+from metagauge.measures.comparison import compare, comparison_rows
+from metagauge.measures.score_comparison import compare_scores
+from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
+
+T = TypeVar("T")
+Groups = dict[Slice, dict[str, pd.DataFrame]]
+"""Trials by slice and model."""
+
+MOST_FOR_ALL_PAIRS = 6
+MOST_SLICED_COMPARISONS = 100
+ANY_SCALE = (0, 100)  # For a model without a single confidence, whose rows only say so.
+
+
+class Side(NamedTuple):
+    trials: pd.DataFrame
+    scale: Scale | None
+
+
+def decided(trials: pd.DataFrame) -> bool:
+    return "keep" in trials and bool(trials["keep"].notna().any())
+
+
+def model_pairs(
+    pool: Pool, models: list[str], options: Options, notes: list[str]
+) -> list[tuple[str, str]]:
+    if options.baseline is not None and options.baseline not in models:
+        raise UserError(f"The baseline {options.baseline} is not among {listed(models, 20)}.")
+    if len(models) < 2:
+        return []
+    if "pair" not in pool.trials:
+        notes.append(
+            f"Models are not compared, as no column names the item. {options.to_name('item')}"
+        )
+        return []
+    if pool.unpairable:
+        notes.append(
+            f"Not compared, as their item ids are not unique: {listed(sorted(pool.unpairable))}. "
+            "A column named dataset or repeat can tell the rows apart."
+        )
+    models = [model for model in models if model not in pool.unpairable]
+    if options.baseline is not None:
+        rival = options.baseline
+        return [(model, rival) for model in models if model != rival and rival in models]
+    if len(models) > MOST_FOR_ALL_PAIRS:
+        choose = f" Choose another with {options.flag('baseline', 'MODEL')}."
+        notes.append(f"With this many models, each is compared with {models[0]} only.{choose}")
+    return _pairs(models)
+
+
+def group_pairs(
+    groups: Groups, options: Options, notes: list[str]
+) -> dict[str, list[tuple[Slice, Slice]]]:
+    """By model, its groups that differ in one column and share items."""
+    alike: dict[tuple[str, str, Slice], list[Slice]] = {}
+    for where, models in groups.items():
+        for model, column in itertools.product(models, where):
+            if "pair_across" in models[model]:
+                alike.setdefault((model, column, where | {column: ""}), []).append(where)
+    found: dict[str, list[tuple[Slice, Slice]]] = {}
+    for (model, column, _), slices in alike.items():
+        items = {where: groups[where][model]["pair_across"].dropna() for where in slices}
+        for pair in _pairs(slices):
+            if not items[pair[0]].isin(items[pair[1]]).any():
+                continue
+            if not all(items[where].is_unique for where in pair):
+                notes.append(f"Groups of {model} in which item ids repeat are not compared.")
+                continue
+            found.setdefault(model, []).append(pair)
+            first = ", each with the first by name" if len(slices) > MOST_FOR_ALL_PAIRS else ""
+            notes.append(f"Groups of {column} are compared on the items that they share{first}.")
+    if sum(map(len, found.values())) <= MOST_SLICED_COMPARISONS:
+        return found
+    notes[:] = [note for note in notes if "are compared on the items" not in note]
+    notes.append(f"Groups of {listed(options.by)} are not compared: the pairs are too many.")
+    return {}
+
+
+def _pairs(things: Sequence[T]) -> list[tuple[T, T]]:
+    if len(things) <= MOST_FOR_ALL_PAIRS:
+        return list(itertools.combinations(things, 2))
+    return [(thing, things[0]) for thing in things[1:]]
+
+
+def compared(
+    sides: Mapping[T, Side],
+    pairs: Sequence[tuple[T, T]],
+    on: str,
+    options: Options,
+    notes: list[str],
+) -> Iterator[tuple[T, T, Row]]:
+    """Each side minus its rival, with Holm's correction over these pairs."""
+    resampling = Resampling(options.resamples)
+    tests: dict[Slice, dict[str, PairedTest]] = {}
+    numbered = {
+        Slice(pair=number): pair for number, pair in enumerate(pairs) if set(pair) <= set(sides)
+    }
+    deltas = []
+    for number, (one, rival) in numbered.items():
+        first, second = shared_trials(sides[one].trials, sides[rival].trials, (on,))
+        if first.empty:
+            notes.append(
+                "Models that share no item are not compared. An item is matched by its id and, "
+                "where the input has them, its dataset and domain."
+            )
+            continue
+        pair = Side(first, sides[one].scale), Side(second, sides[rival].scale)
+        tests[number] = _tests(*pair, on, options)
+        if decided(first) and decided(second):
+            estimate = _delta_difference(first, second, resampling)
+            deltas.append(Row("withdraw_delta_difference", number, estimate))
+    for row in (*comparison_rows(tests), *deltas):
+        yield *numbered[row.slice], row
+
+
+def _tests(first: Side, second: Side, on: str, options: Options) -> dict[str, PairedTest]:
+    resampling, frames = Resampling(options.resamples), (first.trials, second.trials)
+    scales = first.scale or ANY_SCALE, second.scale or ANY_SCALE
+    rated = first.scale and second.scale
+    found = compare(*frames, scales, resampling, None if rated else ("accuracy",), (on,))
+    one, other = score_of(*first), score_of(*second)
+    if one and other:
+        only = FURTHER_METRICS if rated else ("auroc2", *FURTHER_METRICS)
+        within = "group" if is_grouped(first.trials, options) else None
+        found |= compare_scores(*frames, (one, other), resampling, only, (on,), within)
+    return found
+
+
+def _delta_difference(
+    first: pd.DataFrame, second: pd.DataFrame, resampling: Resampling
+) -> Estimate:
+    columns = [numbers(side, name) for side in (first, second) for name in ("keep", "correct")]
+    pairs = tally_trials(first, *columns, where=~np.isnan(np.sum(columns, axis=0)))
+
+    def delta(counts: Floats, kept: Floats, right: Floats) -> Floats:
+        return weighted_mean(counts, kept, right == 1) - weighted_mean(counts, kept, right == 0)
+
+    return bootstrap(
+        lambda counts: delta(counts, *pairs.columns[:2]) - delta(counts, *pairs.columns[2:]),
+        pairs,
+        resampling,
+        undefined="one of the pair has no errors, or no right answers",
+    ).scaled(100)
