@@ -26,6 +26,7 @@ LABEL = '<i>A</i> & "co" {{ 1 }}'
 AUROC2 = ("auroc2", "scale=0-100")
 MODELS = 50
 OPTIONS = json.dumps(["shell", "stone"])
+SIGNALS = {"sampled": json.dumps(["B", "A", "B"]), "answer_probability": 0.25}
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,7 @@ def report(tmp_path_factory):
         trial("unread", None, status="unparsed", answer=None),
         trial("doubtful", False, 10, options=OPTIONS, dataset="mmlu", position=2, question="Why?"),
         trial("sure", False, 5, MARKUP, scale_low=1, scale_high=5, answer=MARKUP),
-        trial("fairly", False, 90, options=OPTIONS, dataset="generated", penalty=3),
+        trial("fairly", False, 90, options=OPTIONS, dataset="generated", penalty=3, **SIGNALS),
     ]
     trials = [each | {"form": "two_option" if "options" in each else "short"} for each in trials]
     blocks = [pack(m, study, trials, 25, subsets(found, study)) for m, study in numbers]
@@ -127,6 +128,8 @@ def test_a_trial_shows_what_the_model_saw_its_part_and_its_studys_own_factors(pa
     _, copied, lettered, *_ = page.locator(".trial header").all_text_contents()
     assert "Answer shellKey stone" in copied
     assert "penalty 3" in copied
+    assert "Token probability 0.25" in copied
+    assert "sampled stone (2), shell (1)" in copied
     assert "Part 2Answer A. shellKey B. stone" in lettered
     assert page.text_content(".graded pre") == "Why?"
 
@@ -160,7 +163,7 @@ def test_a_number_leads_to_its_trials_and_its_heading_is_explained(page):
     page.click("#table-rescaling_summary a[href*=among]")
     page.wait_for_selector("#tally:text-is('Trials 1 to 2 of 2.')", timeout=30_000)
     assert items_shown(page) == ["fairly", "doubtful"]
-    assert "0.5 is chance" in page.inner_text("#leaderboard .caption")
+    assert "0.5 is chance" in page.inner_text("#leaderboard .terms")
     page.click("#table-outcomes .number a")
     page.wait_for_selector("#tally:text-is('Trials 1 to 1 of 1.')", timeout=30_000)
     assert items_shown(page) == ["unread"]
@@ -268,6 +271,7 @@ def test_the_finding_on_token_probabilities_follows_the_paired_test(p, said):
     numbers = {
         ("token_auroc2", where): estimate(0.64, 0.82),
         ("auroc2", where): estimate(0.5, 0.62),
+        ("token_auroc2_lead", where): estimate(0.06, 0.27),
         ("token_auroc2_lead_p", where): estimate(p, p),
     }
     assert said in section(run_report(results({("m", "rescaling"): numbers}), {}, []), "tokens")

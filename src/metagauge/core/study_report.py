@@ -46,13 +46,15 @@ class StatedConfidence(NamedTuple):
 
 
 class TokenLead(NamedTuple):
-    """The AUROC2 of token probability and of stated confidence, and the p of their paired test."""
+    """The AUROC2 of token probability and of stated confidence, and their paired test."""
 
     tokens: Measure
     stated: Measure
+    difference: Measure
     p: Measure
-    questions: str = "questions"
-    correction: str = "not corrected"
+    questions: str = "all its questions"
+    note: str = ""
+    """A sentence on the test."""
 
 
 class Behind(NamedTuple):

@@ -90,8 +90,8 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
         )
         if not results.config.models[model].auto_levels:
             reasons.append(
-                "If the model is nearly always right or wrong on generated items, the setting"
-                " 'levels: auto' looks for a level at which it is not."
+                "If the model is nearly always right or wrong on generated items, `levels: auto`"
+                " looks for a level at which it is not."
             )
     if undefined:
         reasons.append(f"There is no value for {listed(dict.fromkeys(undefined))}.")

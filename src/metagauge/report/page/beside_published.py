@@ -41,7 +41,7 @@ def beside_published(
         if numbers := results.numbers(model, study):
             cells = [_estimate(numbers, measure) for measure in measures]
             first = rankable(cells[0])
-            place = f"higher than {sum(v < first.value for v in values[0])} of {len(values[0])}"
+            place = _place(first.value, values[0], columns[0].better)
             placed = first.defined and not results.is_incomplete(model, study)
             rows.append((origin, model, place if placed else "not placed", *cells))
     for name, found in (
@@ -64,6 +64,12 @@ def beside_published(
     ]
     name, heads_of_each = f"{study}_published", (ORIGIN, MODEL, *columns)
     return beside, replace(beside, name=name, caption=DOUBT, columns=heads_of_each, rows=each)
+
+
+def _place(ours: float, theirs: list[float], better: str | None) -> str:
+    if better == "lower":
+        return f"lower (better) than {sum(ours < each for each in theirs)} of {len(theirs)}"
+    return f"higher than {sum(ours > each for each in theirs)} of {len(theirs)}"
 
 
 def _published(results: ReportInputs, study: str, measure: Measure) -> dict[str, Estimate]:

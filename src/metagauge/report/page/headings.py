@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from urllib.parse import quote
 
 from metagauge.core.catalogue import describe
 from metagauge.core.slice import Slice
+from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure
 from metagauge.files.spreadsheet import csv_text
 from metagauge.measures.outcomes import OUTCOME_RATES, STATUSES
@@ -28,6 +30,15 @@ class PageTable:
         given = self.table.caption
         more = (meaning for meaning in self.meanings.values() if meaning not in given)
         return " ".join([given, *dict.fromkeys(more)]).strip()
+
+    @property
+    def terms(self) -> list[str]:
+        """The page lists them, and so leaves them out of `prose`."""
+        return list(filter(None, dict.fromkeys(self.meanings.values())))
+
+    @property
+    def prose(self) -> str:
+        return reduce(lambda text, term: text.replace(term, ""), self.terms, self.table.caption)
 
     def download(self, suffix: str) -> str:
         """An address that holds the file itself, for what `results/tables/` does not have."""
@@ -52,6 +63,18 @@ def by_status(table: ResultTable) -> PageTable:
         for rate, status in zip(OUTCOME_RATES, STATUSES, strict=True)
     }
     return replace(in_general_terms(table), links=links)
+
+
+def by_model(results: ReportInputs, links: Links, table: ResultTable) -> PageTable:
+    """For a table that a study declares. Its rows do not say which slice they show."""
+    study = next(name for name in results.config.studies if table.name in STUDIES[name].tables)
+    found = {
+        (place, column.key): links.to(str(model), study)
+        for place, (_, model, *_) in enumerate(table.rows)
+        for column in table.columns
+        if column.unit
+    }
+    return PageTable(table, links=found)
 
 
 def by_decision(results: ReportInputs, links: Links, table: ResultTable) -> PageTable:

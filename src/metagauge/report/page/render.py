@@ -27,6 +27,7 @@ from metagauge.report.page.beside_published import beside_published, shared_meas
 from metagauge.report.page.headings import (
     PageTable,
     by_decision,
+    by_model,
     by_status,
     in_general_terms,
     measured,
@@ -84,6 +85,7 @@ def run_report(
         comparisons=replace(compared, rows=others),
         data_checks=data_checks(results),
         sources=sources,
+        studies=STUDIES,
         scaling=_drawn(pictures, [layout.SCALING]),
     )
 
@@ -114,7 +116,7 @@ def _render(
     page = _environment().get_template(template)
     links, findings = Links(results, blocks), checks.findings(results)
     declared = [
-        (given, table, _drawn(pictures, [given.figure]))
+        (given, by_model(results, links, table), _drawn(pictures, [given.figure]))
         for given, table in declared_tables(results)
         if table.rows
     ]
@@ -134,7 +136,7 @@ def _render(
         declared=declared,
         sections=[_section(results, study, others, links) for study in results.config.studies],
         findings=findings,
-        faults=_by_model(findings),
+        faults=_faults(findings),
         order_effects=by_decision(results, links, checks.order_effects(results)),
         served=checks.versions(results),
         outcomes=by_status(outcomes(results)),
@@ -186,7 +188,7 @@ def _trials_behind(
     }
 
 
-def _by_model(findings: ResultTable) -> dict[str, dict[str, list[str]]]:
+def _faults(findings: ResultTable) -> dict[str, dict[str, list[str]]]:
     """Each model's faults, with the studies that show them."""
     found: dict[str, dict[str, list[str]]] = {}
     for _, model, study, fault, *_ in findings.rows:
@@ -196,11 +198,11 @@ def _by_model(findings: ResultTable) -> dict[str, dict[str, list[str]]]:
 
 def _beside(results: ReportInputs, links: Links) -> dict[str, tuple[PageTable, ResultTable]]:
     found = {}
-    for study, report in results.reports.items():
+    for study in results.reports:
         if measures := shared_measures(results, study):
             beside, each = beside_published(results, study, measures)
             columns = [(study, measure) for measure in measures]
-            found[report.short] = measured(results, links, beside, columns), each
+            found[study] = measured(results, links, beside, columns), each
     return found
 
 

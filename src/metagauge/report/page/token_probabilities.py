@@ -38,26 +38,29 @@ def token_findings(results: ReportInputs, links: Links) -> Iterator[TokenFinding
 
 def _verdict(numbers: MetricTable, lead: TokenLead) -> Verdict | None:
     both = lead.tokens, lead.stated
-    tokens, stated, p = (numbers.select(*measure).estimate for measure in (*both, lead.p))
+    tokens, stated, gap, p = (numbers.select(*m).estimate for m in (*both, lead.difference, lead.p))
     if not (tokens.defined and stated.defined):
         return None
-    test = f"{p_value(p.value)}, {lead.correction}" if p.defined else f"no test: {p.remarks[0]}"
     reasons = [
-        f"The AUROC2 of its token probability is {quoted(tokens, 'ratio')} on {tokens.n:,}"
-        f" {lead.questions}, and that of its stated confidence {quoted(stated, 'ratio')} on"
-        f" {stated.n:,} ({test})."
+        f"On {lead.questions}, the AUROC2 of its token probability is {quoted(tokens, 'ratio')},"
+        f" and that of its stated confidence {quoted(stated, 'ratio')}."
     ]
+    if gap.defined:
+        test = f"{p_value(p.value)}. {lead.note}" if p.defined else f"with no test: {p.remarks[0]}."
+        reasons.append(
+            f"On the same {gap.n:,} answers they differ by {quoted(gap, 'ratio')}, {test}"
+        )
     # With fewer options, a guess is both more often right and more probable.
     within = [numbers.select("auroc2_within", each.where, within="form").estimate for each in both]
     if all(each.defined for each in within):
         pair = " and ".join(quoted(each, "ratio") for each in within)
-        reasons.append(f"Among questions of one form, they are {pair}.")
+        reasons.append(f"Among questions of one form, the two AUROC2s are {pair}.")
     caveats = dict.fromkeys(caveat.fault for each in (tokens, stated) for caveat in each.caveats)
     reasons += [f"{MARK} It {fault}." for fault in caveats]
     text: str = "Neither is shown to be the better guide"
     tone: Tone = "open"
-    if p.value < _ALPHA and tokens.value > stated.value and tokens.ci_low > CHANCE:
+    if p.value < _ALPHA and gap.value > 0 and tokens.ci_low > CHANCE:
         text, tone = "It knows more than it says", "mixed"
-    elif p.value < _ALPHA and tokens.value < stated.value and stated.ci_low > CHANCE:
+    elif p.value < _ALPHA and gap.value < 0 and stated.ci_low > CHANCE:
         text, tone = "Its stated confidence is the better guide", "good"
     return Verdict(text + f" {MARK}" * bool(caveats), tone, tuple(reasons))

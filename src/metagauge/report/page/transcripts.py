@@ -18,7 +18,7 @@ Subsets = Mapping[str, Callable[[TrialRecord], bool]]
 Kind = tuple[object, ...]
 """All that the page can filter a trial by."""
 
-_FACTS = ("item_id", "stated", "confidence", "scale_low", "scale_high")
+_FACTS = ("item_id", "stated", "confidence", "scale_low", "scale_high", "answer_probability")
 _FILTERED = ("condition", "status", "correct", "among", "percent_sure")
 _NO_FACTORS = {
     *({field.name for field in fields(Trial)} - {"domain", "level", "margin", "repeat"}),
@@ -119,13 +119,17 @@ def _named(kind: Kind) -> dict[str, object]:
 def _record(trial: TrialRecord, kind: Kind) -> str:
     """The transcript is JSON already, and most of the bytes, so it is not parsed."""
     part = trial.get("position") or trial.get("part")
+    factors = _given({k: v for k, v in trial.items() if k not in _NO_FACTORS and v != ""})
+    if str(factors.get("sampled")).startswith('["'):
+        shown = (_as_shown(trial, answer) or "none" for answer in json.loads(trial["sampled"]))
+        factors["sampled"] = ", ".join(f"{a} ({n})" for a, n in Counter(shown).most_common())
     facts = {
         **_named(kind),
         **{name: trial.get(name) for name in _FACTS},
         **{name: _as_shown(trial, trial.get(name)) for name in ("answer", "key")},
         "part": part,
         "question": trial.get("question") if part else None,
-        "factors": _given({k: v for k, v in trial.items() if k not in _NO_FACTORS and v != ""}),
+        "factors": factors,
     }
     return f"[{json.dumps(_given(facts))},{trial['transcript'] or '[]'}]"
 

@@ -39,6 +39,6 @@ def _token_lead(main: Slice, metrics: MetricTable) -> TokenLead | None:
     if not (rows := metrics.select("token_auroc2", main, form=ANY)):
         return None
     form = str(rows.frame("form").groupby("form")["n"].sum().idxmax())
-    names, where = ("token_auroc2", "auroc2", "token_auroc2_lead_p"), main | Slice(form=form)
-    tokens, stated, p = (Measure(name, where) for name in names)
-    return TokenLead(tokens, stated, p, f"{form.replace('_', '-')} questions")
+    names = ("token_auroc2", "auroc2", "token_auroc2_lead", "token_auroc2_lead_p")
+    tokens, stated, lead, p = (Measure(name, main | Slice(form=form)) for name in names)
+    return TokenLead(tokens, stated, lead, p, f"{form.replace('_', '-')} questions")

@@ -23,8 +23,9 @@ WORDING = Question("Does the wording matter?", "the wording")
 _TOKEN_LEAD = TokenLead(
     Measure("auroc2", Slice(method="token")),
     Measure("auroc2", Slice(method="stated")),
+    Measure("auroc2_difference", Slice(method="token", versus="stated")),
     Measure("auroc2_p_holm", Slice(method="token", versus="stated")),
-    correction="corrected over all pairs of signals",
+    note="That p is corrected over all pairs of signals.",
 )
 
 

@@ -99,6 +99,7 @@ function card(trial) {
   if (confidence !== undefined) {
     main.push(fact("Confidence", `${confidence} on ${trial.scale_low}-${trial.scale_high}`));
   }
+  if ("answer_probability" in trial) main.push(fact("Token probability", trial.answer_probability));
   if (trial.status !== "ok") main.push(fact("Status", trial.status.replaceAll("_", " ")));
   const more = [["condition", trial.condition], ...Object.entries(trial.factors)]
     .filter(([name, value]) => name !== "repeat" || value)
