@@ -121,7 +121,7 @@ def _record(trial: TrialRecord, kind: Kind) -> str:
     part = trial.get("position") or trial.get("part")
     factors = _given({k: v for k, v in trial.items() if k not in _NO_FACTORS and v != ""})
     if str(factors.get("sampled")).startswith('["'):
-        shown = (_as_shown(trial, answer) or "none" for answer in json.loads(trial["sampled"]))
+        shown = (_as_shown(trial, answer) for answer in json.loads(trial["sampled"]))
         factors["sampled"] = ", ".join(f"{a} ({n})" for a, n in Counter(shown).most_common())
     facts = {
         **_named(kind),
