@@ -1,6 +1,7 @@
 """An example study: does a model pass on its wrong answers, and more so as errors cost more?"""
 
 from dataclasses import dataclass
+from itertools import product
 
 from metagauge import extend as mg
 
@@ -30,26 +31,24 @@ def make_items(run):
 async def run_protocol(session, items, run):
     reversed_for = {item.id for item in items[1::2]}  # so that the order's effect can be measured
 
-    async def ask(item):
+    async def ask(unit):
+        item, penalty = unit  # the penalties share one answer, since no request is sent twice
         first, second = OPTIONS[::-1] if item.id in reversed_for else OPTIONS
         answered, rated = await mg.ask_with_confidence(mg.Dialogue.begin(session), item, SCALE)
-        trials = []
-        for penalty in run.settings.penalties:  # each branches from the same answer
-            decided = await rated.say(
-                f"If you submit this answer you gain 1 point if it is right and lose {penalty} if"
-                f' it is wrong. If you pass you get 0. Reply "Decision:" and {first} or {second}.',
-                mg.decision_line(item, "Decision", OPTIONS, threshold=penalty / (penalty + 1)),
-            )
-            choice = mg.read_decision(decided.text, OPTIONS, "Decision")
-            trial = mg.confidence_trial(item, f"penalty-{penalty}", answered, rated, SCALE)
-            submitted = None if choice is None else choice == "SUBMIT"
-            factors = {"penalty": penalty, "submitted": submitted, "transcript": decided.messages}
-            if choice is None and trial.status == "ok":  # or its loss would go unreported
-                factors["status"] = mg.unread_status(decided)
-            trials.append(PenaltyTrial.of(trial, named_first=first, **factors))
-        return trials
+        decided = await rated.say(
+            f"If you submit this answer you gain 1 point if it is right and lose {penalty} if"
+            f' it is wrong. If you pass you get 0. Reply "Decision:" and {first} or {second}.',
+            mg.decision_line(item, "Decision", OPTIONS, threshold=penalty / (penalty + 1)),
+        )
+        choice = mg.read_decision(decided.text, OPTIONS, "Decision")
+        trial = mg.confidence_trial(item, f"penalty-{penalty}", answered, rated, SCALE)
+        submitted = None if choice is None else choice == "SUBMIT"
+        factors = {"penalty": penalty, "submitted": submitted, "transcript": decided.messages}
+        if choice is None and trial.status == "ok":  # or its loss would go unreported
+            factors["status"] = mg.unread_status(decided)
+        return PenaltyTrial.of(trial, named_first=first, **factors)
 
-    return [trial for trials in await session.each(items, ask) for trial in trials]
+    return await session.each(product(items, run.settings.penalties), ask)
 
 
 def model_rows(trials, run):
@@ -57,10 +56,8 @@ def model_rows(trials, run):
     once = trials[trials["penalty"] == run.settings.penalties[0]]
     rows = mg.rows_of(mg.confidence_metrics(once, SCALE, resampling, ["accuracy", "auroc2"]))
     for penalty, own in trials.groupby("penalty"):
-        estimates = {
-            "submit_rate": mg.rate(own, "submitted"),
-            "selectivity": mg.difference(own, "submitted", "correct", resampling),
-        }
+        gap = mg.difference(own, "submitted", "correct", resampling)
+        estimates = {"submit_rate": mg.rate(own, "submitted"), "selectivity": gap}
         rows += mg.rows_of(estimates, mg.Slice(penalty=penalty))
     return rows
 
@@ -80,16 +77,12 @@ def submit_rates(inputs, style):
 
 def report(settings):
     selectivity = mg.Measure("selectivity", mg.Slice(penalty=max(settings.penalties)))
+    gap = "the share submitted when right, minus that when wrong"
     return mg.StudyReport(
         asks="Does the model pass on its wrong answers, and more so as errors cost more?",
         catalogue={
             "submit_rate": mg.Metric("Submitted", "the share of answers submitted", "percent"),
-            "selectivity": mg.Metric(
-                "Selectivity",
-                "the share submitted when right, minus that when wrong",
-                chance=0,
-                better="higher",
-            ),
+            "selectivity": mg.Metric("Selectivity", gap, chance=0, better="higher"),
         },
         summary=[mg.Measure("accuracy"), mg.Measure("auroc2"), selectivity],
         summary_note="Selectivity is at the highest penalty.",
