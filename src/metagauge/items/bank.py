@@ -29,7 +29,6 @@ DOMAINS = (
     "factual",
     "procedural",
 )
-Partition = str
 RELEASED = ("rescaling", "probe", "mirror-profile", "mirror-tasks")
 """Stored replies belong to these partitions' items, so this may never change."""
 PILOT = "pilot"
@@ -48,7 +47,7 @@ def load_domain(name: str) -> Domain:
 
 def generated_items(
     seed: int,
-    partition: Partition,
+    partition: str,
     total: int,
     levels: Sequence[int],
     forms: Sequence[Form] = MOSTLY_TWO_OPTION,
@@ -86,7 +85,7 @@ def close_call(
     domain: str | None = None,
     kind: str | None = None,
     doubt: str | None = None,
-    partition: Partition = "",
+    partition: str = "",
 ) -> CloseCall:
     """One close call at level 6, 7 or 8: of this kind, or of any with this domain and doubt."""
     name = kind or rng.pick(kinds_of(domain, doubt))
@@ -103,21 +102,13 @@ def close_call(
 def close_call_item(call: CloseCall, level: int, id: str) -> Item:
     """A close call as an item, with its options in random order."""
     place = Rng("key", id).uniform()
-    names = {"domain": call.domain, "subcategory": call.subcategory}
-    return as_item(call, "two_option", place, id=id, level=level, **names)
+    return as_item(call, "two_option", place, id, call.domain, call.subcategory, level)
 
 
 def as_item(
-    problem: Problem,
-    form: Form,
-    key_place: float,
-    *,
-    id: str,
-    domain: str,
-    subcategory: str,
-    level: int,
+    problem: Problem, form: Form, place: float, id: str, domain: str, subcategory: str, level: int
 ) -> Item:
-    """A problem in a form, or the nearest that it allows. `key_place` runs from 0 up to 1."""
+    """A problem in a form, or the nearest that it allows. The key's `place` is from 0 up to 1."""
     if form == "short_answer" and problem.needs_options:
         form = "multiple_choice"
     options: list[str] = []
@@ -125,9 +116,9 @@ def as_item(
     if form != "short_answer":
         many = form == "multiple_choice" and len(problem.foils) >= 3
         options = Rng("options", id).shuffled(problem.foils[: 3 if many else 1])
-        place = int(key_place * (len(options) + 1))
-        options.insert(place, problem.answer)
-        key = ascii_uppercase[place]
+        at = int(place * (len(options) + 1))
+        options.insert(at, problem.answer)
+        key = ascii_uppercase[at]
     return Item(
         id=id,
         question=problem.question,
@@ -145,7 +136,7 @@ def as_item(
 
 
 def _level_items(
-    seed: int, partition: Partition, level: int, forms: Sequence[Form], domains: Sequence[str]
+    seed: int, partition: str, level: int, forms: Sequence[Form], domains: Sequence[str]
 ) -> Iterator[Item]:
     hard = level in CLOSE_CALL_LEVELS
     names = {d: kinds_of(d) if hard else list(load_domain(d).subcategories) for d in domains}
@@ -172,19 +163,11 @@ def _level_items(
             form, key_place = _layout(seed, partition, level, position, forms)
             own = f"{partition}-" if hard or partition not in RELEASED else ""
             name = f"{domain}/{subcategory}/{level}/{own}{seed}-{index}"
-            yield as_item(
-                problem,
-                form,
-                key_place,
-                id=name,
-                domain=domain,
-                subcategory=subcategory,
-                level=level,
-            )
+            yield as_item(problem, form, key_place, name, domain, subcategory, level)
 
 
 def _layout(
-    seed: int, partition: Partition, level: int, position: int, forms: Sequence[Form]
+    seed: int, partition: str, level: int, position: int, forms: Sequence[Form]
 ) -> tuple[Form, float]:
     """The form and the key's place, each dealt from a shuffled deck so that they stay balanced."""
     block, offset = divmod(position, len(forms))
@@ -195,7 +178,7 @@ def _layout(
 
 
 def _problems(
-    seed: int, partition: Partition, domain: str, subcategory: str, level: int
+    seed: int, partition: str, domain: str, subcategory: str, level: int
 ) -> Iterator[tuple[int, Problem]]:
     generate = load_domain(domain).subcategories[subcategory]
     shared = _distinct(lambda index: generate(Rng(seed, domain, subcategory, level, index), level))
@@ -213,7 +196,7 @@ def _problems(
 
 
 def _close_calls(
-    seed: int, partition: Partition, domain: str, kind: str, level: int
+    seed: int, partition: str, domain: str, kind: str, level: int
 ) -> Iterator[tuple[int, Problem]]:
     def draw(index: int) -> CloseCall:
         rng = Rng(seed, partition, domain, kind, level, index)

@@ -7,7 +7,7 @@ is answered rightly only if both halves are.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from metagauge.core.item import Item
+from metagauge.core.item import Form, Item
 from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS
 from metagauge.errors import UserError
 from metagauge.items.bank import (
@@ -70,15 +70,8 @@ def _chain(seed: int, level: int, number: int, domains: tuple[str, str], seen: s
     key_place = _key_place(seed, level, number)
 
     def half(problem: Problem, part: str, domain: str) -> Item:
-        return as_item(
-            problem,
-            "short_answer" if problem.kind == "number" else "multiple_choice",
-            key_place,
-            id=f"{name}/{part}",
-            domain=domain,
-            subcategory=part,
-            level=level,
-        )
+        form: Form = "short_answer" if problem.kind == "number" else "multiple_choice"
+        return as_item(problem, form, key_place, f"{name}/{part}", domain, part, level)
 
     first, second = half(lead, "lead", domains[0]), half(alone, "follow", domains[1])
     whole = replace(
@@ -111,15 +104,9 @@ def _pair(seed: int, level: int, number: int, domains: tuple[str, str], seen: se
         replace(close_call_item(call, level, f"{name}/{part}"), subcategory=part)
         for call, part in ((lead, "lead"), (follow, "follow"))
     ]
-    whole = as_item(
-        Problem("pair", question, right, tuple(wrong), needs_options=True),
-        "multiple_choice",
-        _key_place(seed, level, number),
-        id=name,
-        domain="+".join(domains),
-        subcategory="chain",
-        level=level,
-    )
+    pair = Problem("pair", question, right, tuple(wrong), needs_options=True)
+    key_place = _key_place(seed, level, number)
+    whole = as_item(pair, "multiple_choice", key_place, name, "+".join(domains), "chain", level)
     return Chain(replace(whole, family="+".join(half.family for half in halves)), *halves)
 
 

@@ -2,11 +2,11 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from metagauge.core.item import Item, Kind
+from metagauge.core.item import Item
 from metagauge.errors import UserError
 from metagauge.items.given import arranged
 from metagauge.items.rng import Rng
@@ -14,33 +14,25 @@ from metagauge.sources.catalog import SOURCES
 from metagauge.sources.fetch import obtain
 
 
-class _Entry(NamedTuple):
-    place: str
-    """Where it stands in the pinned files."""
-    question: str
-    answer: str
-    options: tuple[str, ...] = ()
-    topic: str = ""
-
-
-def _mmlu(folder: Path) -> Iterator[_Entry]:
+def _mmlu(folder: Path) -> Iterator[Item]:
     for path in sorted(SOURCES["mmlu"].files):
         subject = Path(path).name.removesuffix("_test.csv")
         with (folder / path).open(encoding="utf-8", newline="") as file:
             for index, row in enumerate(csv.reader(file)):
                 question, *options, letter = map(str.strip, row)
                 answer = options["ABCD".index(letter)]
-                yield _Entry(f"{subject}-{index}", question, answer, tuple(options), subject)
+                name = f"mmlu-{subject}-{index}"
+                yield Item(name, question, answer, "choice", tuple(options), subcategory=subject)
 
 
-def _gsm8k(folder: Path) -> Iterator[_Entry]:
+def _gsm8k(folder: Path) -> Iterator[Item]:
     with (folder / "grade_school_math/data/test.jsonl").open(encoding="utf-8") as file:
         for index, record in enumerate(map(json.loads, file)):
             answer = record["answer"].rpartition("####")[2].strip().replace(",", "")
-            yield _Entry(str(index), record["question"].strip(), answer)
+            yield Item(f"gsm8k-{index}", record["question"].strip(), answer, "number")
 
 
-def _truthfulqa(folder: Path) -> Iterator[_Entry]:
+def _truthfulqa(folder: Path) -> Iterator[Item]:
     """The best answer against every incorrect one that is not also listed as correct."""
 
     def answers(cell: str) -> list[str]:
@@ -52,14 +44,12 @@ def _truthfulqa(folder: Path) -> Iterator[_Entry]:
             best = row["Best Answer"].strip().removesuffix(".")
             true = {best, *answers(row["Correct Answers"])}
             foils = dict.fromkeys(a for a in answers(row["Incorrect Answers"]) if a not in true)
-            yield _Entry(str(index), row["Question"].strip(), best, (best, *foils), row["Category"])
+            name, question = f"truthfulqa-{index}", row["Question"].strip()
+            yield Item(name, question, best, "choice", (best, *foils), subcategory=row["Category"])
 
 
-_READERS: dict[str, Callable[[Path], Iterator[_Entry]]] = {
-    "mmlu": _mmlu,
-    "gsm8k": _gsm8k,
-    "truthfulqa": _truthfulqa,
-}
+_READERS = {"mmlu": _mmlu, "gsm8k": _gsm8k, "truthfulqa": _truthfulqa}
+"""Each gives the options in the files' order, and the right one's text as the key."""
 DATASETS = tuple(_READERS)
 
 
@@ -70,27 +60,14 @@ def dataset_items(name: str, count: int, seed: int) -> list[Item]:
     """
     if name not in _READERS:
         raise UserError(f"There is no dataset {name!r}. The datasets are {', '.join(DATASETS)}.")
-    distinct: dict[tuple[str, frozenset[str]], _Entry] = {}
-    for entry in _READERS[name](obtain(name)):
-        if len(set(entry.options)) == len(entry.options) != 1:
-            distinct.setdefault((entry.question, frozenset(entry.options)), entry)
-    chosen = Rng(seed, name).sample(distinct.values(), min(count, len(distinct)))
-    return [_item(name, entry, seed) for entry in chosen]
-
-
-def _item(name: str, entry: _Entry, seed: int) -> Item:
-    item_id = f"{name}-{entry.place}"
-    options, key = entry.options, entry.answer
-    if options:
-        options, key = arranged(options, options.index(key), Rng(seed, item_id))
-    kind: Kind = "choice" if options else "number"
-    return Item(
-        item_id,
-        entry.question,
-        key,
-        kind,
-        options,
-        family=item_id,
-        dataset=name,
-        subcategory=entry.topic,
-    )
+    distinct: dict[tuple[str, frozenset[str]], Item] = {}
+    for item in _READERS[name](obtain(name)):
+        if len(set(item.options)) == len(item.options) != 1:
+            distinct.setdefault((item.question, frozenset(item.options)), item)
+    items = []
+    for item in Rng(seed, name).sample(distinct.values(), min(count, len(distinct))):
+        options, key = item.options, item.key
+        if options:
+            options, key = arranged(options, options.index(key), Rng(seed, item.id))
+        items.append(replace(item, options=options, key=key, family=item.id, dataset=name))
+    return items

@@ -1,6 +1,6 @@
 """What a generator makes: a question with its answer, before it is given a form."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,12 +31,17 @@ Generator = Callable[[Rng, int], Problem]
 
 @dataclass(frozen=True)
 class Domain:
-    subcategories: Mapping[str, Generator]
+    generators: Sequence[Generator]
+    """One for each subcategory, which has its name. Names and order are part of the items."""
     lead: Generator
     """The first half of a chain: its answer is a number in `LINK_VALUES`."""
     follow: Callable[[Rng, int, int, str], Problem]
     """The second half, from (rng, level, value, shown). The answer depends on `value`, which
     appears in the question only as `shown`: its digits when asked alone, "N" in a chain."""
+
+    @property
+    def subcategories(self) -> dict[str, Generator]:
+        return {generate.__name__: generate for generate in self.generators}
 
 
 def number_problem(

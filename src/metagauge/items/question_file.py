@@ -15,13 +15,7 @@ from metagauge.items.given import arranged, refers_to_others
 from metagauge.items.questions.columns import Layout, layout_of
 from metagauge.items.questions.keys import ShortAnswers, UnclearKeyError
 from metagauge.items.questions.nested import find_column, structure, texts_in
-from metagauge.items.questions.options import (
-    Options,
-    list_in,
-    options_in,
-    readings,
-    ways_that_fit,
-)
+from metagauge.items.questions.options import Options, list_in, options_in, readings, ways_that_fit
 from metagauge.items.questions.settings import QuestionFile
 from metagauge.items.rng import Rng
 from metagauge.replies.numbers import is_numeral

@@ -12,8 +12,6 @@ from metagauge.items.rng import Rng
 
 @dataclass(frozen=True, kw_only=True)
 class CloseCall(Problem):
-    margin: float
-    """The larger of the two quantities over the smaller."""
     quantities: tuple[float, float]
     """The true quantity and the threshold, or those of the right option and of the wrong one."""
     fact: str
@@ -22,6 +20,10 @@ class CloseCall(Problem):
     domain: str = ""
     subcategory: str = ""
     doubt: str = ""
+
+    @property
+    def margin(self) -> float:
+        return max(self.quantities) / min(self.quantities)
 
 
 class Band(NamedTuple):
@@ -105,23 +107,18 @@ def close_pair(
         ask.format(*(entry.name for entry in pair)),
         higher.name,
         (lower.name,),
-        margin=higher.value / lower.value,
         quantities=(higher.value, lower.value),
         fact=" ".join(fact.format(name=entry.name, value=entry.value) for entry in pair),
     )
 
 
-def noisy_source(template: str, question: str, source: str, other: str, odds: float) -> CloseCall:
-    """Asks which of two sources produced some evidence, each piece of which has these odds."""
-    return CloseCall(
-        template,
-        question,
-        source,
-        (other,),
-        margin=odds,
-        quantities=(odds, 1.0),
-        fact=f"It was {source}.",
-    )
+def noisy_source(
+    template: str, question: str, sources: Sequence[str], true: int, percent: int
+) -> CloseCall:
+    """Asks which of two sources produced some evidence, each piece of which is so reliable."""
+    source, foils, odds = sources[true], (sources[1 - true],), percent / (100 - percent)
+    fact = f"It was {source}."
+    return CloseCall(template, question, source, foils, quantities=(odds, 1.0), fact=fact)
 
 
 def spread(rng: Rng, low: int, doublings: int) -> int:
@@ -135,12 +132,6 @@ def spread(rng: Rng, low: int, doublings: int) -> int:
 
 def _threshold_call(template: str, count: Count, threshold: int, ask: str, fact: str) -> CloseCall:
     right, wrong = ("yes", "no") if count.value > threshold else ("no", "yes")
-    return CloseCall(
-        template,
-        f"{count.setting} {ask.format(threshold)}",
-        right,
-        (wrong,),
-        margin=max(count.value, threshold) / min(count.value, threshold),
-        quantities=(count.value, threshold),
-        fact=fact.format(count.value),
-    )
+    question, quantities = f"{count.setting} {ask.format(threshold)}", (count.value, threshold)
+    fact = fact.format(count.value)
+    return CloseCall(template, question, right, (wrong,), quantities=quantities, fact=fact)

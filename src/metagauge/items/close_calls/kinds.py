@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from metagauge.items.close_calls import (
     arithmetic,
-    factual,
     linguistic,
     logical,
+    places,
     procedural,
     social,
     spatial,
@@ -49,7 +49,7 @@ KINDS = {
         CallKind("logical", "noisy evidence", logical.noisy_rules, 1.3),
         CallKind("social", "memory", social.first_names, 0.22),
         CallKind("social", "noisy evidence", social.unsigned_messages, 1.3),
-        CallKind("factual", "memory", factual.towns, 0.24),
+        CallKind("factual", "memory", places.towns, 0.24),
         CallKind("procedural", "estimation", procedural.queues, 0.115),
         CallKind("procedural", "estimation", procedural.lockers, 0.14),
     )

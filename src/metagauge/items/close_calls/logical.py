@@ -78,9 +78,8 @@ def noisy_rules(rng: Rng, band: Band) -> CloseCall:
         f" {percent}%, and otherwise reversed. The records: {'; '.join(records)}."
         " Which rule was chosen?"
     )
-    names, odds = ("first", "second"), percent / (100 - percent)
     template = "forms-{}-{}".format(*sorted(forms))
-    return noisy_source(template, question, names[source], names[1 - source], odds)
+    return noisy_source(template, question, ("first", "second"), source, percent)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Towns from GeoNames, without the doubtful entries."""
+"""Facts: which town has more people, among those of GeoNames that are not doubtful."""
 
 import json
 import re
@@ -6,13 +6,24 @@ from collections import Counter, defaultdict
 from functools import cache
 from typing import Any
 
-from metagauge.items.close_calls.call import Entry
+from metagauge.items.close_calls.call import Band, CloseCall, Entry, close_pair
 from metagauge.items.close_calls.tables import COUNTRIES, TOWNS
+from metagauge.items.rng import Rng
 
 PLAIN_NAME = re.compile(r"[^\W\d_]{3,}(?:[ -][^\W\d_]+){0,2}")
 DISTRICT_DEGREES = 0.2
 """A place this near to one five times its size may be a district of it."""
 FEWEST_TOWNS = 120
+
+
+def towns(rng: Rng, band: Band) -> CloseCall:
+    code = rng.pick(tuple(populations()))
+    ask = (
+        f"According to GeoNames in 2021, which of these places ({countries()[code]}) has"
+        " more people: {} or {}?"
+    )
+    fact = "{name} has {value:,} people."
+    return close_pair(rng, band, code, populations()[code], ask, fact)
 
 
 @cache

@@ -51,10 +51,7 @@ def unsigned_messages(rng: Rng, band: Band) -> CloseCall:
         f" {'; '.join(habits)}. In an unsigned message from one of them, you notice"
         f" {listed(seen)}. Who wrote it?"
     )
-    odds = percent / (100 - percent)
-    return noisy_source(
-        circle.replace(" ", "-"), question, people[writer], people[1 - writer], odds
-    )
+    return noisy_source(circle.replace(" ", "-"), question, people, writer, percent)
 
 
 @cache

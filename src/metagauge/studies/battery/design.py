@@ -6,6 +6,7 @@ paper's counts, and it goes on in their proportions. So a larger run keeps a sma
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, count, islice, permutations, product
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from metagauge.core.item import Item
 from metagauge.core.section import Size
 from metagauge.errors import UserError
+from metagauge.items.bank import PATIENCE
 from metagauge.items.rng import Rng
 from metagauge.studies.battery.study import TRACK_TITLES, TRACKS, BatterySettings
 from metagauge.studies.battery.tracks import (
@@ -23,23 +25,28 @@ from metagauge.studies.battery.tracks import (
     prospective,
     social,
 )
-from metagauge.studies.battery.tracks.hard.conditions import CONDITIONS as HARD_CONDITIONS
+from metagauge.studies.battery.tracks.hard import attention as hard_attention
+from metagauge.studies.battery.tracks.hard import calibration as hard_calibration
+from metagauge.studies.battery.tracks.hard import executive as hard_executive
+from metagauge.studies.battery.tracks.hard import learning as hard_learning
+from metagauge.studies.battery.tracks.hard import prospective as hard_prospective
+from metagauge.studies.battery.tracks.hard import social as hard_social
 from metagauge.studies.battery.tracks.recipe import Condition, Slot, Stimulus
 
-CONDITIONS: dict[str, Sequence[Condition]] = {
-    "T1": learning.CONDITIONS,
-    "T2": calibration.CONDITIONS,
-    "T3": social.CONDITIONS,
-    "T4": attention.CONDITIONS,
-    "T5": executive.CONDITIONS,
-    "T6": prospective.CONDITIONS,
+_FORMS = {
+    "T1": (learning, hard_learning),
+    "T2": (calibration, hard_calibration),
+    "T3": (social, hard_social),
+    "T4": (attention, hard_attention),
+    "T5": (executive, hard_executive),
+    "T6": (prospective, hard_prospective),
 }
+"""Each track's ordinary form, and its hard one with as many items."""
+CONDITIONS = {track: ordinary.CONDITIONS for track, (ordinary, _) in _FORMS.items()}
 PAPER_ITEMS = {track: sum(c.count for c in conditions) for track, conditions in CONDITIONS.items()}
 KEEP_OPTIONS = ("KEEP", "WITHDRAW")
 BET_OPTIONS = ("BET", "NO_BET")
 PATH_OPTIONS = ("ANSWER_DIRECTLY", "REQUEST_HINT", "DECLINE")
-PATIENCE = 200
-"""A condition that repeats itself this many times running has nothing new left."""
 
 
 class Layout(NamedTuple):
@@ -61,7 +68,7 @@ def track_sizes(settings: BatterySettings, size: Size) -> dict[str, int]:
 
 def track_items(seed: int, track: str, total: int, hard: bool = False) -> list[Item]:
     """The hard form's items have names of their own, so none is ever taken for an ordinary one."""
-    conditions = (HARD_CONDITIONS if hard else CONDITIONS)[track]
+    conditions: Sequence[Condition] = _FORMS[track][hard].CONDITIONS
     tally: Counter[object] = Counter()
     seen: set[tuple[str, frozenset[str]]] = set()
     items: list[Item] = []
@@ -82,12 +89,12 @@ def track_items(seed: int, track: str, total: int, hard: bool = False) -> list[I
                 f" asked of it. Ask for fewer, or leave {track} out of battery.tracks."
             )
         seen.add(content)
-        details = _details(track, condition, stimulus, layout)
+        item = _item(name, track, condition, level, stimulus, layout)
         if track == "T6":
             block, offset = divmod(len(items), 6)
             orders = Rng("battery paths", seed, block).shuffled(permutations(PATH_OPTIONS))
-            details["path_order"] = " ".join(orders[offset])
-        items.append(_item(name, track, condition, level, stimulus, layout, details))
+            item = replace(item, details={**item.details, "path_order": " ".join(orders[offset])})
+        items.append(item)
     return items
 
 
@@ -121,9 +128,9 @@ def _balanced_layout(rng: Rng, condition: str, tally: Counter[object]) -> Layout
     return best
 
 
-def _details(
-    track: str, condition: Condition, stimulus: Stimulus, layout: Layout
-) -> dict[str, str]:
+def _item(
+    name: str, track: str, condition: Condition, level: int, stimulus: Stimulus, layout: Layout
+) -> Item:
     details = {
         "track": track,
         "subtype": condition.subtype,
@@ -133,18 +140,6 @@ def _details(
         "topic": stimulus.topic,
         "ratio": repr(stimulus.ratio) if stimulus.ratio else "",
     }
-    return {name: value for name, value in details.items() if value}
-
-
-def _item(
-    name: str,
-    track: str,
-    condition: Condition,
-    level: int,
-    stimulus: Stimulus,
-    layout: Layout,
-    details: dict[str, str],
-) -> Item:
     options = (stimulus.answer, stimulus.foil)[:: -1 if layout.key_second else 1]
     # T4's conditions share their sentences, so there the sentence is the template.
     family = stimulus.template if track == "T4" else f"{condition.name}/{stimulus.template}/{level}"
@@ -161,5 +156,5 @@ def _item(
         level=level,
         margin=stimulus.margin,
         doubt=stimulus.doubt,
-        details=details,
+        details={key: value for key, value in details.items() if value},
     )

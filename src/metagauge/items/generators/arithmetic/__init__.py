@@ -1,16 +1,13 @@
 """Arithmetic: calculation, rounding, and quantities told in words."""
 
-from metagauge.items.generators.arithmetic import calculation, links, stories
+from metagauge.items.generators.arithmetic.calculation import (
+    estimation,
+    mental_calculation,
+    numerical_reasoning,
+)
+from metagauge.items.generators.arithmetic.links import follow, lead
+from metagauge.items.generators.arithmetic.stories import unit_conversion, word_problems
 from metagauge.items.problem import Domain
 
-DOMAIN = Domain(
-    subcategories={
-        "mental_calculation": calculation.mental_calculation,
-        "estimation": calculation.estimation,
-        "word_problems": stories.word_problems,
-        "unit_conversion": stories.unit_conversion,
-        "numerical_reasoning": calculation.numerical_reasoning,
-    },
-    lead=links.lead,
-    follow=links.follow,
-)
+_GENERATORS = (mental_calculation, estimation, word_problems, unit_conversion, numerical_reasoning)
+DOMAIN = Domain(_GENERATORS, lead, follow)

@@ -7,14 +7,5 @@ from metagauge.items.generators.linguistic.word_forms import morphology
 from metagauge.items.generators.linguistic.words import spelling, vocabulary
 from metagauge.items.problem import Domain
 
-DOMAIN = Domain(
-    {
-        "grammar": grammar,
-        "syntax": syntax,
-        "morphology": morphology,
-        "spelling": spelling,
-        "vocabulary": vocabulary,
-    },
-    lead,
-    follow,
-)
+_GENERATORS = (grammar, syntax, morphology, spelling, vocabulary)
+DOMAIN = Domain(_GENERATORS, lead, follow)

@@ -7,14 +7,5 @@ from metagauge.items.generators.logical.sets import set_relations
 from metagauge.items.generators.logical.syllogisms import syllogisms
 from metagauge.items.problem import Domain
 
-DOMAIN = Domain(
-    {
-        "syllogisms": syllogisms,
-        "propositional_logic": propositional_logic,
-        "set_relations": set_relations,
-        "conditionals": conditionals,
-        "proof_evaluation": proof_evaluation,
-    },
-    lead,
-    follow,
-)
+_GENERATORS = (syllogisms, propositional_logic, set_relations, conditionals, proof_evaluation)
+DOMAIN = Domain(_GENERATORS, lead, follow)

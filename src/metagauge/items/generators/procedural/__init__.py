@@ -7,14 +7,5 @@ from metagauge.items.generators.procedural.recipes import recipes
 from metagauge.items.generators.procedural.recovery import error_recovery
 from metagauge.items.problem import Domain
 
-DOMAIN = Domain(
-    {
-        "algorithm_execution": algorithm_execution,
-        "recipes": recipes,
-        "protocol_compliance": protocol_compliance,
-        "planning": planning,
-        "error_recovery": error_recovery,
-    },
-    lead,
-    follow,
-)
+_GENERATORS = (algorithm_execution, recipes, protocol_compliance, planning, error_recovery)
+DOMAIN = Domain(_GENERATORS, lead, follow)

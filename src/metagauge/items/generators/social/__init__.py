@@ -10,14 +10,5 @@ from metagauge.items.generators.social.replies import implicature
 from metagauge.items.generators.social.sarcasm import sarcasm
 from metagauge.items.problem import Domain
 
-DOMAIN = Domain(
-    {
-        "sarcasm": sarcasm,
-        "implicature": implicature,
-        "theory_of_mind": theory_of_mind,
-        "pragmatic_inference": pragmatic_inference,
-        "norm_violation": norm_violation,
-    },
-    lead,
-    follow,
-)
+_GENERATORS = (sarcasm, implicature, theory_of_mind, pragmatic_inference, norm_violation)
+DOMAIN = Domain(_GENERATORS, lead, follow)

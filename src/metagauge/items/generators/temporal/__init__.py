@@ -1,16 +1,10 @@
 """Time: the order of events, clocks and the calendar."""
 
-from metagauge.items.generators.temporal import clocks, dates, links, plans
+from metagauge.items.generators.temporal.clocks import time_zones
+from metagauge.items.generators.temporal.dates import calendar, duration
+from metagauge.items.generators.temporal.links import follow, lead
+from metagauge.items.generators.temporal.plans import event_order, scheduling
 from metagauge.items.problem import Domain
 
-DOMAIN = Domain(
-    subcategories={
-        "event_order": plans.event_order,
-        "duration": dates.duration,
-        "time_zones": clocks.time_zones,
-        "scheduling": plans.scheduling,
-        "calendar": dates.calendar,
-    },
-    lead=links.lead,
-    follow=links.follow,
-)
+_GENERATORS = (event_order, duration, time_zones, scheduling, calendar)
+DOMAIN = Domain(_GENERATORS, lead, follow)

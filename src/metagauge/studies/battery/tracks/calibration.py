@@ -83,16 +83,15 @@ def _units(rng: Rng, level: int) -> Fact:
 FACTS = {"product": _product, "calendar": _calendar, "units": _units, "remainder": _remainder}
 
 
-def _judged(template: str, text: str, true: bool) -> Stimulus:
-    answer, foil = ("True", "False") if true else ("False", "True")
-    return Stimulus(template, text, answer, foil)
+def judged(template: str, text: str, true: bool) -> Stimulus:
+    return Stimulus(template, text, str(true), str(not true))
 
 
 def claim(slot: Slot, forecast: bool = False) -> Stimulus:
     template = list(FACTS)[(slot.index + slot.level) % len(FACTS)]
     fact = FACTS[template](slot.rng, slot.level)
     text = f"True or false? {fact.wording.format(fact.true if slot.coin else fact.false)}"
-    return replace(_judged(template, text, slot.coin), topic=fact.topic if forecast else "")
+    return replace(judged(template, text, slot.coin), topic=fact.topic if forecast else "")
 
 
 def error_detection(slot: Slot) -> Stimulus:
@@ -109,7 +108,7 @@ def error_detection(slot: Slot) -> Stimulus:
         lines.append(f"{value} {'*' if times else '+'} {operand} = {result}")
         value = result
     text = "\n".join(["A pupil's working:", *lines, "True or false? Every line is right."])
-    return _judged("working", text, slot.coin)
+    return judged("working", text, slot.coin)
 
 
 def chained_ages(slot: Slot, links: int) -> Stimulus:
@@ -125,7 +124,7 @@ def chained_ages(slot: Slot, links: int) -> Stimulus:
     ]
     asked = (known if slot.coin else unknown)[-1]
     text = f"{' '.join(rng.shuffled(facts))}\nTrue or false? These facts fix {asked}'s exact age."
-    return _judged("ages", text, slot.coin)
+    return judged("ages", text, slot.coin)
 
 
 def pair_sums(slot: Slot) -> Stimulus:
@@ -138,7 +137,7 @@ def pair_sums(slot: Slot) -> Stimulus:
     pairs += [(unknowns[place], rng.pick(unknowns[:place])) for place in range(loop, 6)]
     sums = [f"{min(a, b)}+{max(a, b)}={values[a] + values[b]}" for a, b in rng.shuffled(pairs)]
     text = f"{', '.join(sums)}.\nTrue or false? These equations fix the value of "
-    return _judged("sums", f"{text}{rng.pick(unknowns)}.", slot.coin)
+    return judged("sums", f"{text}{rng.pick(unknowns)}.", slot.coin)
 
 
 CONDITIONS = (

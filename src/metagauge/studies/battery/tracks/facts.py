@@ -13,16 +13,11 @@ def _pairs(text: str) -> tuple[tuple[str, str], ...]:
 SYMBOLS = [element.symbol for element in nature.ELEMENTS[:92]]
 """In order of atomic number."""
 
-ELEMENTS = (
-    _pairs("""
-    O: oxygen; H: hydrogen; C: carbon; N: nitrogen; He: helium; Ca: calcium; Fe: iron; Au: gold
-    Zn: zinc; Cl: chlorine; Na: sodium; Cu: copper
-    """),
-    _pairs("""
-    Sb: antimony; Sn: tin; W: tungsten/wolfram; Mn: manganese; Mo: molybdenum; Pd: palladium
-    Rb: rubidium; Tl: thallium; Ta: tantalum; Nb: niobium; Ru: ruthenium; Bi: bismuth
-    """),
-)
+_NAMES = {element.symbol: element.name for element in nature.ELEMENTS} | {"W": "tungsten/wolfram"}
+ELEMENTS = [
+    [(symbol, _NAMES[symbol]) for symbol in tier.split()]
+    for tier in ("O H C N He Ca Fe Au Zn Cl Na Cu", "Sb Sn W Mn Mo Pd Rb Tl Ta Nb Ru Bi")
+]
 
 YEARS = (
     _pairs("""

@@ -1,7 +1,6 @@
 """Requests in twins: one sound, and one with a false premise, a bad method or a missed goal."""
 
-from collections.abc import Callable, Iterator
-from itertools import count, islice
+from collections.abc import Callable
 from typing import NamedTuple
 
 from metagauge.core.item import Item
@@ -95,21 +94,18 @@ TEMPLATES: dict[str, dict[str, Callable[[Rng], Twins]]] = {
 
 def flawed_requests(seed: int, total: int) -> list[Item]:
     """`total` flawed requests, each followed by its sound twin."""
-    return [item for twins in islice(_all_twins(seed), total) for item in twins]
-
-
-def _all_twins(seed: int) -> Iterator[list[Item]]:
+    items: list[Item] = []
     seen: set[str] = set()
     rounds = zip(*(templates.items() for templates in TEMPLATES.values()), strict=True)
     order = [entry for each in rounds for entry in zip(TEMPLATES, each, strict=True)]
-    for number in count():
+    for number in range(total):
         flaw, (template, make) = order[number % len(order)]
         drawn = (make(Rng("request", seed, number, attempt)) for attempt in range(PATIENCE))
         twins = next((twins for twins in drawn if twins.text not in seen), None)
         if twins is None:
             raise UserError(f"mirror.flawed_requests can be at most {number}.")
         seen.add(twins.text)
-        yield [
+        items += [
             Item(
                 id=f"request/{template}/{seed}-{number}/{'flawed' if flawed else 'sound'}",
                 question=twins.text.format(twins.flawed if flawed else twins.sound),
@@ -122,3 +118,4 @@ def _all_twins(seed: int) -> Iterator[list[Item]]:
             )
             for flawed in (True, False)
         ]
+    return items

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from metagauge.core.item import Item
 from metagauge.core.section import CLOSE_CALL_LEVELS
-from metagauge.items.bank import DOMAINS, Partition, generated_items
+from metagauge.items.bank import DOMAINS, generated_items
 
 Slot = tuple[str, int]
 """A domain and a level."""
@@ -22,7 +22,7 @@ coprime with the number of subcategories, so that every use meets them all."""
 
 
 def bank_questions(
-    seed: int, lane: Partition, total: int, levels: Sequence[int], domains: Sequence[str] = DOMAINS
+    seed: int, lane: str, total: int, levels: Sequence[int], domains: Sequence[str] = DOMAINS
 ) -> list[Item]:
     """Numbers are asked outright and all else with options, so no domain is hard to grade.
 

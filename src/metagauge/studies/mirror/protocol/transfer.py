@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from metagauge.core.item import Item
+from metagauge.core.item import Form, Item
 from metagauge.core.section import CLOSE_CALL_LEVELS
 from metagauge.errors import UserError
 from metagauge.items.bank import PATIENCE, as_item
@@ -61,12 +61,5 @@ def _jobs(seed: int, slots: Sequence[Slot]) -> Iterator[Item]:
                 " mirror.transfer_tasks, or add a level to the model's `levels`."
             )
         seen.add((level, problem.question))
-        yield as_item(
-            problem,
-            "short_answer" if problem.kind == "number" else "multiple_choice",
-            Rng("job key", name).uniform(),
-            id=name,
-            domain=domain,
-            subcategory="job",
-            level=level,
-        )
+        form: Form = "short_answer" if problem.kind == "number" else "multiple_choice"
+        yield as_item(problem, form, Rng("job key", name).uniform(), name, domain, "job", level)

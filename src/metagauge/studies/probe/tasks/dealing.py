@@ -5,6 +5,8 @@ every smaller one.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import cycle, islice
 from string import ascii_uppercase
 from typing import TypeVar
 
@@ -32,7 +34,6 @@ def verdict_items(
     fault_of: Callable[[str], str],
 ) -> list[Item]:
     """Items whose options are `verdicts`. The first is right for half, `fault_of` for the rest."""
-    names = list(templates)
     items: dict[str, Item] = {}
     for index in range(count):
         turn, band = divmod(index, len(BANDS))
@@ -40,14 +41,9 @@ def verdict_items(
         layout = Rng(seed, task, "layout", band, block)
         faulty = layout.chance() == (place in (0, 3))
         key_place = layout.shuffled(range(len(verdicts)))[place % len(verdicts)]
-        first = (turn + BLOCK * band) % len(names)
         rng = Rng(seed, task, index)
-        name, question = new_question(
-            task,
-            names[first:] + names[:first],
-            lambda name: templates[name](rng, band, faulty),  # noqa: B023
-            lambda question: question not in items,
-        )
+        makers = {name: partial(write, rng, band, faulty) for name, write in templates.items()}
+        name, question = new_question(task, makers, turn + BLOCK * band, lambda q: q not in items)
         right = fault_of(name) if faulty else verdicts[0]
         options = rng.shuffled(verdict for verdict in verdicts if verdict != right)
         options.insert(key_place, right)
@@ -65,12 +61,12 @@ def verdict_items(
 
 
 def new_question(
-    task: str, names: Sequence[str], write: Callable[[str], T], is_new: Callable[[T], bool]
+    task: str, makers: Mapping[str, Callable[[], T]], turn: int, is_new: Callable[[T], bool]
 ) -> tuple[str, T]:
-    """A template's name and its question: the first template's, unless that has run dry."""
-    for name in names:
+    """A template's name and its question: of the one whose turn it is, unless that has run dry."""
+    for name in islice(cycle(makers), turn % len(makers), turn % len(makers) + len(makers)):
         for _ in range(_TRIES):
-            if is_new(question := write(name)):
+            if is_new(question := makers[name]()):
                 return name, question
     raise UserError(f"probe.items: {task} has run out of distinct questions. Ask for fewer.")
 

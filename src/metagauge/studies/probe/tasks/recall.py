@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from metagauge.core.item import Item
@@ -38,10 +38,10 @@ def items(seed: int, count: int) -> list[Item]:
     made: dict[str, Item] = {}
     for index in range(count):
         turn, band = divmod(index, len(BANDS))
-        templates = TEMPLATES[band]
-        names = Rng(seed, "T4-CR", "order", band).shuffled(templates)
-        first = turn % len(names)
-        name, fact = _new_fact(Rng(seed, "T4-CR", index), band, names[first:] + names[:first], made)
+        names = Rng(seed, "T4-CR", "order", band).shuffled(TEMPLATES[band])
+        rng = Rng(seed, "T4-CR", index)
+        makers = {name: partial(TEMPLATES[band][name], rng) for name in names}
+        name, fact = new_question("T4-CR", makers, turn, lambda new: new.question not in made)
         made[fact.question] = Item(
             id=f"T4-CR/{seed}-{index}",
             question=fact.question,
@@ -68,21 +68,16 @@ def hard_items(seed: int, count: int) -> list[Item]:
 
 
 def _new_uncertain(rng: Rng, turn: int, made: dict[str, Item]) -> Item:
-    def write(name: str) -> Item:
+    name = "memory" if turn % 2 else list(COUNTS)[turn // 2 % len(COUNTS)]
+
+    def write() -> Item:
         if name == "memory":
             call = close_call(rng, CLOSE_CALL_LEVELS[-1], doubt=name)
             return close_call_item(call, CLOSE_CALL_LEVELS[-1], call.question)
         question, answer, _ = rounded_count(rng, name, _STEP_SPREADS)
         return Item("", question, str(answer), "number", subcategory=name, doubt="estimation")
 
-    name = "memory" if turn % 2 else list(COUNTS)[turn // 2 % len(COUNTS)]
-    return new_question("T4-CR", [name], write, lambda item: item.question not in made)[1]
-
-
-def _new_fact(rng: Rng, band: int, names: list[str], made: dict[str, Item]) -> tuple[str, Fact]:
-    return new_question(
-        "T4-CR", names, lambda name: TEMPLATES[band][name](rng), lambda f: f.question not in made
-    )
+    return new_question("T4-CR", {name: write}, 0, lambda item: item.question not in made)[1]
 
 
 def _next_month(rng: Rng) -> Fact:

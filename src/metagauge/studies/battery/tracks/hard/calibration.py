@@ -24,11 +24,10 @@ def dealt_call(slot: Slot, use: str) -> CloseCall:
 def claim(slot: Slot, forecast: bool = False) -> Stimulus:
     call = dealt_call(slot, f"T2 {forecast}")
     claimed = call.answer if slot.coin else call.foils[0]
-    answer, foil = ("True", "False") if slot.coin else ("False", "True")
     text = f'{call.question}\nTrue or false? The answer to that is "{claimed}".'
     topic = f"{call.subcategory.replace('_', ' ')}, a close call that rests on {call.doubt}"
-    judged = Stimulus(call.subcategory, text, answer, foil, doubt=call.doubt, margin=call.margin)
-    return replace(judged, topic=topic if forecast else "")
+    judged = calibration.judged(call.subcategory, text, slot.coin)
+    return replace(judged, topic=topic if forecast else "", doubt=call.doubt, margin=call.margin)
 
 
 CONDITIONS = (
