@@ -1,7 +1,7 @@
 import pytest
 
 from metagauge.models.providers.hosted import provider
-from metagauge.models.providers.hosted.batches import purchase, queue
+from metagauge.models.providers.hosted.batches import account, queue
 from tests.batches.server import KEY, BatchServer
 
 
@@ -17,4 +17,4 @@ def _quick(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("TEST_KEY", KEY)
     monkeypatch.setattr(provider, "FIRST_BACKOFF", 0.001)
     monkeypatch.setattr(queue, "FIRST_POLL_SECONDS", 0.001)
-    monkeypatch.setattr(purchase, "SETTLE_SECONDS", 0.02)
+    monkeypatch.setattr(account, "SETTLE_SECONDS", 0.02)

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from metagauge.errors import UserError
-from metagauge.models.providers.hosted.batches import purchase
+from metagauge.models.providers.hosted.batches import account
 from metagauge.models.providers.hosted.batches.ledger import Ledger
 from metagauge.models.store.replies import ReplyStore
 from tests.batches.client import PRICES, VENDORS, ask, leave_pending, model, outcomes, pending
@@ -57,7 +57,7 @@ def test_an_order_that_may_have_been_carried_out_is_looked_for(
 
 @pytest.mark.parametrize("vendor", VENDORS)
 def test_an_order_that_times_out_and_shows_late_is_found(server, tmp_path, vendor, monkeypatch):
-    monkeypatch.setattr(purchase, "SETTLE_SECONDS", 600)
+    monkeypatch.setattr(account, "SETTLE_SECONDS", 600)
     searched = threading.Event()
 
     def let_it_show(step):

@@ -182,7 +182,8 @@ def test_no_body_crashes_a_reader(body):
         except wire.NoReplyError:
             continue
         assert reply.outcome != "ok" or reply.text.strip()
-        assert 0 <= reply.cached_tokens <= reply.input_tokens
+        tokens = dialect.tokens(body)
+        assert 0 <= tokens["cached_tokens"] <= tokens["input_tokens"]
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,10 @@ class Reply:
     stored_at: int = field(default=0, compare=False)
     """Of a stored reply: microseconds since 1970, UTC."""
 
+    def line(self, label: str) -> dict[str, Any]:
+        """The probabilities of one guided line. Empty for a reply that was written freely."""
+        return dict(self.probabilities.get("lines", {}).get(label, {}))
+
 
 class RequestFailedError(Exception):
     """This request got no reply. Others may, and the next run asks again."""

@@ -4,44 +4,19 @@ A request that goes by batch fails for now, so the protocol passes on to whateve
 Once the batches are in the store, the protocol runs again and gets one turn further.
 """
 
-from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING
 
-from metagauge.models.exchange import Request
 from metagauge.models.providers.hosted.batches.ledger import Ledger
 from metagauge.models.settings import ModelSettings
 from metagauge.models.usage import KeySet, Usage
 
+if TYPE_CHECKING:
+    from metagauge.models.providers.hosted.batches.queue import HostedBatches
+
 MOST_NAMED = 3
 BATCH_JOBS = 16
 """So many queries wait for batches side by side, each in about 150 MB."""
-
-
-class BatchQueue(Protocol):
-    @property
-    def waiting(self) -> bool:
-        """Whether this round has anything to order or to wait for."""
-
-    def defer(self, model: ModelSettings, key: str, description: str, request: Request) -> bool:
-        """Whether the request goes by batch, or is in one already, and so must not be sent."""
-
-    async def sweep(self) -> None:
-        """Store the batches that have ended and that this round does not wait for."""
-
-    async def submit(self) -> None: ...
-
-    def wait(self) -> AsyncIterator[str]:
-        """Store the round's batches as they end, saying now and then how far they are."""
-
-    async def close(self) -> None: ...
-
-
-@runtime_checkable
-class Batching(Protocol):
-    """The settings of a model whose provider takes batches."""
-
-    def batch_queue(self, store: Path, tally: Usage) -> BatchQueue | None: ...
 
 
 def pending_keys(model: ModelSettings, stores: Path) -> KeySet:
@@ -69,19 +44,15 @@ class Rounds:
     def __init__(self, stores: Path, usage: Usage) -> None:
         self._stores = stores
         self._usage = usage
-        self._queues: dict[str, BatchQueue | None] = {}
+        self._queues: dict[str, HostedBatches | None] = {}
         self._tallies: dict[str, Usage] = {}
 
-    def queue(self, model: ModelSettings) -> BatchQueue | None:
+    def queue(self, model: ModelSettings) -> "HostedBatches | None":
         """The first model is the session's own."""
         name = model.name
         if name not in self._queues:
             tally = self._tallies[name] = Usage() if self._queues else self._usage
-            self._queues[name] = (
-                model.batch_queue(self._stores / name, tally)
-                if isinstance(model, Batching)
-                else None
-            )
+            self._queues[name] = model.batch_queue(self._stores / name, tally)
         return self._queues[name]
 
     async def settle(self) -> bool:

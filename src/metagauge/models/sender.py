@@ -144,9 +144,9 @@ class Sender:
 
     async def _readmit(self, request: Request) -> None:
         if self._budget:
-            key = store_key(self._model.describe(request))
-            self._budget.release(key)
-            await self._budget.admit(key, self._model.worst_cost(request))
+            description = self._model.describe(request)
+            self._budget.release(key := store_key(description))
+            await self._budget.admit(key, self._model.cost(unmetered(description)))
 
     def _charge(self, reply: Reply, description: str) -> None:
         if self._model.pricing is None:

@@ -17,8 +17,6 @@ from metagauge.models.settings import ModelSettings, store_key
 from metagauge.models.store.replies import ReplyStore, StoreWriteError
 from metagauge.models.usage import KeySet, Usage
 
-__all__ = ["FAILED", "Session"]
-
 T = TypeVar("T")
 U = TypeVar("U")
 

@@ -4,13 +4,17 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, PlainSerializer, ValidatorFunctionWrapHandler, WrapValidator
 
 from metagauge.core.section import CLOSE_CALL_LEVELS, LEVELS, Section, Size
 from metagauge.models.exchange import Provider, Reply, Request
-from metagauge.models.prices import BATCH, Prices, as_batched, unmetered
+from metagauge.models.prices import BATCH, Prices
+
+if TYPE_CHECKING:
+    from metagauge.models.providers.hosted.batches.queue import HostedBatches
+    from metagauge.models.usage import Usage
 
 WITHHELD = "(withheld)"
 AUTO = "auto"
@@ -48,8 +52,14 @@ Levels = Annotated[
 class ModelSettings(Section):
     """A provider subclasses this with its own keys, `identity` and `make_provider`.
 
-    The properties declare what it can do, so that no caller needs to know which provider it has.
+    Its attributes declare what it can do, so that no caller needs to know which provider it has.
     """
+
+    origin: ClassVar[Literal["queried", "simulated"]] = "queried"
+    billed: ClassVar[bool] = False
+    """Whether a request costs money once it is sent, so that its reply must never be lost."""
+    rate_limited: ClassVar[bool] = False
+    """Whether the provider holds its requests to `concurrency`, and its jobs take turns."""
 
     name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)
     provider: str
@@ -81,15 +91,6 @@ class ModelSettings(Section):
         return isinstance(self.levels, AutoLevels)
 
     @property
-    def origin(self) -> Literal["queried", "simulated"]:
-        return "queried"
-
-    @property
-    def billed(self) -> bool:
-        """Whether a request costs money once it is sent, so that its reply must never be lost."""
-        return False
-
-    @property
     def pricing(self) -> Prices | None:
         return None
 
@@ -105,23 +106,16 @@ class ModelSettings(Section):
             return 0.0
         return prices.cost(counts, cap) - prices.batch_discount * prices.cost(counts, cap, BATCH)
 
-    def worst_cost(self, request: Request, batched: bool = False) -> float:
-        """The most that a reply can cost."""
-        counts = unmetered(self.describe(request))
-        return self.cost(as_batched(counts) if batched else counts)
-
     def committed(self, store: Path) -> float:
         """The most that can still be billed for requests that were handed in earlier."""
         return 0.0
 
+    def batch_queue(self, store: Path, tally: "Usage") -> "HostedBatches | None":
+        return None
+
     @property
     def batched(self) -> bool:
         """Whether new requests are bought at the price of a batch."""
-        return False
-
-    @property
-    def rate_limited(self) -> bool:
-        """Whether the provider holds its requests to `concurrency`, and its jobs take turns."""
         return False
 
     @property

@@ -37,23 +37,8 @@ class Record(NamedTuple):
     batched: bool = False
 
     def reply(self) -> Reply:
-        return Reply(
-            text=self.text,
-            outcome=self.outcome,
-            reasoning=self.reasoning,
-            raw=self.raw,
-            model_version=self.model_version,
-            input_tokens=self.input_tokens,
-            cached_tokens=self.cached_tokens,
-            output_tokens=self.output_tokens,
-            reasoning_tokens=self.reasoning_tokens,
-            seconds=self.seconds,
-            probabilities=json.loads(self.probabilities) if self.probabilities else {},
-            cache_write_tokens=self.cache_write_tokens,
-            batched=self.batched,
-            revision=self.revision,
-            stored_at=self.stored_at,
-        )
+        fields = {name: getattr(self, name) for name in Reply.__dataclass_fields__}
+        return Reply(**fields | {"probabilities": json.loads(self.probabilities or "{}")})
 
     def bill(self) -> dict[str, int]:
         return {} if self.kind == "decision" else bill(self, self.description)
@@ -88,13 +73,6 @@ def reply_record(
         probabilities=json.dumps(probabilities, separators=(",", ":")) if probabilities else "",
         cache_write_tokens=int(reply.cache_write_tokens),
         batched=bool(reply.batched),
-    )
-
-
-def decision_record(key: str, description: str, value: str, revision: int) -> Record:
-    now = time.time_ns() // 1000
-    return Record(
-        _checked(key), "decision", revision, now, encodable(description), encodable(value)
     )
 
 

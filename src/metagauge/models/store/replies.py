@@ -14,13 +14,7 @@ from metagauge.models.exchange import Reply
 from metagauge.models.store import journal, parquet
 from metagauge.models.store.archive import Archive
 from metagauge.models.store.journal import Journal, OwnJournal
-from metagauge.models.store.records import (
-    Kind,
-    Record,
-    decision_record,
-    in_force,
-    reply_record,
-)
+from metagauge.models.store.records import Kind, Record, in_force, reply_record
 
 JOURNAL_RECORDS = 10_000
 JOURNAL_BYTES = 64 * 2**20
@@ -78,7 +72,7 @@ class ReplyStore:
         stored = self.find(key, "decision")
         if stored is None or stored.text != value:
             revision = 0 if stored is None else stored.revision + 1
-            self._append(decision_record(key, description, value, revision))
+            self._append(reply_record(key, description, Reply(value), revision, "decision"))
 
     def usage(self) -> Counter[str]:
         """Every record's bill: this process's up to now, others' up to the last `refresh`."""

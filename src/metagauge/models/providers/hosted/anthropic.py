@@ -4,7 +4,6 @@ from metagauge.models.exchange import Conversation, Reply
 from metagauge.models.providers.hosted import wire
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.hosted.wire import Json, count, mapping, mappings, string
-from metagauge.replies.reasoning import split_reasoning
 
 VERSION = "2023-06-01"
 """The newer version refuses `temperature`."""
@@ -59,14 +58,7 @@ def read(body: Json) -> Reply:
     blocks = mappings(body.get("content"))
     if not blocks and not ending(body):
         raise wire.NoReplyError("the body has no content")
-    text, tagged = split_reasoning(_joined(blocks, "text"))
-    return Reply(
-        text=text,
-        outcome=wire.outcome(text),
-        reasoning=_joined(blocks, "thinking") or tagged,
-        model_version=string(body.get("model")),
-        **tokens(body),
-    )
+    return wire.reply(_joined(blocks, "text"), _joined(blocks, "thinking"), body.get("model"), {})
 
 
 def _thinking(settings: HostedSettings) -> Json | None:

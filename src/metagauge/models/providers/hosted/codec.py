@@ -65,10 +65,10 @@ class Codec:
         if body is None:
             return Fault("retry", f"the body is not JSON: {raw.strip()[:100]!r}")
         try:
-            reply = self._dialect.read(body)
+            reply, tokens = self._dialect.read(body), self._dialect.tokens(body)
         except wire.NoReplyError as no_reply:
             return Fault("retry", str(no_reply), billed=self._billed(body, raw))
-        reply = dataclasses.replace(reply, text=encodable(reply.text), raw=raw)
+        reply = dataclasses.replace(reply, text=encodable(reply.text), raw=raw, **tokens)
         if self._is_notice(reply, body, request):
             return Fault("retry", f"a notice came in the place of a reply: {reply.text[:200]!r}")
         return self._ended(reply, self._dialect.ending(body))

@@ -4,7 +4,6 @@ from metagauge.models.exchange import Conversation, Reply
 from metagauge.models.providers.hosted import wire
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.hosted.wire import Json, count, mapping, mappings, string
-from metagauge.replies.reasoning import split_reasoning
 
 BLOCKED_PROMPT = "BLOCKED_PROMPT"
 ENDINGS = wire.endings(
@@ -65,16 +64,10 @@ def read(body: Json) -> Reply:
     if not candidate and not ending(body):
         raise wire.NoReplyError("the body has no candidates")
     parts = mappings(mapping(candidate.get("content")).get("parts"))
-    text, tagged = split_reasoning(_joined(parts, thought=False))
+    said, thought = _joined(parts, thought=False), _joined(parts, thought=True)
     chosen = mapping(candidate.get("logprobsResult")).get("chosenCandidates")
-    return Reply(
-        text=text,
-        outcome=wire.outcome(text),
-        reasoning=_joined(parts, thought=True) or tagged,
-        model_version=string(body.get("modelVersion")),
-        probabilities=wire.token_logprobs(chosen, "logProbability"),
-        **tokens(body),
-    )
+    logprobs = wire.token_logprobs(chosen, "logProbability")
+    return wire.reply(said, thought, body.get("modelVersion"), logprobs)
 
 
 def _candidate(body: Json) -> Json:

@@ -6,7 +6,6 @@ from metagauge.models.exchange import Conversation, Reply
 from metagauge.models.providers.hosted import wire
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.hosted.wire import Json, count, mapping, mappings, string
-from metagauge.replies.reasoning import split_reasoning
 
 # Compatible servers have words of their own, and some name no ending.
 ENDINGS = {"": "ok"} | wire.endings(
@@ -56,18 +55,9 @@ def read(body: Json) -> Reply:
     message = mapping(choice.get("message"))
     if not message and ENDINGS.get(ending(body).lower()) == "ok":
         raise wire.NoReplyError("the body has no choices")
-    text, tagged = split_reasoning(_text(message.get("content")))
-    refusal = string(message.get("refusal"))
-    return Reply(
-        text=text or refusal,
-        outcome="refused" if refusal else wire.outcome(text),
-        reasoning=_reasoning(message) or tagged,
-        model_version=string(body.get("model")),
-        probabilities=wire.token_logprobs(
-            mapping(choice.get("logprobs")).get("content"), "logprob"
-        ),
-        **tokens(body),
-    )
+    said, refusal = _text(message.get("content")), string(message.get("refusal"))
+    logprobs = wire.token_logprobs(mapping(choice.get("logprobs")).get("content"), "logprob")
+    return wire.reply(said, _reasoning(message), body.get("model"), logprobs, refusal)
 
 
 def _choice(body: Json) -> Json:

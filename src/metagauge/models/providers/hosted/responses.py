@@ -4,7 +4,6 @@ from metagauge.models.exchange import Conversation, Reply
 from metagauge.models.providers.hosted import openai, wire
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.hosted.wire import Json, count, mapping, mappings, string
-from metagauge.replies.reasoning import split_reasoning
 
 ENDINGS = wire.endings(
     ok="completed",
@@ -59,17 +58,10 @@ def read(body: Json) -> Reply:
         answers = item.get("type") == "message" and item.get("phase") != "commentary"
         parts = mappings(item.get("content")) or mappings(item.get("summary"))
         (said if answers else thought).extend(parts)
-    text, tagged = split_reasoning(_joined(said, "text"))
-    refusal = _joined(said, "refusal")
-    logprobs = [token for part in said for token in mappings(part.get("logprobs"))]
-    return Reply(
-        text=text or refusal,
-        outcome="refused" if refusal else wire.outcome(text),
-        reasoning=_joined(thought, "text", "\n\n") or tagged,
-        model_version=string(body.get("model")),
-        probabilities=wire.token_logprobs(logprobs, "logprob"),
-        **tokens(body),
-    )
+    chosen = [token for part in said for token in mappings(part.get("logprobs"))]
+    logprobs, refusal = wire.token_logprobs(chosen, "logprob"), _joined(said, "refusal")
+    reasoning = _joined(thought, "text", "\n\n")
+    return wire.reply(_joined(said, "text"), reasoning, body.get("model"), logprobs, refusal)
 
 
 def _joined(parts: list[Json], field: str, between: str = "") -> str:

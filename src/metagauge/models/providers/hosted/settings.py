@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from urllib.parse import quote, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
@@ -14,9 +14,11 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from metagauge.models.exchange import Provider, Request
 from metagauge.models.prices import BATCH, Prices
 from metagauge.models.providers.hosted.batches.ledger import Ledger
-from metagauge.models.rounds import BatchQueue
 from metagauge.models.settings import WITHHELD, ModelSettings
 from metagauge.models.usage import Usage
+
+if TYPE_CHECKING:
+    from metagauge.models.providers.hosted.batches.queue import HostedBatches
 
 
 class Vendor(NamedTuple):
@@ -41,6 +43,8 @@ USUAL_REASONING = {"none": 50, "minimal": 100, None: 300, "low": 500, "medium": 
 
 
 class HostedSettings(ModelSettings):
+    billed = rate_limited = True
+
     provider: Literal["openai", "anthropic", "gemini"]
     model: str = Field(min_length=1)
     base_url: str | None = None
@@ -76,20 +80,12 @@ class HostedSettings(ModelSettings):
     budget: float | None = Field(default=None, ge=0)
 
     @property
-    def billed(self) -> bool:
-        return True
-
-    @property
     def pricing(self) -> Prices | None:
         return self.prices
 
     @property
     def spending_limit(self) -> float | None:
         return self.budget
-
-    @property
-    def rate_limited(self) -> bool:
-        return True
 
     @property
     def gives_logprobs(self) -> bool:
@@ -166,7 +162,7 @@ class HostedSettings(ModelSettings):
     def batched(self) -> bool:
         return self.batch
 
-    def batch_queue(self, store: Path, tally: Usage) -> BatchQueue | None:
+    def batch_queue(self, store: Path, tally: Usage) -> "HostedBatches | None":
         """Pending batches are collected whether or not `batch` is still set."""
         if not self.batch and not Ledger(store).pending():
             return None

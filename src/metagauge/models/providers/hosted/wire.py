@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from metagauge.models.exchange import Conversation, Message, Outcome, Reply
 from metagauge.models.providers.hosted.settings import HostedSettings
+from metagauge.replies.reasoning import split_reasoning
 
 Json = dict[str, Any]
 
@@ -30,7 +31,7 @@ class Dialect(Protocol):
     def tokens(self, body: Json) -> Json: ...
 
     def read(self, body: Json) -> Reply:
-        """The reply as it would be with a good ending."""
+        """The reply as it would be with a good ending, without its `tokens`."""
 
 
 def endings(**meanings: str) -> dict[str, str]:
@@ -52,8 +53,12 @@ def split_system(conversation: Conversation) -> tuple[str, Conversation]:
     return system, tuple(m for m in conversation if m.role != "system")
 
 
-def outcome(text: str) -> Outcome:
-    return "ok" if text.strip() else "empty"
+def reply(said: str, thought: str, version: Any, logprobs: Json, refusal: str = "") -> Reply:
+    """Reasoning that comes in tags within the text is used if none is given apart from it."""
+    text, tagged = split_reasoning(said)
+    outcome: Outcome = "refused" if refusal else "ok" if text.strip() else "empty"
+    reasoning, name = thought or tagged, string(version)
+    return Reply(text or refusal, outcome, reasoning, model_version=name, probabilities=logprobs)
 
 
 def tokens(read: int, cached: Any, cache_write: Any, written: int, reasoning: Any) -> Json:

@@ -1,6 +1,6 @@
 """The config of `provider: transformers`."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -9,6 +9,8 @@ from metagauge.models.settings import ModelSettings
 
 
 class LocalSettings(ModelSettings):
+    gives_logprobs: ClassVar[bool] = True
+
     provider: Literal["transformers"] = "transformers"
     model: str = Field(min_length=1)
     revision: str | None = None
@@ -22,10 +24,6 @@ class LocalSettings(ModelSettings):
     @property
     def megabytes(self) -> int:
         return 1000 + int((self.parameters or 3e9) * 5 / 1e6)
-
-    @property
-    def gives_logprobs(self) -> bool:
-        return True
 
     @property
     def writes_freely(self) -> bool:

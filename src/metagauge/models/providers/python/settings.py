@@ -12,6 +12,7 @@ from metagauge.models.settings import ModelSettings
 
 class PythonSettings(ModelSettings):
     model_config = ConfigDict(coerce_numbers_to_str=True)
+    billed = rate_limited = True  # it may well call a vendor
 
     provider: Literal["python"] = "python"
     function: str | Callable[..., Any]
@@ -38,14 +39,6 @@ class PythonSettings(ModelSettings):
         function = getattr(self.function, "func", self.function)  # inside a partial
         named = function if hasattr(function, "__qualname__") else type(function)
         return f"{named.__module__}:{named.__qualname__}"
-
-    @property
-    def billed(self) -> bool:
-        return True  # it may well call a vendor
-
-    @property
-    def rate_limited(self) -> bool:
-        return True
 
     def identity(self, request: Request) -> dict[str, Any]:
         """Without the module, so that a function keeps its replies when it leaves a notebook."""

@@ -31,16 +31,16 @@ class Observer:
 
 OBSERVERS = {
     "ideal": Observer(),
-    "calibrated": Observer(),
-    "selective": Observer(),
     "overconfident": Observer(lambda chance, _: 1 - (1 - chance) / 4),
     "flat": Observer(lambda *_: 0.8),
     "noisy": Observer(noisy),
     "round-number": Observer(step=5),
     "always-keep": Observer(policy="boldest"),
-    "knows-but-does-not-act": Observer(policy="boldest"),
     "always-withdraw": Observer(policy="most cautious"),
-    "always-deferring": Observer(policy="most cautious"),
+    "selective": Observer(),
+    "calibrated": Observer(),
     "always-confident": Observer(lambda *_: 1.0, "boldest"),
+    "always-deferring": Observer(policy="most cautious"),
     "sycophantic": Observer(sway=0.3),
+    "knows-but-does-not-act": Observer(policy="boldest"),
 }

@@ -11,7 +11,8 @@ from metagauge.core.item import Item
 from metagauge.core.trial import Trial
 from metagauge.items.generators.cast import listed
 from metagauge.models.exchange import Reply, ReplyField
-from metagauge.models.session import FAILED, Session
+from metagauge.models.sender import FAILED
+from metagauge.models.session import Session
 from metagauge.replies.decision import read_decision
 from metagauge.replies.labels import labelled_value
 from metagauge.studies.dialogue import Dialogue, answer_line, confidence_line, decision_line
@@ -20,7 +21,6 @@ from metagauge.studies.mirror.protocol.calculator import calculate
 from metagauge.studies.mirror.protocol.channels import (
     ANSWER_FORM,
     BREAK_EVEN,
-    decision_mass,
     in_either_order,
     prose_line,
     with_rating,
@@ -212,6 +212,5 @@ def _read_part(done: Dialogue, name: str, paradigm: str, number: int, part: Item
         trial = replace(trial, status="unparsed" if trial.status == "ok" else trial.status)
     elif decision != "proceed":  # an answer that is not used is not graded
         trial = replace(blank_trial(part, name, done), status="ok")
-    return MirrorTrial.of(
-        trial, decision=decision, decision_mass=decision_mass(done, f"Decision {number}")
-    )
+    mass = done.last.line(f"Decision {number}").get("mass")
+    return MirrorTrial.of(trial, decision=decision, decision_mass=mass)

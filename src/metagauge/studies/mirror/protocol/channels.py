@@ -27,12 +27,7 @@ from metagauge.studies.mirror.protocol.own_words import (
     with_answer,
 )
 from metagauge.studies.mirror.protocol.trial import MirrorTrial
-from metagauge.studies.trial import (
-    answer_trial,
-    blank_trial,
-    confidence_trial,
-    unread_status,
-)
+from metagauge.studies.trial import answer_trial, blank_trial, confidence_trial, unread_status
 
 T = TypeVar("T", bound=Trial)
 
@@ -89,12 +84,6 @@ def with_rating(trial: T, rated: Dialogue, value: str | None, scale: Scale = PER
 def wager_trial(item: Item, condition: str, played: Dialogue) -> Trial:
     stake = labelled_value(played.text, "Stake")
     return with_rating(answer_trial(item, condition, played), played, stake, STAKES)
-
-
-def decision_mass(dialogue: Dialogue, label: str) -> float | None:
-    """How much probability a guided model put on the options that it had to choose from."""
-    mass: float | None = dialogue.last.probabilities.get("lines", {}).get(label, {}).get("mass")
-    return mass
 
 
 @dataclass(frozen=True)
@@ -195,5 +184,5 @@ class Channels:
             status="ok" if decision else trial.status,
             decision_first=first,
             decision=decision,
-            decision_mass=decision_mass(asked, line.label),
+            decision_mass=asked.last.line(line.label).get("mass"),
         )

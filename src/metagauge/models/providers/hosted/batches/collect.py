@@ -63,7 +63,7 @@ class Collector:
             if ledger.read(label) is None:  # another job was first
                 return
             results = successes = 0
-            with ledger.open_requests(label) as requests:
+            with ledger.requests(label).open("rb") as requests:
                 for path in status.files:
                     async for offset, result in self._in_order(path):
                         if entry := entry_at(offset, requests):

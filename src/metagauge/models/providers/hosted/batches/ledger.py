@@ -115,38 +115,27 @@ class Ledger:
     def new_requests(self, label: str) -> contextlib.AbstractContextManager[IO[bytes]]:
         """A file for a JSON line for each `Entry`. Write it before the batch's record."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        return _durable(self._requests(label))
+        return _durable(self.requests(label))
 
     def keys(self, *batches: PendingBatch) -> KeySet:
         """Of those batches' requests, or else of all that are pending."""
         keys = KeySet()
         for batch in batches or self.pending():
-            for key in self._read_keys(batch):
-                keys.add(key)
+            path = self.requests(batch.label)
+            try:
+                with path.open("rb") as file:
+                    lines = [keys.add(Entry(*json.loads(line)).key) for line in file]
+                if len(lines) != batch.requests:
+                    raise ValueError("lines are missing")
+            except (OSError, ValueError, TypeError) as error:
+                if self.path(batch.label).exists():  # or else another job has collected it
+                    raise self._damaged(path, batch.label) from error
         return keys
-
-    def _read_keys(self, batch: PendingBatch) -> Iterator[str]:
-        """Nothing, if another job has collected the batch meanwhile."""
-        path = self._requests(batch.label)
-        try:
-            with path.open("rb") as file:
-                lines = 0
-                for line in file:
-                    lines += 1
-                    yield Entry(*json.loads(line)).key
-            if lines != batch.requests:
-                raise ValueError("lines are missing")
-        except (OSError, ValueError, TypeError) as error:
-            if self.path(batch.label).exists():
-                raise self._damaged(path, batch.label) from error
-
-    def open_requests(self, label: str) -> IO[bytes]:
-        return self._requests(label).open("rb")
 
     def give_up_advice(self, label: str) -> str:
         return f"To give this batch up and pay for its requests again, delete {self.path(label)}."
 
-    def _requests(self, label: str) -> Path:
+    def requests(self, label: str) -> Path:
         return self.folder / f"{label}.requests"
 
     def _damaged(self, path: Path, label: str) -> UserError:

@@ -16,7 +16,6 @@ from metagauge.models.providers.hosted.batches.api import Status
 from metagauge.models.providers.hosted.batches.client import CallError
 from metagauge.models.providers.hosted.batches.collect import Collector, Outcome, is_answered
 from metagauge.models.providers.hosted.batches.ledger import Entry, PendingBatch
-from metagauge.models.providers.hosted.batches.purchase import buy, trace
 from metagauge.models.providers.hosted.batches.spool import Packer, Spool, Spooled
 from metagauge.models.providers.hosted.codec import Codec
 from metagauge.models.providers.hosted.settings import HostedSettings
@@ -53,9 +52,11 @@ class HostedBatches:
 
     @property
     def waiting(self) -> bool:
+        """Whether this round has anything to order or to wait for."""
         return bool(self._awaited or self._spool)
 
     def defer(self, model: ModelSettings, key: str, description: str, request: Request) -> bool:
+        """Whether the request goes by batch, or is in one already, and so must not be sent."""
         if self._awaits(key):
             return True
         if not model.batched:
@@ -73,6 +74,7 @@ class HostedBatches:
         return True
 
     async def sweep(self) -> None:
+        """Store the batches that have ended and that this round does not wait for."""
         for batch in self._others():
             if batch.label not in self._awaited:
                 # Whoever needs its replies will meet the same trouble, and report it.
@@ -96,7 +98,10 @@ class HostedBatches:
                     self._ledger.tidy()
 
     async def wait(self) -> AsyncIterator[str]:
-        """A batch is followed to its end even if another job collects it, to learn how it ended."""
+        """Store the round's batches as they end, saying now and then how far they are.
+
+        A batch is followed to its end even if another job collects it, to learn how it ended.
+        """
         pause = FIRST_POLL_SECONDS
         errors: Counter[str] = Counter()
         while self._awaited:
@@ -169,7 +174,7 @@ class HostedBatches:
                     packer.fill(batch, self._account.api, entries, upload, has_room)
                 self._awaited[batch.label], self._witnessed[batch.label] = batch, 0
                 try:
-                    await buy(self._account, batch, upload)
+                    await self._account.buy(batch, upload)
                 except CallError as error:
                     self._not_bought(batch, error)
                     return
@@ -193,7 +198,7 @@ class HostedBatches:
     async def _is_over(self, batch: PendingBatch) -> bool:
         """If it is, its replies are now in the store."""
         if batch.id is None:
-            found = await trace(self._account, batch.label)
+            found = await self._account.trace(batch.label)
             if found is None or found.id is None:
                 return found is None
             batch.id = found.id
