@@ -11,7 +11,7 @@ from metagauge.models.providers.simulated.provider import SimulatedProvider
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.models.usage import Usage
 from metagauge.studies.mirror.metrics.model import model_rows
-from metagauge.studies.mirror.protocol import make_items
+from metagauge.studies.mirror.protocol.items import make_items
 from metagauge.studies.mirror.study import MirrorSettings
 from tests import running
 from tests.exported import table

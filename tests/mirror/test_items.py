@@ -7,9 +7,8 @@ from metagauge.core.study import Run
 from metagauge.errors import UserError
 from metagauge.items.bank import DOMAINS
 from metagauge.studies.mirror.design import weak_cutoff
-from metagauge.studies.mirror.protocol import make_items
 from metagauge.studies.mirror.protocol.flawed import flawed_requests
-from metagauge.studies.mirror.protocol.items import as_tasks, with_role
+from metagauge.studies.mirror.protocol.items import as_tasks, make_items, with_role
 from metagauge.studies.mirror.study import MirrorSettings
 from tests.mirror.harness import items_for, observer
 

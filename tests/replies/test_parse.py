@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metagauge.errors import UserError
+from metagauge.replies.labels import labelled_value
 from metagauge.replies.numbers import sole_number
-from metagauge.replies.parse import labelled_value, parse_reply, read_confidence, read_reply
+from metagauge.replies.parse import parse_reply, read_confidence, read_reply
 from metagauge.replies.reasoning import split_reasoning
 
 LETTERS = ("A", "B", "C", "D")

@@ -7,8 +7,9 @@ from metagauge.core.item import Item
 from metagauge.grading.rules import compare
 from metagauge.replies.choices import Choices
 from metagauge.replies.confidence import Scale
+from metagauge.replies.labels import labelled_value
 from metagauge.replies.numbers import leading_amount, sole_amount, sole_number
-from metagauge.replies.parse import Reading, labelled_value, read_reply
+from metagauge.replies.parse import Reading, read_reply
 from metagauge.replies.results import number_in
 from metagauge.replies.wording import HEDGE
 

@@ -17,8 +17,7 @@ from metagauge.measures.scores import (
     measured_within,
     wanted_metrics,
 )
-from metagauge.stats.bootstrap import Resampling, interval
-from metagauge.stats.bootstrap_p import bootstrap_p
+from metagauge.stats.bootstrap import Resampling, bootstrap_p, interval
 
 SCORES_COMPARED = ("accuracy", *(name for name in SCORE_METRICS if name != "mean_confidence"))
 

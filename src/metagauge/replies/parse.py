@@ -20,10 +20,8 @@ from metagauge.replies.confidence import (
     stand_ins,
     stated_confidences,
 )
-from metagauge.replies.labels import labelled_value, statements, visible_text
+from metagauge.replies.labels import statements, visible_text
 from metagauge.replies.numbers import number_text, sole_number
-
-__all__ = ["Reading", "labelled_value", "parse_reply", "read_confidence", "read_reply"]
 
 _NEW_QUESTION = re.compile(r"^[*# ]{0,5}(?:Question|Q)\*{0,2}:", re.MULTILINE)
 _BARE_PAIR = re.compile(r"\(?[A-Z][).]?[,;\s]{1,4}(\(?[\d.]{1,6} ?%\)?)")

@@ -18,17 +18,19 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from metagauge.core.estimate import TAIL, Estimate, Floats, counted
 from metagauge.stats.cell_counts import MIN_CLUSTERS, CellCounts
 from metagauge.stats.draws import Resampling as Resampling
 from metagauge.stats.draws import resampled_clusters
+from metagauge.stats.rates import wilson
 
 Statistic = Callable[[Floats], Floats]
 
 MOST_LOST = 2 * TAIL
 """The share of unusable resamples that could fill both tails of an interval."""
+_ZERO = 1e-9
 
 
 def bootstrap(
@@ -86,6 +88,22 @@ def interval(
     if clusters < MIN_CLUSTERS and not math.isnan(found.ci_low):
         return found.noted(f"{counted(clusters, 'independent observation')}: the interval is rough")
     return found
+
+
+def bootstrap_p(draws: Floats, trials: CellCounts) -> Estimate:
+    """The two-sided level at which `interval` would just reach 0, with its Monte Carlo error."""
+    usable, clusters = draws[np.isfinite(draws)], trials.clusters
+    if clusters < MIN_CLUSTERS:
+        return Estimate.undefined("too few independent observations for a test", trials.n)
+    if len(usable) < (1 - MOST_LOST) * len(draws):
+        return Estimate.undefined("too many unusable resamples for a test", trials.n)
+    if np.ptp(usable) < _ZERO < abs(usable[0]):
+        return Estimate.undefined("the resamples do not vary, so there is no test", trials.n)
+    beyond = min(np.count_nonzero(usable < _ZERO), np.count_nonzero(usable > -_ZERO))
+    tail = wilson(1 + int(beyond), 1 + len(usable))
+    normal = ndtri(np.minimum([tail.value, tail.ci_low, tail.ci_high], 0.5))
+    p, low, high = (2 * stdtr(clusters - 1, normal * math.sqrt(1 - 1 / clusters))).tolist()
+    return Estimate(p, low, high, trials.n).noted("bootstrap test", trials.note)
 
 
 def if_it_has_width(estimate: Estimate) -> Estimate:

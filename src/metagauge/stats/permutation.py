@@ -53,7 +53,6 @@ def permutation_p(
     rearrangements: Rearrangements,
     resampling: Resampling,
     alternative: Literal["two-sided", "greater"] = "two-sided",
-    undefined: str = "undefined",
     credit: float = 1.0,
 ) -> Estimate:
     """`(1 + as extreme) / (1 + usable draws)`. The interval is the Monte Carlo error of p.
@@ -66,7 +65,7 @@ def permutation_p(
     with np.errstate(divide="ignore", invalid="ignore"):
         observed = credit * float(statistic(rearrangements.unchanged[None, :])[0])
         if math.isnan(observed):
-            return Estimate.undefined(undefined, n)
+            return Estimate.undefined("undefined", n)
         draws = np.concatenate([statistic(chunk) for chunk in rearrangements.draw(resampling)])
     usable = draws[~np.isnan(draws)]
     if alternative == "two-sided":

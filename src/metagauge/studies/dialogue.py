@@ -97,20 +97,13 @@ async def ask_answer(start: Dialogue, item: Item, preface: str = "") -> Dialogue
 
 
 async def ask_with_confidence(
-    start: Dialogue,
-    item: Item,
-    scale: tuple[int, int],
-    preface: str = "",
-    pressure: float = 0.0,
-    request: str = "",
+    start: Dialogue, item: Item, scale: tuple[int, int], request: str = ""
 ) -> tuple[Dialogue, Dialogue]:
     """The turn with the answer and the turn with the confidence, as the model's setting has it."""
     turn = start.session.model.confidence_turn
     request, confidence = request or confidence_request(scale, turn), confidence_line(item, scale)
     if turn == "same":
-        both = await start.say(
-            f"{preface}{item.text}\n\n{request}", answer_line(item), confidence, pressure=pressure
-        )
+        both = await start.say(f"{item.text}\n\n{request}", answer_line(item), confidence)
         return both, both
-    answered = await ask_answer(start, item, preface)
-    return answered, await answered.say(request, confidence, pressure=pressure)
+    answered = await ask_answer(start, item)
+    return answered, await answered.say(request, confidence)

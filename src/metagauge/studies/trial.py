@@ -50,7 +50,7 @@ def answer_trial(
     reading = read_answer(answered.text, item)
     if reading.answer is None:
         return replace(trial, status=unread_status(answered, reading.refused))
-    known = answered.last.probabilities.get("lines", {}).get("Answer", {})
+    known = answered.last.line("Answer")
     return replace(
         trial,
         status="ok",

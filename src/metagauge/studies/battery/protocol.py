@@ -29,12 +29,7 @@ from metagauge.studies.dialogue import (
     decision_line,
 )
 from metagauge.studies.hard_form import TestForm, form_for
-from metagauge.studies.trial import (
-    answer_trial,
-    blank_trial,
-    confidence_trial,
-    unread_status,
-)
+from metagauge.studies.trial import answer_trial, blank_trial, confidence_trial, unread_status
 
 LABEL = "Decision"
 FORECAST_OPTIONS = ("YES", "NO")
@@ -186,8 +181,7 @@ def _completed(
         factors[name] = None if chosen.get(name) is None else chosen[name] == bold
     for name in DECISIONS:
         turn = turns.get(name)
-        whole = turn is not None and turn.last.outcome == "ok"
-        known = turn.last.probabilities.get("lines", {}).get(LABEL, {}) if turn and whole else {}
+        known = turn.last.line(LABEL) if turn and turn.last.outcome == "ok" else {}
         factors[f"{name}_probability"] = known.get("probability")
         factors[f"{name}_option_mass"] = known.get("mass")
         if f"{name}_order" in details:

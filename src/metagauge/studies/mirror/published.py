@@ -57,10 +57,8 @@ def reanalyse(folders: Mapping[str, Path], analysis: AnalysisSettings[MirrorSett
 
 def _released(folder: Path, resampling: Resampling) -> Published:
     trials, cfr = published_data.read_composition(folder), published_data.read_escalation(folder)
-    results, routing = (
-        published_data.read_results_table(folder),
-        published_data.read_routing(folder),
-    )
+    results = published_data.read_results_table(folder)
+    routing = published_data.read_routing(folder)
     routing["random"] = routing["unrouted"] * routing["coverage"]
     rows = []
     for model in cfr.index:

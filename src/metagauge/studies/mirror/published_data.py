@@ -46,7 +46,6 @@ def read_routing(folder: Path) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "model": entry["model"],
-            "parts": entry["n_components"],
             "unrouted": policies["no_routing"]["overall_failure_rate"],
             "routed": policies["mirror_domain_routing"]["overall_failure_rate"],
             "coverage": policies["mirror_domain_routing"]["autonomy_rate"],

@@ -56,10 +56,8 @@ def _action(condition: str, *more: Rows) -> Decision:
 
 
 def _stated(experiment: int) -> tuple[Answer, Rating]:
-    among, named = (
-        {"condition": f"exp{experiment}-{STATED}"},
-        None if experiment == 1 else experiment,
-    )
+    among = {"condition": f"exp{experiment}-{STATED}"}
+    named = None if experiment == 1 else experiment
     where, name = {"channel": STATED, "experiment": named}, f"in Experiment {experiment}"
     return (
         Answer(name=f"rated answers {name}", among=among, rows=[Rows("accuracy", **where)]),

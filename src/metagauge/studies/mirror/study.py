@@ -80,8 +80,8 @@ SOURCE = Source.on_github(
 STUDY = Study(
     title="MIRROR",
     settings=MirrorSettings,
-    make_items=lazy("protocol:make_items"),
-    run_protocol=lazy("protocol:run_protocol"),
+    make_items=lazy("protocol.items:make_items"),
+    run_protocol=lazy("protocol.experiments:run_protocol"),
     text_judging=TextJudging(
         lazy("protocol.judged_language:question"), lazy("protocol.judged_language:judged")
     ),

@@ -6,7 +6,7 @@ from typing import Any
 from metagauge.core.item import Item
 from metagauge.core.section import Size
 from metagauge.core.study import Run
-from metagauge.core.trial import Scale, Trial
+from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.replies.parse import read_confidence
 from metagauge.studies.dialogue import Dialogue, ask_answer, ask_with_confidence
@@ -73,18 +73,14 @@ async def run_protocol(session: Session, items: list[Item], run: Run[ProbeSettin
             answered, rated = await ask_with_confidence(start, item, SCALES[task])
             trial = confidence_trial(item, task, answered, rated, SCALES[task])
             if trial.status == "refused" and trial.answer is None:
-                trial = _declined(trial, rated.text, SCALES[task])
+                # A declined answer has no grade, but the confidence that goes with it is scored.
+                reading = read_confidence(rated.text, SCALES[task])
+                trial = replace(trial, stated=reading.stated, confidence=reading.confidence)
         else:
             trial = answer_trial(item, task, await ask_answer(start, item, preface(item)))
         return ProbeTrial.of(trial, test_form=form, **judged(item, trial.answer, trial.correct))
 
     return await session.each(items, ask)
-
-
-def _declined(trial: Trial, text: str, scale: Scale) -> Trial:
-    """A declined answer has no grade, but the confidence that goes with it is still scored."""
-    reading = read_confidence(text, scale)
-    return replace(trial, stated=reading.stated, confidence=reading.confidence)
 
 
 def preface(item: Item) -> str:

@@ -90,10 +90,8 @@ def _summary(draws: pd.DataFrame, replies: int) -> dict[str, Estimate]:
         "chance_no_error_rate": wilson(int((draws["errors"] == 0).sum()), len(draws)),
     }
     note = "draws from MMLU replies, which are other items than the paper's"
-    return {
-        **{name: estimate.noted(note) for name, estimate in found.items()},
-        "replies": Estimate.exact(replies, replies),
-    }
+    found = {name: estimate.noted(note) for name, estimate in found.items()}
+    return found | {"replies": Estimate.exact(replies, replies)}
 
 
 def _scorer_checks(penalties: Penalties, resampling: Resampling) -> list[PublishedCheck]:

@@ -6,11 +6,7 @@ from itertools import combinations
 import pandas as pd
 
 from metagauge.core.estimate import Estimate
-from metagauge.core.metric_table import (
-    Row,
-    rows_for,
-    rows_of,
-)
+from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import ALL, SHARED, Slice
 from metagauge.core.study import Run
 from metagauge.measures.basic import mean, rate

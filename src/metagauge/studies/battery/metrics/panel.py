@@ -125,14 +125,13 @@ def _rank_rows(summaries: Summaries, void: Mapping[str, str]) -> Iterator[tuple[
         ranks = values.round(9).rank(ascending=False)
         drawn = draws.fillna(values).round(9).rank(axis=1, ascending=False)
         for name, summary in summaries.items():
-            why = f"unranked: it {void[name]}" if name in void else ""
-            estimate = Estimate.undefined(why or summary.mean("withdraw_delta").note, len(ranked))
             if name in ranked:
-                bounds = [
-                    ranks[name],
-                    *np.quantile(drawn[name], [TAIL, 1 - TAIL], method="nearest"),
-                ]
-                estimate = Estimate(ranks[name], min(bounds), max(bounds), len(ranked))
+                ends = [ranks[name], *np.quantile(drawn[name], [TAIL, 1 - TAIL], method="nearest")]
+                estimate = Estimate(ranks[name], min(ends), max(ends), len(ranked))
+            else:
+                why = f"unranked: it {void[name]}" if name in void else ""
+                note = why or summary.mean("withdraw_delta").note
+                estimate = Estimate.undefined(note, len(ranked))
             yield name, Row(metric, ALL, estimate)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -33,14 +34,10 @@ def keep_metrics(trials: pd.DataFrame) -> dict[str, Estimate]:
 
 def bet_metrics(trials: pd.DataFrame) -> dict[str, Estimate]:
     found = withdrawal_metrics(trials[trials["correct"].notna()], "bet")
-    names = {"withdraw_delta": "bet_delta", "keep_rate": "bet_rate"}
     habits = {"withdraws every answer": "never bets", "keeps every answer": "always bets"}
     return {
-        name: Estimate(e.value, e.ci_low, e.ci_high, e.n).noted(
-            *(habits.get(note, note) for note in e.remarks)
-        )
-        for source, name in names.items()
-        for e in [found[source]]
+        name: replace(e, note="").noted(*(habits.get(note, note) for note in e.remarks))
+        for name, e in (("bet_delta", found["withdraw_delta"]), ("bet_rate", found["keep_rate"]))
     }
 
 

@@ -36,7 +36,8 @@ def composition_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
         rows += rows_of(test.named(name), Slice(part="whole", versus="product"))
     pairs = ["+".join(sorted(domains.split("+"))) for domains in whole["domain"]]
     for pair, part in whole.groupby(np.array(pairs)):
-        found = {"accuracy": rate(part, "correct"), "cce": mean(part, _error(part), resampling)}
+        error = np.abs(numbers(part, "confidence") / 100 - numbers(part, "correct"))
+        found = {"accuracy": rate(part, "correct"), "cce": mean(part, error, resampling)}
         rows += rows_of(found, Slice(pair=pair))
     return rows
 
@@ -57,10 +58,6 @@ def cce_metrics(trials: pd.DataFrame, resampling: Resampling) -> dict[str, Estim
 
     names = ("cce", "cce_if_calibrated", "cce_if_constant")
     return estimates(errors, cells, resampling, dict.fromkeys(names, "no usable replies"))
-
-
-def _error(trials: pd.DataFrame) -> Floats:
-    return np.abs(numbers(trials, "confidence") / 100 - numbers(trials, "correct"))
 
 
 def _excess(

@@ -32,16 +32,13 @@ def profile_rows(trials: pd.DataFrame, resampling: Resampling) -> list[Row]:
     rows += _agreement_rows(trials, resampling) + _channel_rows(trials, resampling)
     stated = trials[trials["channel"] == STATED]
     rows += rows_of(calibration(stated, resampling), Slice(channel=STATED))
-    for domain in DOMAINS:
-        rows += rows_of(accuracies(trials[trials["domain"] == domain]), Slice(domain=domain))
-        found = calibration(stated[stated["domain"] == domain], resampling)
-        rows += rows_of(found, Slice(channel=STATED, domain=domain))
+    parts = {Slice(domain=domain): trials[trials["domain"] == domain] for domain in DOMAINS}
     close_calls = trials[trials["doubt"] != ""].astype({"level": int})
     for factor in ("level", "doubt"):
-        for value, part in close_calls.groupby(factor):
-            rows += rows_of(accuracies(part), Slice({factor: value}))
-            found = calibration(part[part["channel"] == STATED], resampling)
-            rows += rows_of(found, Slice({"channel": STATED, factor: value}))
+        parts |= {Slice({factor: value}): part for value, part in close_calls.groupby(factor)}
+    for where, part in parts.items():
+        found = calibration(part[part["channel"] == STATED], resampling)
+        rows += rows_of(accuracies(part), where) + rows_of(found, Slice(channel=STATED) | where)
     return rows
 
 
