@@ -46,6 +46,18 @@ def test_groups_that_share_items_are_compared_as_models_are(run, trials):
     assert "Groups of prompt are compared" in notes
 
 
+def test_an_item_in_several_groups_can_be_resampled_as_one(run, sharp):
+    once = sharp.assign(keep=sharp["confidence"] > 60).drop(columns="confidence")
+    twice = pd.concat(once.assign(prompt=prompt) for prompt in "ab")
+    apart, notes = run(twice, "--by", "prompt")
+    assert "may be too narrow. To allow" in notes
+    together, notes = run(twice, "--by", "prompt", "--cluster", "item")
+    assert "may be too narrow. To allow" not in notes
+    assert "are compared" in notes
+    lows = [table["ci_low"]["sharp", "all", "accuracy"] for table in (together, apart)]
+    assert lows[0] < lows[1] - 0.02
+
+
 def test_crossed_groups_are_compared_along_one_column(run, trials, monkeypatch):
     prompts = trials.rename(columns={"model": "prompt"}).assign(keep=trials["confidence"] > 60)
     prompts, by = prompts.drop(columns="confidence"), ("--by", "prompt", "--by", "topic")
@@ -61,6 +73,7 @@ def test_crossed_groups_are_compared_along_one_column(run, trials, monkeypatch):
 
 
 def test_a_score_that_is_no_probability(run, trials):
+    trials = trials[trials["item"] < 40]
     stated = run(trials)[0]
     doubts = trials.assign(entropy=3 - trials["confidence"] / 40).drop(columns="confidence")
     with pytest.raises(UserError, match="--surer lower"):

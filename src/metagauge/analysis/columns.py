@@ -46,7 +46,8 @@ def roles_in(table: UserTable, options: Options) -> dict[str, str]:
     for role, names in ROLES.items():
         for name in () if role in roles else names.split():
             column = table.find(name)
-            if column and column not in roles.values() and _suits(table, role, column):
+            taken = [roles[other] for other in roles if (role, other) != ("item", "cluster")]
+            if column and column not in taken and _suits(table, role, column):
                 roles[role] = column
                 break
     if "decision" not in roles and "confidence" in roles and _keeps(table, roles["confidence"]):

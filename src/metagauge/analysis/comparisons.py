@@ -12,10 +12,10 @@ from metagauge.analysis.pooling import Pool
 from metagauge.analysis.scores import FURTHER_METRICS, is_grouped, score_of
 from metagauge.core.estimate import Estimate, Floats
 from metagauge.core.metric_table import Row
-from metagauge.core.slice import Slice
+from metagauge.core.slice import ALL, Slice
 from metagauge.errors import UserError
 from metagauge.files.table import listed
-from metagauge.measures.basic import PairedTest, numbers, shared_trials, tally_trials
+from metagauge.measures.basic import PairedTest, clusters, numbers, shared_trials, tally_trials
 from metagauge.measures.comparison import compare, comparison_rows
 from metagauge.measures.score_comparison import compare_scores
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
@@ -75,6 +75,7 @@ def group_pairs(
             if "pair_across" in models[model]:
                 alike.setdefault((model, column, where | {column: ""}), []).append(where)
     found: dict[str, list[tuple[Slice, Slice]]] = {}
+    said = []
     for (model, column, _), slices in alike.items():
         items = {where: groups[where][model]["pair_across"].dropna() for where in slices}
         for pair in _pairs(slices):
@@ -85,12 +86,23 @@ def group_pairs(
                 continue
             found.setdefault(model, []).append(pair)
             first = ", each with the first by name" if len(slices) > MOST_FOR_ALL_PAIRS else ""
-            notes.append(f"Groups of {column} are compared on the items that they share{first}.")
-    if sum(map(len, found.values())) <= MOST_SLICED_COMPARISONS:
-        return found
-    notes[:] = [note for note in notes if "are compared on the items" not in note]
-    notes.append(f"Groups of {listed(options.by)} are not compared: the pairs are too many.")
-    return {}
+            said.append(f"Groups of {column} are compared on the items that they share{first}.")
+    if any(_splits_items(groups[ALL][model]) for model in found):
+        notes.append(
+            "Over all trials, an item counts anew in each group, so those intervals may be too "
+            f"narrow. To allow for it, name the items with {options.flag('cluster', 'COLUMN')}."
+        )
+    if sum(map(len, found.values())) > MOST_SLICED_COMPARISONS:
+        notes.append(f"Groups of {listed(options.by)} are not compared: the pairs are too many.")
+        return {}
+    notes += said
+    return found
+
+
+def _splits_items(trials: pd.DataFrame) -> bool:
+    return bool(
+        pd.Series(clusters(trials), trials.index).groupby(trials["pair_across"]).nunique().max() > 1
+    )
 
 
 def _pairs(things: Sequence[T]) -> list[tuple[T, T]]:
