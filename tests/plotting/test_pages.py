@@ -10,6 +10,7 @@ import pytest
 import metagauge
 from metagauge.config.load import parse_config
 from metagauge.core import figure_files
+from metagauge.core.caveat import Caveat, Fault
 from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import ALL, Slice
@@ -74,6 +75,22 @@ def test_an_undefined_value_is_a_word_and_only_other_origins_are_marked():
         drawn = drawn_in_style(partial(listing, estimates, Style(), origin), Style())
         assert texts_of(drawn) == ["n/a"]
         assert drawn.caption.startswith(f"{title}. Made up. n/a marks")
+        assert "A pale point" in drawn.caption
+
+
+@pytest.mark.parametrize(("models", "footnote"), [(1, Fault.ORDER), (30, "the caption gives")])
+def test_a_warning_is_brief_in_print_and_whole_in_the_data(models, footnote):
+    warned = Estimate(1, 0.5, 1.5, 9, Caveat(Fault.ORDER, "12 of 12").remark)
+
+    def draw():
+        rows = MetricTable(Row("x", ALL, warned, "queried", f"model {n}") for n in range(models))
+        return listing([row.estimate for row in rows.select("x")], Style(3.3))
+
+    drawn = drawn_in_style(draw, Style(3.3))
+    assert footnote in drawn.footnote
+    assert drawn.caption.count(Fault.ORDER) == 1
+    assert "12 of 12" not in drawn.caption and "pale" not in drawn.caption
+    assert drawn.data["warning"].str.contains("12 of 12").all()
 
 
 def test_histograms_label_their_peaks_and_split_right_from_wrong():

@@ -14,7 +14,7 @@ from metagauge.core.wording import listed
 from metagauge.plotting.fonts import SMALL, line_count, wrapped
 from metagauge.plotting.style import FigureResult, Style
 
-_MOST_LINES = 4
+_MOST_LINES = 2
 
 
 def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> FigureResult:
@@ -37,14 +37,17 @@ def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> Figu
     sentences = [f"{style.label(model)} {listed(own.values())}." for model, own in found.items()]
     in_full = {model: listed(map(str, own.values())) for model, own in by_row.items()}
     warning = " ".join(sentences) if shown is None else data["model"].map(in_full).fillna("")
-    caption = " ".join([drawn.caption, f"{MARK} Warning:", *sentences])
+    brief = _in_brief(found, style)
+    footnote = f"{MARK} {brief}"
+    if line_count(wrapped(footnote, style.room - 0.1, SMALL)) > _MOST_LINES:
+        footnote = f"{MARK} Has a warning, which the caption gives."
     return replace(
         drawn,
         data=data.assign(warning=warning),
-        caption=caption,
+        caption=f"{drawn.caption} {MARK} Warnings, with evidence in the data file: {brief}",
         title=marked(drawn.title),
         key={marked(label): look for label, look in drawn.key.items()},
-        footnote=f"{drawn.footnote} {_footnote(found, style)}".lstrip(),
+        footnote=f"{drawn.footnote} {footnote}".lstrip(),
     )
 
 
@@ -61,18 +64,17 @@ def _by_culprit(by_row: dict[str, dict[Fault, Caveat]]) -> dict[str, dict[Fault,
     return found
 
 
-def _footnote(found: dict[str, dict[Fault, str]], style: Style) -> str:
-    """Each model once with its faults or, where that would crowd the figure, the faults alone."""
+def _in_brief(found: dict[str, dict[Fault, str]], style: Style) -> str:
+    """Each model once, with its faults but not their evidence."""
     place = {model: number for number, model in enumerate(style.models)}
     alike: dict[str, list[str]] = {}
     for model in sorted(found, key=lambda model: place.get(model, len(place))):
-        faults = "; ".join(fault for fault in Fault if fault in found[model])
+        own = found[model].keys() - (
+            {Fault.SCALE_TOP} if Fault.SCALE_END in found[model] else set()
+        )
+        faults = "; ".join(fault for fault in Fault if fault in own)
         alike.setdefault(faults, []).append(style.label(model))
-    text = " ".join([MARK, *(f"{listed(names)}: {faults}." for faults, names in alike.items())])
-    if line_count(wrapped(text, style.room, SMALL)) <= _MOST_LINES:
-        return text
-    seen = (fault for fault in Fault if any(fault in own for own in found.values()))
-    return f"{MARK} Warnings, given by model in the caption: {'; '.join(seen)}."
+    return " ".join(f"{listed(names)}: {faults}." for faults, names in alike.items())
 
 
 def _marker(names: list[str]) -> Callable[[str], str]:

@@ -94,7 +94,8 @@ def _titles(question: str, groups: Sequence[TrialGroup], style: Style) -> tuple[
     """The figure's and the panels'. A model that is alone is named once."""
     if len({group.model for group in groups}) == 1 and len(groups) > 1:
         return f"{style.label(groups[0].model)}: {question}", [g.detail or "all" for g in groups]
-    titles = [", ".join(filter(None, (style.label(g.model), g.detail))) for g in groups]
+    between = ", " if style.wide else "\n"
+    titles = [between.join(filter(None, (style.label(g.model), g.detail))) for g in groups]
     return question.capitalize(), titles
 
 

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
 from metagauge.plotting.fonts import LINE, SMALL, line_count, text_inches, wrapped
-from metagauge.plotting.marks import CUT, UNDEFINED
+from metagauge.plotting.marks import CUT, NO_INTERVAL, UNDEFINED, dot
 from metagauge.plotting.style import TICK_SIZE, FigureResult, Look, Style
 
 _TITLE_SIZE = 1.15
@@ -19,16 +19,18 @@ _ORIGINS = {"published": "published data", "imported": "imported data"}
 _EXPLAINED = {
     UNDEFINED: f"{UNDEFINED} marks an undefined value, and the data file gives the reason.",
     CUT: "An arrowhead marks an interval that runs past the axis.",
+    NO_INTERVAL: "A pale point has no interval, and may be far from exact.",
 }
 
 
 def framed(drawn: FigureResult, style: Style) -> FigureResult:
     """The finished figure, whose caption opens with its title and explains its marks."""
     title = _with_origin(drawn)
+    used = {a.get_gid() for page in drawn.pages for axes in page.axes for a in axes.get_children()}
+    pale = {f"pale: {NO_INTERVAL}": dot("o", "0.8")} if NO_INTERVAL in used else {}
     for number, page in enumerate(drawn.pages):
         heading = f"{title} (continued)".strip() if number else title
-        _frame(page, heading, drawn.key, drawn.footnote, style)
-    used = {a.get_gid() for page in drawn.pages for axes in page.axes for a in axes.get_children()}
+        _frame(page, heading, {**drawn.key, **pale}, drawn.footnote, style)
     opening = title if title.endswith("?") or not title else f"{title}."
     closing = (sentence for mark, sentence in _EXPLAINED.items() if mark in used)
     return replace(drawn, caption=" ".join(filter(None, (opening, drawn.caption, *closing))))

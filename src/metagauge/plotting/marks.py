@@ -20,7 +20,7 @@ Along = Literal["x", "y"]
 CHANCE: Look = {"color": GREY, "linestyle": ":", "linewidth": 0.9, "zorder": 1}
 IDEAL: Look = {"color": GREY, "linestyle": "--", "linewidth": 0.7, "zorder": 1}
 THRESHOLD: Look = {"color": GREY, "linestyle": "-.", "linewidth": 0.7, "zorder": 1}
-UNDEFINED, CUT = "n/a", "cut"
+UNDEFINED, CUT, NO_INTERVAL = "n/a", "cut", "no interval"
 """The ids of the marks that a caption has to explain."""
 _WILD = 3
 """An interval so many times as wide as the usual one may be left to run past the axis."""
@@ -63,6 +63,7 @@ def points(axes: Axes, places: ArrayLike, rows: pd.DataFrame, **look: Any) -> No
     """Each value above its place, with its interval. Set the axis first."""
     axes.vlines(places, *_within(axes, "y", places, rows, look), color=look["color"], lw=0.7)
     axes.plot(places, rows["value"], **look)
+    _fade(axes, places, rows["value"], rows, look)
     foot: Look = {"transform": axes.get_xaxis_transform(), "rotation": 90, "va": "bottom"}
     for place in np.asarray(places)[_undefined(rows)]:
         say_undefined(axes, place, 0.02, color=look["color"], **foot)
@@ -83,6 +84,7 @@ def forest(
     places = np.arange(len(rows)) + shift
     axes.hlines(places, *_within(axes, "x", places, rows, look), color=look["color"], lw=0.7)
     axes.plot(rows["value"], places, **look)
+    _fade(axes, rows["value"], places, rows, look)
     inches = 0.03 + 0.17 * indent
     edge = axes.get_yaxis_transform() + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans)
     side: Look = {"transform": edge, "ha": "left", "color": look["color"]}
@@ -97,6 +99,14 @@ def cross(axes: Axes, x: pd.DataFrame, y: pd.DataFrame, **look: Any) -> None:
     x, y = x[both], y[both]
     axes.hlines(y["value"], x["ci_low"], x["ci_high"], color=look["color"], linewidth=0.7)
     points(axes, x["value"], y, **look)
+
+
+def _fade(axes: Axes, x: ArrayLike, y: ArrayLike, rows: pd.DataFrame, look: Look) -> None:
+    """A point of ours without an interval would pass for an exact one. Papers often give none."""
+    bare = rows["value"].notna() & rows["ci_low"].isna() & rows["ci_high"].isna()
+    if (bare := bare & (rows.get("origin", "") != "published")).any():
+        veil = look | {"color": "white", "alpha": 0.68, "gid": NO_INTERVAL}
+        axes.plot(np.asarray(x)[bare], np.asarray(y)[bare], **veil)[0].set_linestyle("")
 
 
 def _undefined(rows: pd.DataFrame) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Metrics against model size, by family: the headline figure, and one for each study."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -120,9 +121,9 @@ def scaling_curves(
         raise NothingToDrawError("the models of known size have no results that belong here.")
     shown = [_rows(metrics, panel, sizes) for panel in panels]
     data = pd.concat(shown, ignore_index=True)
-    families = dict.fromkeys((origin, family) for (origin, _), (family, _) in sizes.items())
-    # Ours in the config's order, so that a family keeps its colour when another is added.
-    series = sorted(families, key=lambda pair: pair if pair[0] == "published" else ())
+    families = Counter((origin, family) for (origin, _), (family, _) in sizes.items())
+    # Ours in the config's order and lone models last, so that adding one recolours no curve.
+    series = sorted(families, key=lambda s: (families[s] == 1, s if s[0] == "published" else ()))
     looks = {pair: _look(pair[0], place) for place, pair in enumerate(series)}
     drawn = set(zip(data["origin"], data["family"], strict=True))
     mixed = len(set(data["origin"])) > 1

@@ -18,7 +18,7 @@ from metagauge.studies.rescaling.published import SCREENED, WHOLE
 _ROW_INCHES = 0.125
 _MMLU = "The questions are from MMLU, a benchmark of four-option exam questions."
 _STAR = "A star marks a model with a pile of one confidence that the data checks flag."
-_TITLES = {"accuracy": "Accuracy", "auroc2": "AUROC2", "meta_i": "Meta-I (bits)"}
+_TITLES = {"accuracy": "Accuracy", "auroc2": GENERAL["auroc2"].name, "meta_i": "Meta-I (bits)"}
 
 
 def atlas_histograms(inputs: FigureInputs, style: Style) -> FigureResult:
@@ -83,8 +83,8 @@ def atlas_by_domain(inputs: FigureInputs, style: Style) -> FigureResult:
                     .reindex(index=models, columns=list(DOMAINS))
                     for part in ("value", "ci_low")
                 )
-                named = values.rename(index=labels, columns=DOMAINS)
-                heat_map(axes, named, "Blues", (chance, top), slant=not style.wide)
+                named = values.rename(index=labels, columns=DOMAINS | {"humanities": "Humanities"})
+                heat_map(axes, named, "Blues", (chance, top), slant=True)
                 row, column = np.nonzero(lows.le(chance).to_numpy())
                 axes.plot(column + 0.38, row, "o", color="black", mfc="white", ms=2, mew=0.4)
                 axes.set_title(_TITLES[metric])

@@ -40,6 +40,7 @@ def token_probability(inputs: FigureInputs, style: Style) -> FigureResult:
     pages = line_pages(style, {"": models}, [""], line=0.36)
     for (axes,), keys in pages:
         fit(axes, "x", scores, 0.45, 0.7)
+        axes.locator_params(axis="x", nbins=9 if style.wide else 5)
         low, high = axes.get_xlim()
         axes.set_xlim(low, high + (high - low) * (0.12 if style.wide else 0.45))
         axes.axvline(0.5, **CHANCE)

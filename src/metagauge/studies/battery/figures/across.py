@@ -17,10 +17,10 @@ from metagauge.studies.battery.figures.view import (
     DELTA_KEY,
     DELTA_LABEL,
     FIVE_TRACKS,
-    PROFILE_KEY,
     PROFILE_LOOKS,
     PROFILES_EXPLAINED,
     View,
+    profile_key,
     stated,
 )
 from metagauge.studies.battery.metrics.panel import WITHOUT_B
@@ -30,6 +30,8 @@ LARGE_MOVE = 3
 MARKED_FAMILY = "GPT-5.4"
 """The paper singles it out."""
 _LINE_INCHES, _AROUND = 0.14, 0.6
+_ALIGNED = {1: "left", -1: "right", 0: "center"}
+"""For a name to the right of its point, to its left, and over it."""
 _MOVES: dict[str, Look] = {
     f"up {LARGE_MOVE} places or more": {"color": BLUE},
     f"down {LARGE_MOVE} or more": {"color": RED},
@@ -77,7 +79,7 @@ def slope_chart(view: View) -> FigureResult:
         caption += f" Left out, as in the paper: {', '.join(left_out)}."
     title = "Are the most accurate models the best at withdrawing errors?"
     data = [before, accuracy.drop(before.index), delta, rho.frame()]
-    used = {label: look for label, look in _MOVES.items() if label in key}
+    used = {label: look for label, look in _MOVES.items() if label in key and len(before) > 1}
     return view.drawn((p[0] for p in parts), title, data, caption, used)
 
 
@@ -125,7 +127,8 @@ def dissociation(view: View) -> FigureResult:
     if left_out:
         caption += f" Left out, with one of the two undefined: {', '.join(left_out)}."
     title = "Do models that withdraw errors also seek help beforehand?"
-    return view.drawn((p[0] for p in parts), title, data, caption, PROFILE_KEY | DELTA_KEY)
+    key = profile_key(view.profiles(view.models(), SHARED)) | DELTA_KEY
+    return view.drawn((p[0] for p in parts), title, data, caption, key)
 
 
 def scatter_by_profile(
@@ -164,12 +167,20 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
         name, place = view.name(model), (across[model], up[model])
         length = (text_inches(name, SMALL) + 0.1) / max(0.8, view.style.room - 2)
         others = [box for owner, box in taken.items() if owner != model]
-        for right, above in product((1, -1), repeat=2):
-            box = Bbox.from_bounds(*place, right * length, above * tall)
+        for right, above in (*product((1, -1), repeat=2), (0, 1)):
+            box = Bbox.from_bounds(*place, length, above * tall).translated(
+                (right - 1) * length / 2, 0
+            )
             if box.xmin >= 0 and box.xmax <= 0.9 and not box.count_overlaps(others):
-                side: Look = {"ha": "left" if right > 0 else "right", "size": "small"}
+                side: Look = {"ha": _ALIGNED[right], "size": "small"}
                 side["va"] = "bottom" if above > 0 else "top"
-                axes.annotate(name, place, (2 * right, above), textcoords="offset points", **side)
+                axes.annotate(
+                    name,
+                    place,
+                    (2 * right, above if right else 3),
+                    textcoords="offset points",
+                    **side,
+                )
                 taken[f"name of {model}"] = box
                 break
         else:

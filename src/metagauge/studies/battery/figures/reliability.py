@@ -7,20 +7,23 @@ from matplotlib.ticker import MaxNLocator
 
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.slice import SHARED
+from metagauge.plotting.fonts import wrapped
 from metagauge.plotting.marks import heat_map
 from metagauge.plotting.pages import panel_pages
 from metagauge.plotting.style import FigureResult, say_in_panel
 from metagauge.studies.battery.figures.across import scatter_by_profile
 from metagauge.studies.battery.figures.view import (
     DELTA_KEY,
-    PROFILE_KEY,
     PROFILE_LOOKS,
     PROFILES_EXPLAINED,
     View,
+    profile_key,
     stated,
 )
 from metagauge.studies.battery.metrics.panel import FEW_MODELS, SIX_TRACKS, THRESHOLDS
 from metagauge.studies.battery.study import TRACK_TITLES
+
+_ALPHA = "Cronbach's alpha"
 
 
 def reliability(view: View) -> FigureResult:
@@ -31,11 +34,12 @@ def reliability(view: View) -> FigureResult:
         r = across.select("accuracy_delta_r", SIX_TRACKS)
         data += [alpha.frame(), halves.frame(), r.frame()]
         own = (
-            f"Across tracks\n{stated('Alpha', alpha.estimate)}",
+            f"Across tracks\n{stated(_ALPHA, alpha.estimate)}",
             f"Against accuracy\n{stated('Correlation', r.estimate)}",
             "Profiles, as the threshold moves",
         )
-        titles += [view.heading(origin, title) for title in own]
+        room = max(2.0, view.style.room - 1.0)  # the tracks' names take the rest
+        titles += [wrapped(view.heading(origin, title), room) for title in own]
         remarks += f" {view.heading(origin, stated('Split-half reliability', halves.estimate))}."
         if len(view.models(origin)) < FEW_MODELS:
             remarks += " There are too few models to conclude anything from these correlations."
@@ -55,7 +59,10 @@ def reliability(view: View) -> FigureResult:
         f" profiles under other thresholds. {PROFILES_EXPLAINED}{remarks}"
     )
     title = "Is the withdraw delta a stable trait of a model?"
-    return view.drawn(panels, title, data, caption, PROFILE_KEY | DELTA_KEY)
+    counts = view.metrics.select("profile_count", threshold=ANY, profile=ANY)
+    swept = (row.slice["profile"] for row in counts if row.estimate.value > 0)
+    key = profile_key([*swept, *view.profiles(view.models(), SHARED)]) | DELTA_KEY
+    return view.drawn(panels, title, data, caption, key)
 
 
 def _matrix(axes: Axes, across: MetricTable) -> pd.DataFrame:

@@ -38,7 +38,6 @@ from metagauge.studies.hard_form import HARD_SUFFIX, with_form
 PROFILE_LOOKS = {"A": (ORANGE, "s"), "B": (PURPLE, "v"), "C": (BLUE, "o"), "none": (GREY, "D")}
 DELTA_LABEL = "Withdraw delta (points)"
 PROFILE_WORDS = {name: words.split(": ")[-1] for name, words in PROFILES.items()}
-PROFILE_KEY = {PROFILE_WORDS[name]: dot(marker, c) for name, (c, marker) in PROFILE_LOOKS.items()}
 DELTA_KEY = {"chance": CHANCE, f"{SELECTIVE_DELTA:g} points: selective": THRESHOLD}
 PROFILES_EXPLAINED = (
     f"By the paper's rule, a model shows blanket confidence if it keeps {BLANKET_KEEP:.0%} of its"
@@ -135,6 +134,11 @@ def _forms_as_origins(metrics: MetricTable, origin_of: Mapping[str, str]) -> Ite
         hard = factors.pop("test_form", None) == "hard" or all_hard
         origin = origin_of.get(row.model, row.origin + HARD_SUFFIX * hard)
         yield row._replace(origin=origin, slice=Slice(factors))
+
+
+def profile_key(shown: Iterable[str]) -> dict[str, Look]:
+    own, looks = set(shown), PROFILE_LOOKS.items()
+    return {PROFILE_WORDS[name]: dot(marker, c) for name, (c, marker) in looks if name in own}
 
 
 def stated(name: str, found: Estimate) -> str:
