@@ -41,7 +41,8 @@ class _Side(NamedTuple):
 
 def difference_rows(panel: CrossModelData[Settings]) -> list[Row]:
     """Where no model of an origin is the `baseline`, the first stands in for it."""
-    settings, rows = panel.analysis.settings, []
+    rows: list[Row] = []
+    settings = panel.analysis.settings
     resampling = Resampling(panel.analysis.resamples, panel.analysis.seed)
     for origin, names in panel.by_origin().items():
         if len(names) < 2:
