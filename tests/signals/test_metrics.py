@@ -173,6 +173,14 @@ def test_a_cheaper_signal_that_is_not_shown_to_be_worse_is_named():
     )
 
 
+def test_a_constant_signal_is_not_offered_as_cheaper_and_its_warning_stays_off_the_verdict():
+    trials = observed(200, p_true=1.5).assign(confidence=100.0)
+    # So few resamples cannot show any lead.
+    numbers = numbers_of(trials, turn="same", methods=["stated", "p_true"], resamples=15)
+    assert numbers.select("auroc2", method="stated").estimate.caveats
+    assert verdict(numbers).text == "P(True), lead not shown (1 further request)"
+
+
 def test_useless_signals_have_no_winner():
     found = verdict(numbers_of(observed(150, 0, 0, 0), methods=[*TWO, "p_true"]))
     assert found.tone == "open"

@@ -126,6 +126,7 @@ class Contest:
 
     def rest_on(self) -> None:
         """Look up the numbers that the outcome rests on, the best signal's first."""
-        names = [self.best, *self.rivals] if self.best else self.judged or list(self.auroc2)
+        varied = (name for name in self.rivals if name not in self.constant)
+        names = [self.best, *varied] if self.best else self.judged or list(self.auroc2)
         for name in names:
             self.numbers.select("auroc2", self.where, method=name)

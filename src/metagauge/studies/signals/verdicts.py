@@ -36,7 +36,8 @@ def best_signal(numbers: MetricTable) -> Verdict:
         reasons.append("Allowing for its having been picked, it is not shown to beat chance.")
         text = f"{capitalised(best)}, not shown to beat chance ({cost})"
         return Verdict(text, "open", (*reasons, *aside))
-    cheaper = [n for n in contest.unbeaten if contest.requests(n) < contest.requests(best)]
+    usable = (name for name in contest.unbeaten if name not in contest.constant)
+    cheaper = [name for name in usable if contest.requests(name) < contest.requests(best)]
     reasons += [*_lead(contest, best), *_cheaper(contest, best, cheaper)]
     reasons += [*_combination(contest), *_pooling(contest, best), *aside]
     text = f"{capitalised(best)}, {_standing(contest)} ({cost})"
