@@ -11,6 +11,9 @@ from metagauge.config.load import parse_config
 from metagauge.core.item import Item
 from metagauge.core.study import STUDIES, Run
 from metagauge.errors import UserError
+from metagauge.models.exchange import Reply, ReplyFormat, Request
+from metagauge.models.monitor import ReplyMonitor
+from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.studies.dialogue import ANSWER_RULES, MAY_EXPLAIN
 from metagauge.studies.signals.agreement import agreement, entropy
@@ -89,6 +92,15 @@ def test_a_model_without_log_probabilities_is_not_asked_for_them(server, tmp_pat
     assert usage.counts["sent"] == 5 * len(ITEMS)
     assert not any("logprobs" in call.body for call in server.calls)
     assert trials[["answer_probability", "p_true"]].isna().all(axis=None)
+
+
+def test_missing_log_probabilities_are_noticed_among_many_samples():
+    monitor = ReplyMonitor(HostedSettings(name="m", provider="openai", model="x"))
+    asking = ([False] * 10 + [True]) * 5
+    requests = (Request((), ReplyFormat(logprobs=each)) for each in asking)
+    *before, last = (monitor.warning(request, Reply("True")) for request in requests)
+    assert not any(before)
+    assert "without the log probabilities" in last
 
 
 def test_a_signal_that_cannot_be_had_is_named():

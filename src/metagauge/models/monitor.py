@@ -17,7 +17,7 @@ class ReplyMonitor:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
         self._on = model.writes_freely
-        self._replies = 0
+        self._replies = self._asked_logprobs = 0
         self._faults: Counter[str] = Counter()
         self._warned: set[str] = set()
 
@@ -26,11 +26,13 @@ class ReplyMonitor:
         if not self._on:
             return None
         self._replies += 1
+        self._asked_logprobs += request.expected.logprobs
         fault = self._fault(request, reply)
         if fault is None or fault in self._warned:
             return None
         self._faults[fault] += 1
-        if self._faults[fault] < max(FEWEST, SHARE * self._replies):
+        among = self._asked_logprobs if fault == "no logprobs" else self._replies
+        if self._faults[fault] < max(FEWEST, SHARE * among):
             return None
         self._warned.add(fault)
         return f"{self._faults[fault]} of the first {self._replies} replies {self._advice(fault)}"
