@@ -158,6 +158,12 @@ def test_in_print_a_fault_has_one_footnote_and_a_model_no_empty_row():
     assert written.count("only &") == 1 < written.count(r"\toprule")
 
 
+def test_a_leaderboard_of_two_pages_keeps_its_models_together():
+    numbers = {(f"m{n}", study): {} for n in range(7) for study in DEFAULT_STUDIES}
+    pages = latex_text(leaderboard(results(numbers))).split(r"\begin{table}")[1:]
+    assert [sum(f"m{n} &" in page for n in range(7)) for page in pages] == [7, 7]
+
+
 @pytest.mark.parametrize(
     ("value", "unit", "text"),
     [

@@ -65,8 +65,15 @@ def latex_text(table: ResultTable) -> str:
         ]
         table = replace(table, columns=COLUMNS, leading=0)
     layout = _layout(table.shown_columns, [row for _, row in rows])
-    parts = list(_parts(rows, layout, table.caption))
-    floats = [_float(table, part, layout, first=n == 0) for n, part in enumerate(parts)]
+    pages = [(part, layout) for part in _parts(rows, layout, table.caption)]
+    if len(pages) > 1 < len(layout):  # A page for each block of columns keeps the rows together.
+        by_block = [
+            (part, [block])
+            for n, block in enumerate(layout)
+            for part in _parts(rows, [block], "" if n else table.caption)
+        ]
+        pages = by_block if len(by_block) == len(layout) else pages
+    floats = [_float(table, *page, first=n == 0) for n, page in enumerate(pages)]
     # LaTeX holds only so many floats that are waiting for a page.
     body = ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
     return f"{_NEEDS}{'' if table.narrow else _WIDE}\n{body}"
@@ -109,7 +116,7 @@ def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
         opening = (0.5 + math.ceil(ems(group) / LINE)) * len(layout)
         height += opening * (not part or group != part[-1][0].partition(SUBHEADING)[0])
         height += bool(name) and (not part or heading != part[-1][0])
-        own = {remark for cell in row if isinstance(cell, Estimate) for remark in cell.remarks}
+        own = {remark for cell in _estimates(row, layout) for remark in cell.remarks}
         if part and used + height + sum(map(ems, noted | own)) / LINE > PAGE_LINES:
             yield part
             part, noted, used = [], set(), heads + opening
@@ -117,6 +124,11 @@ def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
         noted |= own
         used += height
     yield part
+
+
+def _estimates(row: Cells, layout: Layout) -> list[Estimate]:
+    cells = (row[place.column] for block in layout for place in block)
+    return [cell for cell in cells if isinstance(cell, Estimate)]
 
 
 def _height(cell: Cell, place: Place) -> float:
@@ -128,7 +140,7 @@ def _height(cell: Cell, place: Place) -> float:
 
 def _float(table: ResultTable, part: Part, layout: Layout, first: bool) -> str:
     label = f"tab:{table.name.replace('_', '-')}"
-    estimates = [cell for _, row in part for cell in row if isinstance(cell, Estimate)]
+    estimates = [cell for _, row in part for cell in _estimates(row, layout)]
     marks = footnotes(estimates)
     notes = [rf"\textsuperscript{{{mark}}}{tex(note, True)}." for note, mark in marks.items()]
     if any(estimate.caveats for estimate in estimates):
