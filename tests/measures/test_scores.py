@@ -217,6 +217,12 @@ def test_an_empty_metric_says_why(p, correct, name, note):
     assert not test.p.defined
 
 
+def test_risk_areas_warn_of_few_errors():
+    trials = calibrated(100).assign(correct=np.arange(100) >= 20)
+    found = score_metrics(trials, P, FEW, ["prr", "brier_uncertainty"])
+    assert ["too narrow" in e.note for e in found.values()] == [True, False]
+
+
 def test_a_paired_test_finds_the_better_score_and_no_gap_between_equals():
     trials = calibrated(400, digits=2).assign(level=lambda t: t["item_id"] % 2)
     guess = Score(np.roll(trials["p"], 1))

@@ -11,7 +11,8 @@ FEWEST = 10
 BINNED = ("meta_i", "meta_d", "m_ratio")
 RELIABLE_TRIALS = 400
 _FEW = 10
-_FEW_FOR = {"mean_confidence": 0, "meta_d": 30, "m_ratio": 30}
+_FEW_FOR = dict.fromkeys(("meta_d", "m_ratio", "aurc", "excess_aurc", "prr"), 30)
+_FEW_FOR["mean_confidence"] = 0
 
 
 def classes(table: Floats) -> tuple[int, int]:
@@ -74,7 +75,7 @@ def why_differences_untested(differences: Floats, counts: Floats) -> str:
 
 
 def warnings(metric: str, table: Floats) -> list[str]:
-    """The thresholds come from the coverage that the `validation` target finds."""
+    """The thresholds come from the coverage in simulations: see docs/validation.md."""
     right, wrong = classes(table)
     notes = [CONSTANT] if is_constant(table) and metric != "d_prime" else []
     if min(right, wrong) < _FEW_FOR.get(metric, _FEW):
