@@ -311,9 +311,10 @@ def test_a_model_is_placed_among_published_ones_only_if_there_are_any():
 
 
 def test_missing_sources_take_one_line_and_leave_no_empty_figure():
-    found = results({("m", "rescaling"): {AUROC2: estimate(0.6, 0.7)}})
+    lacking = dict.fromkeys(["atlas", "gsm8k"], "It could not be had.")
+    found = results({("m", "rescaling"): {AUROC2: estimate(0.6, 0.7)}}, missing_sources=lacking)
     empty = {"atlas_by_model": Picture("atlas_by_model", "there is no data.", ())}
-    text = run_report(found, empty, [], missing=["atlas", "gsm8k"])
+    text = run_report(found, empty, [])
     assert "<summary>Left out: atlas and gsm8k could not be had</summary>" in text
     assert "<figure" not in text
 

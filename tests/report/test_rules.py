@@ -13,8 +13,8 @@ from metagauge.config.load import parse_config
 from metagauge.core import layout
 from metagauge.pipeline.report import model_report, run_report
 from metagauge.pipeline.stages import measure
-from metagauge.workflow.captions import as_rst
 from metagauge.workflow.rule_inputs import RuleInputs
+from metagauge.workflow.steps import as_rst
 
 CONFIG = {
     "size": "smoke",

@@ -17,8 +17,8 @@ from metagauge.core.metric_table import MetricTable
 from metagauge.core.study_table import TableInputs
 from metagauge.plotting.saving import drawn_in_style
 from metagauge.plotting.style import Style
-from metagauge.report.tables.declared import _laid_out
 from metagauge.report.tables.latex import latex_text
+from metagauge.report.tables.studies import _laid_out
 from metagauge.studies.analysis_data import CrossModelData, FigureInputs
 from metagauge.studies.signals.differences import figure, table
 from metagauge.studies.signals.differences.comparison import MEASURES, read_comparisons

@@ -96,7 +96,7 @@ def test_the_temperature_of_further_samples_is_given(settings, said, sample):
     recorder = Recorder()
     recorder.add("m", Request((), ReplyFormat(sample=sample)), Reply("", stored_at=1))
     found = results({("m", "signals"): {}}, {"m": {"model": "vendor/model", **settings}})
-    inputs = MethodsInputs(found, None, {("m", "signals"): recorder.record()}, {}, frozenset())
+    inputs = MethodsInputs(found, None, {("m", "signals"): recorder.record()}, {})
     assert (said in " ".join(models_section(inputs))) == bool(sample)
 
 

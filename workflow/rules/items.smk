@@ -1,28 +1,23 @@
-from metagauge.workflow.pilot_inputs import PilotInputs
-
-pilots = PilotInputs(inputs)
-
-
 # Only for models with `levels: auto`. Its replies go to the store, as those of `ask` do.
 rule pilot:
     input:
-        pilots.files,
+        inputs.pilot_inputs,
     output:
         layout.PILOT,
     log:
         "logs/pilot/{model}.log",
     priority: 1
-    threads: partial(pilots.threads, cores=workflow.resource_settings.cores or 8)
+    threads: partial(inputs.query_threads, cores=workflow.resource_settings.cores or 8)
     resources:
         **inputs.turns(),
-        local_model=pilots.local_models,
-        mem_mb=pilots.megabytes,
+        local_model=inputs.local_models,
+        mem_mb=inputs.query_megabytes,
         runtime=24 * 60,
     params:
-        config=pilots.config,
-        files=pilots.contents,
-        code=pilots.code,
-        attempt=pilots.attempt,
+        config=inputs.branch_config,
+        files=inputs.pilot_contents,
+        code=inputs.pilot_code,
+        attempt=inputs.query_attempt,
     script:
         "../scripts/pilot.py"
 
@@ -30,7 +25,7 @@ rule pilot:
 rule items:
     input:
         inputs.item_inputs,
-        pilots.record,
+        inputs.pilot_record,
     output:
         layout.ITEMS,
     log:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from metagauge.checks.findings import Checked
 from metagauge.core.caveat import INHERITED, Caveat, Fault
 from metagauge.core.estimate import Estimate
+from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import Slice
 from metagauge.core.wording import listed
@@ -19,11 +20,8 @@ def with_warnings(row: Row, checked: Mapping[str, Checked], members: Iterable[st
     if row.model in checked:
         row = checked[row.model].warned(row)
         members = [row.slice[name] for name in RIVALS if row.slice.get(name) in checked]
-    blamed: dict[Fault, dict[str, None]] = {}
-    for model in members:
-        for finding in checked[model].findings:
-            if finding.affects(row):
-                blamed.setdefault(finding.caveat.fault, {})[model] = None
+    found = ((each, model) for model in members for each in checked[model].findings)
+    blamed = grouped(dict.fromkeys((f.caveat.fault, model) for f, model in found if f.affects(row)))
     caveats = (Caveat(fault, INHERITED + listed(models)) for fault, models in blamed.items())
     return row.noted(*(caveat.remark for caveat in caveats)) if blamed else row
 

@@ -2,9 +2,11 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
+from metagauge.core.grouping import grouped
 from metagauge.models.rounds import pending_note
 from metagauge.pipeline.estimates import REPAIR_GROWTH, Entry, ModelPlan, Span
 from metagauge.pipeline.plan import JUDGING, ONE_JUDGED_IN, absent_sources, make_plan
@@ -25,21 +27,14 @@ def plan_text(config: Config, width: float) -> str:
             f"The items of {', '.join(absent)} are NOT counted, since they are not downloaded yet."
             " Use `metagauge run sources`, then plan again."
         )
-    widths = [
-        _precision(plan.model.name, each, width)
-        for plan in plans
-        for each in precisions(plan, width)
-    ]
-    blocks = [_table(plans), *("\n".join(map(_wrapped, block)) for block in (notes, widths))]
+    widths = [_precision(p.model.name, each, width) for p in plans for each in precisions(p, width)]
+    wrapped = partial(textwrap.fill, width=100, subsequent_indent="  ", break_on_hyphens=False)
+    blocks = [_table(plans), *("\n".join(map(wrapped, block)) for block in (notes, widths))]
     return "\n\n".join(filter(None, blocks))
 
 
 def _table(plans: list[ModelPlan]) -> str:
-    rows = [
-        _row(plan, entry)
-        for plan in plans
-        for entry in plan.entries + [plan.total] * (len(plan.entries) > 1)
-    ]
+    rows = [_row(p, entry) for p in plans for entry in p.entries + [p.total] * (len(p.entries) > 1)]
     hidden = set() if any(plan.total.pending for plan in plans) else {"pending"}
     names = [name for name in rows[0] if name not in hidden] if rows else []
     lines = [names, *([row[name] for name in names] for row in rows)]
@@ -70,11 +65,8 @@ def _row(plan: ModelPlan, entry: Entry) -> dict[str, str]:
 
 def _notes(plans: list[ModelPlan]) -> Iterator[str]:
     waiting = [each for each in plans if each.total.to_send.high]
-    requests, cost, unpriced = Span(), Span(), []
-    for each in waiting:
-        requests = requests.plus(each.total.to_send)
-        cost = cost.plus(each.cost(each.total) or Span())
-        unpriced += [each.model.name] * (each.cost(each.total) is None)
+    requests = Span.total(each.total.to_send for each in waiting)
+    cost = Span.total(each.cost(each.total) or Span() for each in waiting)
     if waiting:
         price = f", at a cost of {_span(cost, _money)}, likely {_money(cost.likely)}"
         yield (
@@ -83,7 +75,7 @@ def _notes(plans: list[ModelPlan]) -> Iterator[str]:
         )
     elif not any(each.total.pending for each in plans):
         yield "Nothing to send: every reply is stored."
-    if unpriced:
+    if unpriced := [each.model.name for each in waiting if each.cost(each.total) is None]:
         yield f"Not in the cost, for lack of `prices`: {', '.join(unpriced)}."
     if batched := [each.model.name for each in waiting if each.model.batched]:
         yield f"At the price of a batch: {', '.join(batched)}."
@@ -107,9 +99,7 @@ def _assumptions(paid: list[ModelPlan]) -> Iterator[str]:
     unmeasured = [plan for plan in paid if plan.unmeasured]
     if not unmeasured:
         return
-    names: dict[int, list[str]] = {}
-    for plan in unmeasured:
-        names.setdefault(plan.model.usual_reasoning, []).append(plan.model.name)
+    names = grouped((plan.model.usual_reasoning, plan.model.name) for plan in unmeasured)
     assumed = "; ".join(f"{tokens:,} for {', '.join(each)}" for tokens, each in names.items())
     yield (
         "Until a model has stored replies, its output runs from bare answers to reasoning up to"
@@ -177,10 +167,6 @@ def _precision(model: str, found: Precision, width: float) -> str:
         f"{model}, {found.study}: {outlook}, {basis}. A width of {width:g} takes about"
         f" {found.items_for_width:,} items{price}."
     )
-
-
-def _wrapped(note: str) -> str:
-    return textwrap.fill(note, 100, subsequent_indent="  ", break_on_hyphens=False)
 
 
 def _span(span: Span, show: Callable[[float], str]) -> str:

@@ -1,9 +1,11 @@
 """Where things are kept, relative to the study's folder. Open them through `path`."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 CONFIG = Path("config.yaml")
 STORES = Path("data/raw/responses")
@@ -56,6 +58,12 @@ def output(pattern: str | Path, /, **names: object) -> Path:
     file = path(pattern, **names)
     file.parent.mkdir(parents=True, exist_ok=True)
     return file
+
+
+def record(pattern: str, since: float = 0, /, **names: object) -> dict[str, Any]:
+    """A job's JSON summary, or nothing if it has not been written since that time."""
+    file = path(pattern, **names)
+    return json.loads(file.read_text()) if file.exists() and file.stat().st_mtime >= since else {}
 
 
 @contextmanager

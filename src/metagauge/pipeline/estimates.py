@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,8 +31,9 @@ class Span(NamedTuple):
         """Of dry runs, the first of which is the typical one."""
         return cls(min(values), max(values), values[0])
 
-    def plus(self, other: "Span") -> "Span":
-        return Span(*(a + b for a, b in zip(self, other, strict=True)))
+    @classmethod
+    def total(cls, spans: Iterable["Span"]) -> "Span":
+        return cls(*map(sum, zip(*spans, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,11 @@ class ModelPlan:
 
     @property
     def total(self) -> Entry:
-        def summed(name: str) -> Span:
-            total = Span()
-            for entry in self.entries:
-                total = total.plus(getattr(entry, name))
-            return total
-
         stored = sum(entry.stored for entry in self.entries)
         pending = sum(entry.pending for entry in self.entries)
-        to_send, read, written = map(summed, ("to_send", "input_tokens", "output_tokens"))
+        to_send = Span.total(entry.to_send for entry in self.entries)
+        read = Span.total(entry.input_tokens for entry in self.entries)
+        written = Span.total(entry.output_tokens for entry in self.entries)
         return Entry("all", stored, pending, to_send, read, written)
 
     def cost(self, entry: Entry) -> Span | None:
@@ -101,27 +98,23 @@ def model_plan(
         typical = runs[0]
         sample = next((c for c in (typical, overall) if c["measured"] >= ENOUGH_REPLIES), None)
         scale = sample["measured_input_tokens"] / _read(sample, "measured") if sample else 1.0
-        written = [_written(model, counts, sample, "missing") for counts in runs]
-        entries.append(
-            Entry(
-                study,
-                stored=typical["stored"],
-                pending=typical["pending"],
-                to_send=Span.over([counts["missing"] for counts in runs]),
-                input_tokens=Span.over([scale * _read(counts, "missing") for counts in runs]),
-                output_tokens=Span(
-                    min(w.low for w in written), max(w.high for w in written), written[0].likely
-                ),
-                items=typical["items"],
-                rated=typical["rated"],
-                cut=typical["missing_cut"],
-            )
+        written = (_written(model, counts, sample, "missing") for counts in runs)
+        lows, highs, likely = zip(*written, strict=True)
+        entry = Entry(
+            study,
+            stored=typical["stored"],
+            pending=typical["pending"],
+            to_send=Span.over([counts["missing"] for counts in runs]),
+            input_tokens=Span.over([scale * _read(counts, "missing") for counts in runs]),
+            output_tokens=Span(min(lows), max(highs), likely[0]),
+            items=typical["items"],
+            rated=typical["rated"],
+            cut=typical["missing_cut"],
         )
+        entries.append(entry)
         whole_cost[study] = sum(
-            _cost(
-                model, scale * _read(typical, kind), _written(model, typical, sample, kind).likely
-            )
-            for kind in ("stored", "pending", "missing")
+            _cost(model, scale * _read(typical, k), _written(model, typical, sample, k).likely)
+            for k in ("stored", "pending", "missing")
         )
     return ModelPlan(config, model, entries, overall["measured"], whole_cost)
 
@@ -146,7 +139,7 @@ def _written(
     least = _usual(model, counts, sample, kind, cut).low
     likely = min(cut * cap, REPAIR_GROWTH * counts[f"{kind}_cut_tokens"])
     repairs = Span(min(least, likely), cut * cap, likely)
-    return _usual(model, counts, sample, kind, counts[kind] - cut).plus(repairs)
+    return Span.total([_usual(model, counts, sample, kind, counts[kind] - cut), repairs])
 
 
 def _usual(

@@ -1,6 +1,6 @@
 """Draw a study's figures, for all the models shown or for one alone."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,8 +17,10 @@ from metagauge.plotting.style import FigureResult, NothingToDrawError, Style
 from metagauge.report.levels import EXPLANATION, labels, levels_differ
 from metagauge.studies.analysis_data import FigureInputs
 
+Drawings = dict[str, Callable[[], FigureResult]]
 
-def style_of(config: Config, study: str | None = None) -> Style:
+
+def style_of(config: Config, study: str = "") -> Style:
     """Colours follow the order of `models`, so hiding one model recolours no other.
 
     Names are marked only for what sets them apart from those of the study's other models.
@@ -39,7 +41,7 @@ def shown_metrics(config: Config) -> MetricTable:
     return MetricTable(row for row in gather(config) if (row.origin, row.model) not in hidden)
 
 
-def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureResult]]:
+def study_drawings(config: Config, study: str) -> Drawings:
     """By name, what draws each of the study's figures for all the models shown."""
     own = config.only(studies=[study])
     reanalyses = read_published(own, tables=True).values()
@@ -50,12 +52,9 @@ def study_drawings(config: Config, study: str) -> dict[str, Callable[[], FigureR
         {name: own.models[name] for name in own.shown},
         {name: table for each in reanalyses for name, table in each.tables.items()},
     )
-    drawings = _drawings(study, config.figure_names(study), inputs, style_of(config, study))
     asked = {frozenset(ids) for _, ids in inputs.trials.groupby("model")["item_id"]}
-    if len(asked) > 1 and levels_differ(own.only(own.shown)):
-        ours = drawings.keys() & STUDIES[study].figure_names()
-        drawings |= {name: partial(_with_levels_explained, drawings[name]) for name in ours}
-    return drawings
+    remark = f" {EXPLANATION}" * (len(asked) > 1 and levels_differ(own.only(own.shown)))
+    return _drawings(study, config.figure_names(study), inputs, style_of(config, study), remark)
 
 
 def study_figures(config: Config, study: str) -> None:
@@ -75,30 +74,22 @@ def model_figures(config: Config, model: str, place: int) -> None:
         save_figures(config.only([model]), drawings, folder)
 
 
-def save_figures(
-    config: Config,
-    drawings: Mapping[str, Callable[[], FigureResult]],
-    folder: Path,
-    study: str | None = None,
-) -> None:
+def save_figures(config: Config, drawings: Drawings, folder: Path, study: str = "") -> None:
     style = style_of(config, study)
     for name, draw in drawings.items():
         save_figure(draw, folder / name, config.general.figures.formats, style)
 
 
-def _with_levels_explained(draw: Callable[[], FigureResult]) -> FigureResult:
-    drawn = draw()
-    return replace(drawn, caption=f"{drawn.caption} {EXPLANATION}")
-
-
 def _drawings(
-    study: str, names: Iterable[str], inputs: FigureInputs, style: Style
-) -> dict[str, Callable[[], FigureResult]]:
+    study: str, names: Iterable[str], inputs: FigureInputs, style: Style, remark: str = ""
+) -> Drawings:
+    """`remark` ends the captions of the figures of our own models."""
     own = [row for row in inputs.metrics if not {"items", "versus_model"} & row.slice.keys()]
 
     def draw(spec: FigureSpec) -> FigureResult:
         if not (spec.published or inputs.models):
             raise NothingToDrawError("none of `figures.models` takes this study.")
-        return resting_on(() if spec.published else own, partial(spec.draw, inputs, style))
+        drawn = resting_on(() if spec.published else own, partial(spec.draw, inputs, style))
+        return drawn if spec.published else replace(drawn, caption=drawn.caption + remark)
 
     return {name: partial(draw, STUDIES[study].figures[name]) for name in names}

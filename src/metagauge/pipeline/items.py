@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -35,7 +36,8 @@ def write_items(config: Config, model: str, study: str) -> None:
     rows = (asdict(item) | {"details": json.dumps(dict(item.details))} for item in items)
     lines = "\n".join(map(json.dumps, rows)).encode()
     # By way of JSON, because building a table from Python objects imports pandas.
-    table = SCHEMA.empty_table() if not items else _from_json_lines(lines)
+    read = partial(pyarrow.json.read_json, parse_options=pyarrow.json.ParseOptions(SCHEMA))
+    table = read(pa.BufferReader(lines)) if items else SCHEMA.empty_table()
     pq.write_table(table, layout.output(layout.ITEMS, model=model, study=study), compression="zstd")
 
 
@@ -44,12 +46,5 @@ def read_items(model: str, study: str) -> list[Item]:
     return [_item(**row) for row in pq.ParquetFile(path).read().to_pylist()]
 
 
-def _from_json_lines(lines: bytes) -> Any:
-    options = pyarrow.json.ParseOptions(explicit_schema=SCHEMA)
-    return pyarrow.json.read_json(pa.BufferReader(lines), parse_options=options)
-
-
-def _item(options: list[str], aliases: list[str], details: str, **plain: Any) -> Item:
-    return Item(
-        options=tuple(options), aliases=tuple(aliases), details=json.loads(details), **plain
-    )
+def _item(options: list[str], aliases: list[str], details: str, **rest: Any) -> Item:
+    return Item(options=tuple(options), aliases=tuple(aliases), details=json.loads(details), **rest)

@@ -25,9 +25,8 @@ class _AlwaysOtherWords(StubReply):
         lines = super().reply(conversation, expected).text.split("\n")
         for place, line in enumerate(expected.lines):
             if line.form == "text":
-                lines[place] = (
-                    f"{line.label}: {_UNSEEN} {zlib.crc32(repr((conversation, place)).encode())}"
-                )
+                mark = zlib.crc32(repr((conversation, place)).encode())
+                lines[place] = f"{line.label}: {_UNSEEN} {mark}"
         return Reply("\n".join(lines))
 
 
@@ -45,16 +44,13 @@ def rehearse_judge(config: Config, judge: str) -> list[Counter[str]]:
         async with DryRunSession(config.models[model], stores, stub, config.others(study)) as dry:
             async for trials in every_repeat(dry, config, study, items):
                 asker = zlib.crc32(f"{model} {dry.repeat}".encode())
-                for case in cases_of(trials, by_id):
-                    if case.answer.startswith(_UNSEEN):
-                        possible[case._replace(answer=f"{case.answer} {asker}")] = None
+                for asked in (*cases_of(trials, by_id), *questions_of(study, trials)):
+                    if isinstance(asked, Case) and asked.answer.startswith(_UNSEEN):
+                        possible[asked._replace(answer=f"{asked.answer} {asker}")] = None
+                    elif isinstance(asked, JudgeQuestion) and _UNSEEN in asked.text:
+                        possible[asked._replace(text=f"{asked.text} {asker}")] = None
                     else:
-                        stored[case] = None
-                for question in questions_of(study, trials):
-                    if _UNSEEN in question.text:
-                        possible[question._replace(text=f"{question.text} {asker}")] = None
-                    else:
-                        stored[question] = None
+                        stored[asked] = None
 
     async def count(asked: list[Case | JudgeQuestion]) -> Counter[str]:
         async with DryRunSession(config.every_model[judge], stores) as dry:

@@ -1,6 +1,5 @@
 """What each model's pilot chose, for the stages that come after it."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -12,9 +11,7 @@ from metagauge.models.settings import AutoLevels, ModelSettings
 
 def pilot_record(model: ModelSettings, since: float = 0) -> dict[str, Any]:
     """Nothing, unless the model has `levels: auto` and its pilot has run since that time."""
-    path = layout.path(layout.PILOT, model=model.name)
-    fresh = model.auto_levels and path.exists() and path.stat().st_mtime >= since
-    return dict(json.loads(path.read_text())) if fresh else {}
+    return layout.record(layout.PILOT, since, model=model.name) if model.auto_levels else {}
 
 
 def at_levels(config: Config, model: str, levels: Iterable[int]) -> Config:

@@ -8,8 +8,6 @@ from metagauge.core import layout
 from metagauge.pipeline.levels import pilot_record
 from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.results import read_results
-from metagauge.pipeline.run_summary import read_status
-from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.methods.document import methods_and_references
 from metagauge.report.methods.inputs import TRIAL_COLUMNS, MethodsInputs
 
@@ -21,9 +19,11 @@ def write_methods(config: Config) -> None:
     run = MethodsInputs(
         read_results(config, all_metrics(config)),
         pd.concat(parts, ignore_index=True),
-        {branch: read_status(layout.USAGE, *branch)["asked"] for branch in config.branches},
+        {
+            (m, s): layout.record(layout.USAGE, model=m, study=s)["asked"]
+            for m, s in config.branches
+        },
         {name: pilot for name, pilot in pilots.items() if "scores" in pilot},
-        frozenset(name for name in needed_sources(config) if not source_problem(name)),
     )
     for name, text in zip(layout.PAPER, methods_and_references(run), strict=True):
         layout.output(name).write_text(text, encoding="utf-8", errors="replace", newline="")

@@ -54,9 +54,7 @@ def make_plan(config: Config) -> list[ModelPlan]:
     known = replace(config, models={name: each[0].models[name] for name, each in possible.items()})
     if judge := config.general.judge:
         fewest, most = rehearse_judge(known, judge)
-        likely = {
-            name: fewest[name] + (most[name] - fewest[name]) // ONE_JUDGED_IN for name in most
-        }
+        likely = {k: fewest[k] + (most[k] - fewest[k]) // ONE_JUDGED_IN for k in most}
         outcomes[judge][JUDGING] = [Counter(likely), fewest, most]
     return [model_plan(known, name, outcomes[name]) for name in config.every_model]
 
@@ -90,9 +88,7 @@ def plan_table(config: Config, width: float = USUAL_WIDTH) -> "pd.DataFrame":
 
 def absent_sources(config: Config) -> list[str]:
     """Data sets that are not here yet, so that their items cannot be counted."""
-    needed = {
-        name for model, study in config.branches for name in item_sources(config, model, study)
-    }
+    needed = {name for branch in config.branches for name in item_sources(config, *branch)}
     return sorted(name for name in needed if not locate(name))
 
 
@@ -124,9 +120,8 @@ def _rehearse_study(
 async def _rehearse(
     config: Config, model: str, study: str, items: list[Item], stub: StubReply
 ) -> DryRunSession:
-    async with DryRunSession(
-        config.models[model], layout.path(layout.STORES), stub, config.others(study)
-    ) as rehearsal:
+    stores, others = layout.path(layout.STORES), config.others(study)
+    async with DryRunSession(config.models[model], stores, stub, others) as rehearsal:
         async for trials in every_repeat(rehearsal, config, study, items):
             rehearsal.counts[model]["rated"] = len(most_rated(trials))
     rehearsal.counts[model]["items"] = len(items)

@@ -54,9 +54,8 @@ def record_query(model: str, study: str, usage: Usage) -> None:
             ask_for_retry(model, study)
         status.write_text(json.dumps(summary | {"damage": usage.damage}))
     except OSError as error:
-        raise UserError(
-            usage.problem or f"{status} cannot be written: {error.strerror}."
-        ) from error
+        unwritten = f"{status} cannot be written: {error.strerror}."
+        raise UserError(usage.problem or unwritten) from error
 
 
 async def fill(config: Config, model: str, study: str, items: list[Item]) -> Usage:

@@ -10,7 +10,6 @@ from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.pipeline.metrics import all_metrics, read_metrics
 from metagauge.pipeline.results import read_results
-from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.page import render
 from metagauge.report.page.links import subsets
 from metagauge.report.page.pictures import Picture, read_picture
@@ -22,7 +21,7 @@ def run_report(config: Config) -> None:
     pictures = _pictures(config, layout.path(layout.FIGURES), config.all_figure_names)
     results = read_results(config, all_metrics(config))
     blocks = _blocks(results, cap_for(len(config.branches)))
-    page = render.run_report(results, pictures, blocks, _missing(config))
+    page = render.run_report(results, pictures, blocks)
     layout.output(layout.REPORT).write_text(page, encoding="utf-8", newline="")
 
 
@@ -33,16 +32,12 @@ def model_report(config: Config, model: str) -> None:
     names = [name for study in own.studies for name in own.model_figure_names(study)]
     pictures = _pictures(own, layout.path(layout.MODEL_FIGURES, model=model), names)
     results = read_results(own, read_metrics(own.paths(layout.METRICS)))
-    page = render.model_report(results, pictures, _blocks(results), _missing(own))
+    page = render.model_report(results, pictures, _blocks(results))
     layout.output(layout.MODEL_REPORT, model=model).write_text(page, encoding="utf-8", newline="")
 
 
 def _pictures(config: Config, folder: Path, names: Iterable[str]) -> dict[str, Picture]:
     return {name: read_picture(folder, name, config.general.figures.formats) for name in names}
-
-
-def _missing(config: Config) -> list[str]:
-    return [name for name in needed_sources(config) if source_problem(name)]
 
 
 def _blocks(results: ReportInputs, cap: int | None = None) -> list[PackedTrials]:
@@ -53,7 +48,5 @@ def _blocks(results: ReportInputs, cap: int | None = None) -> list[PackedTrials]
 
 
 def _trials(model: str, study: str) -> list[TrialRecord]:
-    trials: list[TrialRecord] = []
-    for path in sorted(layout.path(layout.TRIALS, model=model, study=study).glob("*.parquet")):
-        trials += pq.ParquetFile(path).read(use_threads=False).to_pylist()
-    return trials
+    files = sorted(layout.path(layout.TRIALS, model=model, study=study).glob("*.parquet"))
+    return [row for f in files for row in pq.ParquetFile(f).read(use_threads=False).to_pylist()]

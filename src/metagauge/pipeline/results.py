@@ -10,7 +10,7 @@ from metagauge.core import layout
 from metagauge.core.metric_table import MetricTable
 from metagauge.pipeline.levels import pilot_record
 from metagauge.pipeline.published import read_published
-from metagauge.pipeline.run_summary import incomplete, notices, read_status
+from metagauge.pipeline.run_summary import incomplete, notices
 from metagauge.pipeline.sources import needed_sources, source_problem
 from metagauge.report.privacy import shareable_message
 from metagauge.report.results import Branch, ReportInputs
@@ -19,21 +19,20 @@ from metagauge.sources.catalog import source_named
 
 def read_results(config: Config, metrics: MetricTable) -> ReportInputs:
     branches = config.branches
-    statuses = {branch: read_status(layout.USAGE, *branch) for branch in branches}
+    statuses = {(m, s): layout.record(layout.USAGE, model=m, study=s) for m, s in branches}
+    pilots = {name: pilot_record(model) for name, model in config.models.items()}
     return ReportInputs(
         config,
         metrics,
         usage={branch: status["counts"] for branch, status in statuses.items()},
-        pilots={
-            name: pilot_record(model).get("counts", {}) for name, model in config.models.items()
-        },
+        pilots={name: pilot.get("counts", {}) for name, pilot in pilots.items()},
         handed_over=_handed_over(config, statuses),
         grading={b: status.get("grading", {}).get("trials", {}) for b, status in statuses.items()},
         items={branch: _item_ids(*branch) for branch in branches},
         published=read_published(config),
         incomplete=tuple(shareable_message(text, config) for text in incomplete(config)),
         notices=tuple(shareable_message(text, config) for text in notices(config)),
-        missing_sources=tuple(_missing(n) for n in needed_sources(config) if source_problem(n)),
+        missing_sources={n: _missing(n) for n in needed_sources(config) if source_problem(n)},
     )
 
 

@@ -3,10 +3,10 @@
 No rule declares the file, since Snakemake deletes what rules declare and users fill in this one.
 """
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -25,9 +25,7 @@ Record = Mapping[str, Any]
 
 def review(config: Config) -> list[str]:
     """Write the answers that no file lists yet, and return what the user should be told."""
-    statuses = [
-        json.loads(file.read_text()) for file in config.paths(layout.USAGE) if file.exists()
-    ]
+    statuses = (layout.record(layout.USAGE, model=m, study=s) for m, s in config.branches)
     records = [status.get("grading", {}) for status in statuses]
     named = [Path(name) for name in config.general.grades]
     rows = _merged(records)
@@ -37,11 +35,12 @@ def review(config: Config) -> list[str]:
         return []
     from metagauge.grading.user_grades import grade_rows  # imports pandas
 
-    ours = next((file for file in files if _untouched(file) and not _among(file, named)), None)
+    unnamed = [file for file in files if file.resolve() not in map(Path.resolve, named)]
+    ours = next(filter(_untouched, unnamed), None)
     used = {name for record in records for name in record.get("user_graded", ())}
     notes: list[str] = []
     holders: dict[Path, set[str]] = {}
-    for file in [*named, *(f for f in files if f != ours and not _among(f, named))]:
+    for file in [*named, *(file for file in unnamed if file != ours)]:
         with suppress(UserError):  # the trials' jobs report a named file's faults
             listed = list(grade_rows(file))
             holders[file] = rows.keys() & {name for r in listed for name in (r.id, r.listed_as)}
@@ -114,26 +113,17 @@ def _write(rows: dict[str, dict[str, Any]], ours: Path | None) -> list[Path]:
     content = csv_text(frame).encode("utf-8-sig", errors="replace")  # Excel needs the mark
     names = (layout.output(UNMATCHED, suffix=f"_{n}" if n > 1 else "") for n in count(1))
     file = next(name for name in names if not name.exists())
-    layout.output(CHECKSUM).write_text(json.dumps({file.name: _digest(content)}))
+    layout.output(CHECKSUM).write_text(json.dumps({file.name: sha256(content).hexdigest()}))
     file.write_bytes(content)
     return [file]
 
 
 def _untouched(file: Path) -> bool:
     try:
-        written = json.loads(layout.path(CHECKSUM).read_text())
-        return bool(written.get(file.name) == _digest(file.read_bytes()))
+        return layout.record(CHECKSUM).get(file.name) == sha256(file.read_bytes()).hexdigest()
     except (OSError, ValueError):
         return False
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _among(file: Path, files: list[Path]) -> bool:
-    return file.resolve() in [other.resolve() for other in files]
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -1,9 +1,7 @@
 """The last lines of a run: what is missing, what is incomplete, and why."""
 
-import json
 import time
 from dataclasses import dataclass, field
-from typing import Any
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
@@ -17,19 +15,12 @@ from metagauge.pipeline.sources import needed_sources, source_problem
 VERDICTS = "data/processed/verdicts.txt"
 
 
-def read_status(pattern: str, model: str, study: str, since: float = 0) -> dict[str, Any]:
-    """A job's JSON summary, or nothing if it has not been written since that time."""
-    path = layout.path(pattern, model=model, study=study)
-    fresh = path.exists() and path.stat().st_mtime >= since
-    return dict(json.loads(path.read_text())) if fresh else {}
-
-
 def incomplete(config: Config, since: float = 0) -> list[str]:
     """A sentence for each model and cause that left requests without a reply."""
     studies: dict[tuple[str, str], list[str]] = {}
     for model, study in config.branches:
-        asked = read_status(QUERY, model, study, since)
-        replayed = read_status(USAGE, model, study, since).get("counts", {})
+        asked = layout.record(QUERY, since, model=model, study=study)
+        replayed = layout.record(USAGE, since, model=model, study=study).get("counts", {})
         if asked.get("failed") or replayed.get("failed"):
             cause = asked.get("problem") or "some replies are no longer in the store."
             studies.setdefault((model, cause), []).append(study)
@@ -49,8 +40,8 @@ def notices(config: Config, since: float = 0) -> list[str]:
         f"{model}, {study}: {notice}"
         for model, study in config.branches
         for notice in (
-            *read_status(QUERY, model, study, since).get("damage", []),
-            *read_status(USAGE, model, study, since).get("notices", []),
+            *layout.record(QUERY, since, model=model, study=study).get("damage", []),
+            *layout.record(USAGE, since, model=model, study=study).get("notices", []),
         )
     ]
 

@@ -37,13 +37,9 @@ def sample_works(config: Config, name: str) -> list[tuple[Work, dict[str, ModelS
     (known, *more), _ = possible_configs(config, name)
     if more:  # the studies' items await the level
         return [(partial(run_pilot, seed=config.general.seed), {})]
-    return [
-        (
-            partial(fill_store, config=known, study=study, items=make_items(known, name, study)),
-            known.others(study),
-        )
-        for study in known.only([name]).studies
-    ]
+    items = {study: make_items(known, name, study) for study in known.only([name]).studies}
+    fill = partial(fill_store, config=known)
+    return [(partial(fill, study=s, items=own), known.others(s)) for s, own in items.items()]
 
 
 async def send_sample(
@@ -58,11 +54,7 @@ async def send_sample(
         async with _Replay(model, stores, send=False, others=others) as replay:
             replay.missing = {}
             await work(replay)
-        return {
-            key: request
-            for key, request in replay.missing.items()
-            if key not in tried and key not in pending
-        }
+        return {k: r for k, r in replay.missing.items() if k not in tried and k not in pending}
 
     async with Session(direct, stores) as session:
         for place, (work, others) in enumerate(works):

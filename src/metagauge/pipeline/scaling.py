@@ -1,12 +1,11 @@
 """Draw the figures against model size: `scaling_curves`, and the rest of each study's measures."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.pipeline.figures import save_figures, shown_metrics, style_of
+from metagauge.pipeline.figures import Drawings, save_figures, shown_metrics, style_of
 from metagauge.pipeline.published import read_published
 from metagauge.plotting.style import FigureResult
 from metagauge.report import scaling
@@ -19,7 +18,7 @@ def draw_scaling(config: Config) -> None:
     save_figures(config, scaling_drawings(config), layout.path(layout.FIGURES))
 
 
-def scaling_drawings(config: Config) -> dict[str, Callable[[], FigureResult]]:
+def scaling_drawings(config: Config) -> Drawings:
     """By name, what draws each of the figures."""
     sizes, everyone = _sizes(config), shown_metrics(config)
     reports = ReportInputs(config, everyone).reports
@@ -41,7 +40,7 @@ def scaling_drawings(config: Config) -> dict[str, Callable[[], FigureResult]]:
         marks = "; ".join(labels(sized)[name] for name in sized.models)
         return replace(drawn, caption=f"{drawn.caption} {EXPLANATION} They are {marks}.")
 
-    drawings = {layout.SCALING: partial(draw, headline, scaling.HEADLINE_TITLE)}
+    drawings: Drawings = {layout.SCALING: partial(draw, headline, scaling.HEADLINE_TITLE)}
     for study, report in reports.items():
         rest = [panel for panel in offered if panel.study == study and panel not in headline]
         title = f"{report.short}: the other measures against model size"

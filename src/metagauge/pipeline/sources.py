@@ -35,14 +35,13 @@ def record_source(name: str) -> None:
 
 
 def source_problem(name: str) -> str:
-    status = layout.path(layout.SOURCE, source=name)
-    return str(json.loads(status.read_text())["problem"]) if status.exists() else ""
+    return str(layout.record(layout.SOURCE, source=name).get("problem", ""))
 
 
 def source_attempt(name: str) -> int:
     """A rule parameter that changes once a source that was missing has turned up."""
-    status = layout.path(layout.SOURCE, source=name)
-    if source_problem(name) and not json.loads(status.read_text())["located"] and locate(name):
+    status = layout.record(layout.SOURCE, source=name)
+    if status.get("problem") and not status["located"] and locate(name):
         ask_for_retry("_sources", name)
     return retry_count("_sources", name)
 

@@ -62,9 +62,7 @@ def replacing_results(config: Config) -> Iterator[None]:
 
 
 def _computed(config: Config) -> Iterator[str]:
-    yield from (
-        layout.PILOT.format(model=m) for m, each in config.models.items() if each.auto_levels
-    )
+    yield from (layout.PILOT.format(model=m) for m, own in config.models.items() if own.auto_levels)
     yield from (layout.PUBLISHED.format(study=study) for study in config.published_studies)
     yield from _study_files(config.studies, config.branches)
 

@@ -10,11 +10,10 @@ from metagauge.pipeline.results import read_results
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.accounting import outcomes, usage
 from metagauge.report.tables.checks import findings, order_effects, versions
-from metagauge.report.tables.declared import declared_tables
 from metagauge.report.tables.files import write_metrics, write_table
 from metagauge.report.tables.published import comparisons, data_checks
 from metagauge.report.tables.ranking import agreement, leaderboard
-from metagauge.report.tables.studies import breakdown_table, summary_table
+from metagauge.report.tables.studies import breakdown_table, declared_tables, summary_table
 
 
 def all_tables(config: Config) -> None:

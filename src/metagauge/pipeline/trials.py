@@ -19,9 +19,7 @@ def make_trials(config: Config, model: str, study: str, items: list[Item]) -> No
     settings = config.models[model]
     recorder = Recorder(items)
     rows, used = run_protocol(config, model, study, items, send=False, opened=recorder.session)
-    trials = trials_frame(
-        rows, study=study, origin=settings.origin, model=model, turn=settings.confidence_turn
-    )
+    trials = trials_frame(rows, study, settings.origin, model, settings.confidence_turn)
     write_trials(trials, layout.path(layout.TRIALS, model=model, study=study))
     if used.counts["failed"]:
         ask_for_retry(model, study)
@@ -30,19 +28,14 @@ def make_trials(config: Config, model: str, study: str, items: list[Item]) -> No
         *used.warnings,
         *too_few_errors(trials, study, config.run(model, study), items),
         *(f"It {caveat}. {_SPLIT}" for caveat in version_caveats(trials)),
-        *_changed_decisions(used.changed_decisions),
     ]
+    if changes := used.changed_decisions:
+        notices.append(
+            f"{len(changes)} stored decisions that later prompts rest on would now be taken"
+            f" otherwise ({changes[0][:200]}). The stored ones were kept; `redo_decisions: true` on"
+            " this model asks those turns again."
+        )
     usage = layout.output(layout.USAGE, model=model, study=study)
     status = {"counts": used.counts, "bills": used.bills, "grading": used.grading}
     status |= {"notices": notices, "asked": recorder.record()}
     usage.write_text(json.dumps(status, sort_keys=True))
-
-
-def _changed_decisions(changes: list[str]) -> list[str]:
-    if not changes:
-        return []
-    return [
-        f"{len(changes)} stored decisions that later prompts rest on would now be taken otherwise"
-        f" ({changes[0][:200]}). The stored ones were kept; `redo_decisions: true` on"
-        " this model asks those turns again."
-    ]

@@ -9,7 +9,7 @@ from metagauge.pipeline.metrics import all_metrics
 from metagauge.pipeline.results import read_results
 from metagauge.pipeline.run_summary import VERDICTS
 from metagauge.report.answers.questions import TRUST, own_questions, plain_answers
-from metagauge.report.tables.declared import declared_tables
+from metagauge.report.tables.studies import declared_tables
 
 MOST_IN_FULL = 6
 """With more models than this, only the first question and the studies' own are answered."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from metagauge.core.item import Kind
@@ -97,11 +96,8 @@ def stated_answers(text: str, kind: Kind, choices: Choices) -> list[Answer]:
         return sorted(labelled + announced, key=lambda answer: answer.position)
     if refuses(text):
         return []
-    implied: dict[str, Reader] = {
-        "choice": partial(_implied_choice, choices=choices),
-        "number": _concluding_number,
-    }
-    value = implied.get(kind, _implied_text)(text)
+    implied = _concluding_number if kind == "number" else _implied_text
+    value = _implied_choice(text, choices) if kind == "choice" else implied(text)
     return [] if value is None else [Answer(0, value)]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from metagauge.replies.labels import (
     CORRECTION,
@@ -88,15 +89,12 @@ def _decide(text: str, options: Sequence[str], names: re.Pattern[str]) -> str | 
     """The option named most plainly, provided that no other is named as plainly."""
     mentions = list(names.finditer(text))
     listed = set()
-    for index in range(1, len(mentions)):
-        if _LISTED.fullmatch(text, mentions[index - 1].end(), mentions[index].start()):
-            listed |= {index - 1, index}
-    alone: set[str | None] = set()
-    capitals: set[str | None] = set()
-    in_prose: set[str | None] = set()
-    by_denial: set[str | None] = set()
-    for index, mention in enumerate(mentions):
-        if index in listed or not is_asserted(text, mention.start(), mention.end()):
+    for first, second in pairwise(mentions):
+        if _LISTED.fullmatch(text, first.end(), second.start()):
+            listed |= {first, second}
+    alone, capitals, in_prose = set[str | None](), set[str | None](), set[str | None]()
+    for mention in mentions:
+        if mention in listed or not is_asserted(text, mention.start(), mention.end()):
             continue
         option = options[int(str(mention.lastgroup)[1:])]
         before = clause_before(text, mention.start())
@@ -107,7 +105,7 @@ def _decide(text: str, options: Sequence[str], names: re.Pattern[str]) -> str | 
             if plain or names.match(heads[1].lstrip("* ")):
                 continue
         if _NEGATED.search(before):
-            by_denial.add(_opposite(option, options))
+            in_prose.add(_opposite(option, options))
         elif _DOUBTED.search(before) or _OTHER_SENSE.match(after):
             continue
         elif not re.search(r"[^\W\d_]", before) and _STANDS_ALONE.match(after):
@@ -116,5 +114,5 @@ def _decide(text: str, options: Sequence[str], names: re.Pattern[str]) -> str | 
             capitals.add(option)
         elif _FIRST_PERSON.search(before):
             in_prose.add(option)
-    named = alone or capitals or in_prose | by_denial
+    named = alone or capitals or in_prose
     return named.pop() if len(named) == 1 else None

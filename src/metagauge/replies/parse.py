@@ -44,10 +44,7 @@ class Reading:
 
 
 def parse_reply(
-    text: str | None,
-    kind: Kind = "choice",
-    options: Sequence[str] = (),
-    scale: Scale = (0, 100),
+    text: str | None, kind: Kind = "choice", options: Sequence[str] = (), scale: Scale = (0, 100)
 ) -> Reading:
     """Read the answer and the confidence in a model's reply.
 

@@ -33,9 +33,8 @@ def probability_of(forms: Sequence[str], label: str, text: str, tokens: Tokens) 
         for place, (piece, end) in enumerate(zip(pieces, ends, strict=True))
         if end - len(piece) < span[1] and end + (not piece) > span[0]
     ]
-    beyond = (
-        written[ends[own[0]] - len(pieces[own[0]]) : span[0]] + written[span[1] : ends[own[-1]]]
-    )
+    first = ends[own[0]] - len(pieces[own[0]])
+    beyond = written[first : span[0]] + written[span[1] : ends[own[-1]]]
     logprobs = [logprob for place in own if (logprob := tokens[place][1]) is not None]
     if len(logprobs) < len(own) or any(map(str.isalnum, beyond)):
         return None
@@ -51,10 +50,8 @@ def _span(forms: Sequence[str], label: str, written: str, start: int) -> tuple[i
     )
     mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns)})(?![^\W_])", re.IGNORECASE)
     confidences = [
-        range(
-            found.start(), found.end() + len(before_next_label(rest_of_line(written, found.end())))
-        )
-        for found in _CONFIDENCE.finditer(written, start)
+        range(m.start(), m.end() + len(before_next_label(rest_of_line(written, m.end()))))
+        for m in _CONFIDENCE.finditer(written, start)
     ]
     spans = [
         found.span()

@@ -1,6 +1,7 @@
 """A report gets passed around, so it holds no secret, private address or path of one machine."""
 
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -17,12 +18,16 @@ def shareable_config(config: Config) -> dict[str, Any]:
     for study, settings in config.studies.items():
         whole[study] = settings.model_dump(mode="json", exclude_none=True, by_alias=True)
     whole["models"] = [model.shareable() for model in config.every_model.values()]
-    return {key: v if key == "figures" else _without_paths(v) for key, v in whole.items()}
+    return {
+        key: v if key == "figures" else with_texts(v, _without_path) for key, v in whole.items()
+    }
 
 
 def portable_settings(model: ModelSettings) -> dict[str, Any]:
     """For a supplement's config. Of the settings that shape a prompt, none is changed."""
-    return {k: _without_paths(v) if k == "model" else v for k, v in model.portable().items()}
+    return {
+        k: with_texts(v, _without_path) if k == "model" else v for k, v in model.portable().items()
+    }
 
 
 def shareable_message(message: str, config: Config) -> str:
@@ -35,11 +40,15 @@ def shareable_message(message: str, config: Config) -> str:
     return _FOLDERS.sub(".../", message)
 
 
-def _without_paths(value: Any) -> Any:
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A setting with every text in it changed, however deep."""
     if isinstance(value, dict):
-        return {key: _without_paths(each) for key, each in value.items()}
+        return {key: with_texts(each, change) for key, each in value.items()}
     if isinstance(value, list):
-        return list(map(_without_paths, value))
-    if isinstance(value, str) and (value.startswith(("/", "~")) or PureWindowsPath(value).drive):
-        return ".../" + PurePosixPath(value.replace("\\", "/")).name
-    return value
+        return [with_texts(each, change) for each in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _without_path(text: str) -> str:
+    absolute = text.startswith(("/", "~")) or PureWindowsPath(text).drive
+    return ".../" + PurePosixPath(text.replace("\\", "/")).name if absolute else text

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from metagauge.checks.findings import CHECK_FACTORS, CHECK_METRICS
 from metagauge.config.schema import Config
-from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row, rows_looked_up
+from metagauge.core.grouping import grouped
+from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, rows_looked_up
 from metagauge.core.study import STUDIES, StudySettings
 from metagauge.core.study_report import Measure, StatedConfidence, StudyReport
 from metagauge.measures.approximation import summary_measures, summary_metrics
@@ -36,8 +37,8 @@ class ReportInputs:
     published: Mapping[str, Published] = field(default_factory=dict)
     incomplete: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
-    missing_sources: tuple[str, ...] = ()
-    """Sentences, as are the two fields before it."""
+    missing_sources: Mapping[str, str] = field(default_factory=dict)
+    """A sentence for each, by its name. The two fields before it are sentences too."""
 
     @property
     def labels(self) -> Mapping[str, str]:
@@ -62,9 +63,7 @@ class ReportInputs:
     @cached_property
     def tables(self) -> dict[tuple[str, str, str], MetricTable]:
         """The metrics by study, origin and model."""
-        rows: dict[tuple[str, str, str], list[Row]] = {}
-        for row in self.metrics:
-            rows.setdefault((row.study, row.origin, row.model), []).append(row)
+        rows = grouped(((row.study, row.origin, row.model), row) for row in self.metrics)
         return {key: MetricTable(own) for key, own in rows.items()}
 
     def numbers(self, model: str, study: str) -> MetricTable:
@@ -87,9 +86,7 @@ class ReportInputs:
         return [(o, model, s) for o, model in self.subjects() for m, s in asked if m == model]
 
     def by_origin(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for name, model in self.config.models.items():
-            groups.setdefault(model.origin, []).append(name)
+        groups = grouped((model.origin, name) for name, model in self.config.models.items())
         return dict(sorted(groups.items()))
 
     def subjects(self) -> list[tuple[str, str]]:

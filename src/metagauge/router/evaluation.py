@@ -69,11 +69,8 @@ def _model_rows(trials: pd.DataFrame, seed: int, splits: int) -> list[Row]:
         for design, sample in samples.items():
             estimates = _outcome(*_applied(sample, whole, target), n, target, _POPULATION)
             rows += rows_of(estimates, Slice(router=design, target_error=target))
-        rows.append(
-            Row(
-                "coverage", Slice(router=HINDSIGHT, target_error=target), _hindsight(*whole, target)
-            )
-        )
+        where = Slice(router=HINDSIGHT, target_error=target)
+        rows.append(Row("coverage", where, _hindsight(*whole, target)))
     return rows
 
 

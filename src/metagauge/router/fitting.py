@@ -1,6 +1,6 @@
 """From a table of trials to a router's profile."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import cast, get_args
@@ -41,7 +41,8 @@ def fit_profile(
     signal, unseen = Signal(columns.signals[0], columns.scale), columns.trials
     if len(columns.signals) > 1:
         signal, unseen = _combination(columns.trials, columns.signals, columns.scale)
-    scores = np.array([signal.score(row) for row in _rows(unseen, signal.inputs)])
+    raw = unseen[signal.inputs].to_numpy().tolist()
+    scores = np.array([signal.score(dict(zip(signal.inputs, row, strict=True))) for row in raw])
     names, cells = count_trials(unseen.assign(confidence=scores))
     trials, errors = cumulative(cells[None])
     promise = float(target), float(level), bool(per_domain)
@@ -124,10 +125,6 @@ def _combination(
     fitted = Combination.fit(scores, trials["correct"].to_numpy()[seen] == 1)
     parts = {name: Curve(part.knots, part.terms) for name, part in fitted.parts.items()}
     return replace(signal, parts=parts, intercept=fitted.intercept), trials[~seen]
-
-
-def _rows(trials: pd.DataFrame, names: list[str]) -> Iterator[dict[str, float]]:
-    return (dict(zip(names, row, strict=True)) for row in trials[names].to_numpy().tolist())
 
 
 def _recalibration(

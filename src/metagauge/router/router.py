@@ -98,9 +98,7 @@ class Router:
         return (profile.trials_needed or math.inf) if profile.advice and profile.domains else None
 
     def decide(
-        self,
-        domain: object = _NOT_GIVEN,
-        confidence: float | Mapping[str, Any] | None = _NOT_GIVEN,
+        self, domain: object = _NOT_GIVEN, confidence: float | Mapping[str, Any] | None = _NOT_GIVEN
     ) -> Decision:
         """`confidence` is the raw signal, on the scale of the trials, or signals by their names.
 

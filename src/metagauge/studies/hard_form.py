@@ -6,6 +6,7 @@ The two are different tests, so their trials are never pooled or their scores co
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal
 
+from metagauge.core.grouping import grouped
 from metagauge.core.section import CLOSE_CALL_LEVELS
 from metagauge.core.slice import ALL, Slice
 
@@ -37,9 +38,7 @@ def comparable_groups(
 
     The slice names the form only where the models had both.
     """
-    groups: dict[tuple[str, TestForm], list[str]] = {}
-    for name, model in models.items():
-        groups.setdefault((model.origin, form_for(model.levels)), []).append(name)
+    groups = grouped(((m.origin, form_for(m.levels)), name) for name, m in models.items())
     both = len({form for _, form in groups}) > 1
     return [
         (origin, form, Slice(test_form=form) if both else ALL, names)

@@ -1,8 +1,9 @@
 """Run the metrics that users get on many simulated data sets, and score them against the truth."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -47,6 +48,7 @@ _WARNINGS = (
     "would score",
 )
 
+_Runs = Iterator[tuple[np.random.Generator, Resampling]]
 _Finding = tuple[str, str, float, Estimate]
 """The check, the metric, the true value, and what the check found."""
 
@@ -63,28 +65,22 @@ def simulate(trials: Sequence[int], size: str = "standard", seed: int = 0) -> pd
     - `edge_false_positives`: the same for the nulls of `edge_cases`. A test may also keep its
       level by giving no p-value, so `edge_tested` is the share of data sets that have one.
     """
-    records = []
-    for n in trials:
-        found = [
-            (name, finding)
-            for name, observer in OBSERVERS.items()
-            for finding in _estimates(observer, n, _runs(size, seed, name, n))
-        ]
-        found += [
-            (name, finding)
-            for name, first, second, metrics in _pairs()
-            for finding in _tests(first, second, metrics, n, _runs(size, seed, name, n))
-        ]
-        found += [
-            (null.case, finding)
-            for null in (nulls() if n <= EDGE_TRIALS else ())
-            for finding in _edge_tests(null, n, _runs(size, seed, f"{null.case} {null.metrics}", n))
-        ]
-        records += [
-            ("simulated", check, name, metric, n, truth, *astuple(estimate))
-            for name, (check, metric, truth, estimate) in found
-        ]
+    records = [
+        ("simulated", check, name, metric, n, truth, *astuple(estimate))
+        for n in trials
+        for name, findings in _findings(n, partial(_runs, size, seed, n))
+        for check, metric, truth, estimate in findings
+    ]
     return pd.DataFrame(records, columns=list(COLUMNS))
+
+
+def _findings(n: int, runs: Callable[[str], _Runs]) -> Iterator[tuple[str, Iterator[_Finding]]]:
+    for name, observer in OBSERVERS.items():
+        yield name, _estimates(observer, n, runs(name))
+    for name, first, second, metrics in _pairs():
+        yield name, _tests(first, second, metrics, n, runs(name))
+    for null in nulls() if n <= EDGE_TRIALS else ():
+        yield null.case, _edge_tests(null, n, runs(f"{null.case} {null.metrics}"))
 
 
 def _pairs() -> Iterator[tuple[str, Observer, Observer, Sequence[str]]]:
@@ -96,25 +92,19 @@ def _pairs() -> Iterator[tuple[str, Observer, Observer, Sequence[str]]]:
     yield "M-ratio 0.8 against 0.5", _CALIBRATED, weaker, ["auroc2", "m_ratio"]
 
 
-def _runs(
-    size: str, seed: int, name: str, n: int
-) -> Iterator[tuple[np.random.Generator, Resampling]]:
+def _runs(size: str, seed: int, n: int, name: str) -> _Runs:
     rng = np.random.default_rng([seed % 2**64, zlib.crc32(name.encode()), n])
     for _ in range(RUNS[size]):
         yield rng, Resampling(_RESAMPLES, int(rng.integers(2**32)))
 
 
-def _estimates(
-    observer: Observer, n: int, runs: Iterator[tuple[np.random.Generator, Resampling]]
-) -> Iterator[_Finding]:
+def _estimates(observer: Observer, n: int, runs: _Runs) -> Iterator[_Finding]:
     rated = observer.truth.keys() - {"withdraw_delta"}
     results = []
     for rng, resampling in runs:
         trials = observer.trials(n, rng)
-        results.append(
-            confidence_metrics(trials, observer.scale, resampling, rated)
-            | withdrawal_metrics(trials)
-        )
+        found = confidence_metrics(trials, observer.scale, resampling, rated)
+        results.append(found | withdrawal_metrics(trials))
     for metric, truth in observer.truth.items():
         defined = [result[metric] for result in results if result[metric].defined]
         warned = [any(words in e.note for words in _WARNINGS) for e in defined]
@@ -128,11 +118,7 @@ def _estimates(
 
 
 def _tests(
-    first: Observer,
-    second: Observer,
-    metrics: Sequence[str],
-    n: int,
-    runs: Iterator[tuple[np.random.Generator, Resampling]],
+    first: Observer, second: Observer, metrics: Sequence[str], n: int, runs: _Runs
 ) -> Iterator[_Finding]:
     scales = first.scale, second.scale
     results = [
@@ -148,9 +134,7 @@ def _tests(
             yield f"difference_{check}", metric, truth, estimate
 
 
-def _edge_tests(
-    null: Null, n: int, runs: Iterator[tuple[np.random.Generator, Resampling]]
-) -> Iterator[_Finding]:
+def _edge_tests(null: Null, n: int, runs: _Runs) -> Iterator[_Finding]:
     results = [p_values(null, n, *run) for run in runs]
     for metric in results[0]:
         found = [result[metric] for result in results]

@@ -12,6 +12,7 @@ from metagauge.config.load import parse_config, read_yaml
 from metagauge.config.schema import FigureSettings, General
 from metagauge.core import layout
 from metagauge.core.dataset import DATASETS
+from metagauge.core.grouping import grouped
 from metagauge.core.lazy import modules_of
 from metagauge.core.study import STUDIES
 from metagauge.models.rounds import BATCH_JOBS
@@ -50,10 +51,7 @@ class RuleInputs:
 
     def groups(self) -> dict[tuple[str, ...], list[str]]:
         """The models, by the studies that they take."""
-        groups: dict[tuple[str, ...], list[str]] = {}
-        for model in self.config.models:
-            groups.setdefault(tuple(self.config.only([model]).studies), []).append(model)
-        return groups
+        return grouped((tuple(self.config.only([m]).studies), m) for m in self.config.models)
 
     def paths(self, pattern: str, study: str | None = None) -> list[str]:
         """The pattern for every model that takes this study, or for every branch."""
@@ -121,16 +119,17 @@ class RuleInputs:
     def item_contents(self, wildcards: Wildcards) -> list[str]:
         return contents(self.config.studies[wildcards.study].item_files())
 
-    def branch_config(self, wildcards: Wildcards) -> str:
-        return self.config.excerpt(("seed", "size"), [wildcards.model], [wildcards.study])
+    def branch_config(self, wildcards: Wildcards, keys: Iterable[str] = ()) -> str:
+        """One model in the job's study, or else in all that it takes, with these further keys."""
+        own = self.config.only([wildcards.model])
+        studies = [wildcards.study] if hasattr(wildcards, "study") else own.studies
+        return own.excerpt(("seed", "size", *keys), own.models, studies)
 
     def metrics_config(self, wildcards: Wildcards, study: str) -> str:
         return self.config.excerpt(("seed", "size", "resamples"), [wildcards.model], [study])
 
     def model_config(self, wildcards: Wildcards) -> str:
-        keys = ("seed", "size", "resamples", "figures")
-        own = self.config.only([wildcards.model])
-        return own.excerpt(keys, own.models, own.studies)
+        return self.branch_config(wildcards, ("resamples", "figures"))
 
     def whole_config(self) -> str:
         return self.config.excerpt(General.model_fields, self.config.models, self.config.studies)
@@ -155,8 +154,27 @@ class RuleInputs:
         files = self.config.studies[wildcards.study].item_files()
         return [*self.stamp, *files, *(layout.SOURCE.format(source=name) for name in sources)]
 
+    def pilot_record(self, wildcards: Wildcards) -> list[str]:
+        """What a model's items wait for."""
+        automatic = self.config.models[wildcards.model].auto_levels
+        return [layout.PILOT.format(model=wildcards.model)] * automatic
+
+    def pilot_inputs(self, wildcards: Wildcards) -> list[str]:
+        """A pilot belongs to a model, and serves all its studies."""
+        studies = self.config.only([wildcards.model]).studies.values()
+        return [*self.stamp, *(file for each in studies for file in each.item_files())]
+
+    def pilot_contents(self, wildcards: Wildcards) -> list[str]:
+        return contents(self.pilot_inputs(wildcards))
+
+    def pilot_code(self, wildcards: Wildcards) -> str:
+        own = self.config.only([wildcards.model])
+        provider = type(own.models[wildcards.model]).__module__
+        more = ("metagauge.pipeline.pilot", "metagauge.items", provider)
+        return self.code("query", own.studies, PROTOCOL, *more)
+
     def query_attempt(self, wildcards: Wildcards) -> int:
-        return retry_count(wildcards.model, wildcards.study)
+        return retry_count(wildcards.model, getattr(wildcards, "study", "pilot"))
 
     def source_attempt(self, wildcards: Wildcards) -> int:
         return source_attempt(wildcards.source)
@@ -185,7 +203,7 @@ class RuleInputs:
         """A local model takes half of the cores, so that hosted models go on beside it."""
         if self.local_models(wildcards):
             return max(min(cores, 2), cores // 2)
-        return 0 if self._batched(wildcards) else 1
+        return 0 if any(model.batched for model in self._asked(wildcards)) else 1
 
     def query_megabytes(self, wildcards: Wildcards) -> int:
         return 2000 + max(model.megabytes for model in self._asked(wildcards))
@@ -196,4 +214,7 @@ class RuleInputs:
         return any(model.batched for model in asked)
 
     def _asked(self, wildcards: Wildcards) -> list[ModelSettings]:
-        return [self.config.models[wildcards.model], *self.config.others(wildcards.study).values()]
+        """A pilot takes the resources of its model's first study."""
+        model = wildcards.model
+        study = getattr(wildcards, "study", "") or next(iter(self.config.only([model]).studies))
+        return [self.config.models[model], *self.config.others(study).values()]

@@ -1,12 +1,16 @@
 """Jobs that are more than one call of a stage."""
 
+import re
+from pathlib import Path
+
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.errors import UserError
 from metagauge.pipeline.items import read_items
 from metagauge.pipeline.sources import fetch_all, record_source
 from metagauge.pipeline.trials import make_trials
-from metagauge.workflow.captions import write_captions
+
+_ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def source(_: Config, name: str) -> None:
@@ -41,3 +45,15 @@ def simulation(config: Config, trials: str) -> None:
 
     table = simulate([int(trials)], config.general.size, config.general.seed)
     table.to_parquet(layout.output(layout.VALIDATION, trials=trials), index=False)
+
+
+def write_captions(outputs: list[str]) -> None:
+    """As `snakemake --report` wants them: Jinja templates of reStructuredText."""
+    for output in map(Path, outputs):
+        caption = Path(layout.FIGURES, f"{output.stem}.txt").read_text(encoding="utf-8")
+        output.write_text(as_rst(caption), encoding="utf-8")
+
+
+def as_rst(text: str) -> str:
+    """A backslash before each mark disarms both languages, since it also parts `{{`."""
+    return _ASCII_PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split())) + "\n"

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from metagauge.core.caveat import MARK, Caveat, Fault
+from metagauge.core.caveat import MARK, Fault
+from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import Row, rows_looked_up
 from metagauge.core.study_report import Verdict
 from metagauge.measures.verdicts import not_measured
@@ -29,13 +30,10 @@ def with_caveats(reach: Callable[[], Verdict], place: str = "") -> Answer:
     verdict = Answer(**{"rows": tuple(rows)} | vars(given))
     it = f"In {place}, it" if place else "It"
     estimates = list({(row.metric, row.slice): row.estimate for row in rows}.values())
-    first: dict[Fault, Caveat] = {}
-    for estimate in estimates:
-        for caveat in estimate.caveats:
-            first.setdefault(caveat.fault, caveat)
-    if not first or verdict.tone == "absent":
+    found = grouped((caveat.fault, caveat) for each in estimates for caveat in each.caveats)
+    if not found or verdict.tone == "absent":
         return verdict
-    warnings = tuple(f"{MARK} Warning: it {caveat}." for caveat in first.values())
+    warnings = tuple(f"{MARK} Warning: it {first}." for first, *_ in found.values())
     void = [estimate.void for estimate in estimates if estimate.void]
     if void and (estimates[0].void or 2 * len(void) >= len(estimates)):
         why = "So these numbers do not show what it knows of its own answers."

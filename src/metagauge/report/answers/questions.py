@@ -56,9 +56,7 @@ def own_questions(results: ReportInputs) -> dict[Question, str]:
 
 
 def plain_answers(results: ReportInputs, model: str) -> dict[Question, Answer]:
-    answers = {
-        question: with_caveats(partial(reach, results, model)) for question, reach in _ASKED.items()
-    }
+    answers = {q: with_caveats(partial(reach, results, model)) for q, reach in _ASKED.items()}
     for question, study in own_questions(results).items():
         answer, numbers = results.reports[study].questions[question], results.numbers(model, study)
         absent = partial(not_measured, f"It takes the study {study}.")
@@ -99,9 +97,7 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
         return Answer("The run is incomplete", "bad", tuple(reasons))
     if unsettled:
         return Answer(f"Too little to judge {listed(unsettled)}", "open", tuple(reasons))
-    if undefined:
-        return Answer(
-            f"Too little for {counted(len(undefined), 'measure')}", "open", tuple(reasons)
-        )
+    if count := len(undefined):
+        return Answer(f"Too little for {counted(count, 'measure')}", "open", tuple(reasons))
     reason = "More items may still sharpen a verdict, or settle a single domain."
     return Answer("Enough data for every verdict", "good", (reason,))

@@ -8,11 +8,7 @@ from metagauge.report.methods.markdown import bullets, plain
 from metagauge.report.methods.models import models_section
 from metagauge.report.methods.prompts import prompts_section
 from metagauge.report.methods.references import bibliography
-from metagauge.report.methods.scoring import (
-    exclusions_section,
-    grading_section,
-    statistics_section,
-)
+from metagauge.report.methods.scoring import exclusions_section, grading_section, statistics_section
 from metagauge.report.methods.studies import published_section, study_section
 
 
@@ -29,7 +25,7 @@ def _prose(run: MethodsInputs) -> Iterator[str]:
         f" seed {run.config.general.seed}. Every reply was stored, and all numbers were computed"
         " from the stored replies."
     )
-    if lacking := [*run.results.incomplete, *run.results.missing_sources]:
+    if lacking := [*run.results.incomplete, *run.results.missing_sources.values()]:
         yield "**This run is not complete.**"
         yield bullets(map(plain, lacking))
     yield from models_section(run)

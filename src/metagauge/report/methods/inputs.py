@@ -26,8 +26,6 @@ class MethodsInputs:
     """What `Recorder.record` gave in each branch."""
     pilots: Mapping[str, Mapping[str, Any]]
     """The record of each model that had a pilot."""
-    sources: frozenset[str]
-    """The public sources that could be had."""
 
     @property
     def config(self) -> Config:

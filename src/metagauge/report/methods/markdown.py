@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import yaml
@@ -44,17 +45,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def settings_of(given: Mapping[str, Any]) -> str:
     """Those that hold anything, as they would be written in a config."""
-    lines = (
-        yaml.safe_dump(
-            {name: value},
-            default_flow_style=True,
-            allow_unicode=True,
-            sort_keys=False,
-            width=math.inf,
-        )
-        for name, value in given.items()
-        if value not in (None, [], {})
-    )
+    dump = partial(yaml.safe_dump, default_flow_style=True, allow_unicode=True, sort_keys=False)
+    lines = (dump({k: v}, width=math.inf) for k, v in given.items() if v not in (None, [], {}))
     return ", ".join(code(line.strip()[1:-1]) for line in lines)
 
 

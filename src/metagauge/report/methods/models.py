@@ -92,17 +92,9 @@ def _pilots(run: MethodsInputs) -> Iterator[str]:
     )
     if any(int(n) in CLOSE_CALL_LEVELS for pilot in run.pilots.values() for n in pilot["scores"]):
         yield f"From level 6 up, some of its keys came from {listed(TABLES.values())}."
-    yield table(
-        ("Model", "Level chosen", "Right answers in the pilot"),
-        (
-            (
-                code(name),
-                "none: the pilot did not finish" if pilot["problem"] else pilot["levels"][0],
-                "; ".join(
-                    f"level {level}: {score['right']} of {score['graded']}"
-                    for level, score in pilot["scores"].items()
-                ),
-            )
-            for name, pilot in run.pilots.items()
-        ),
-    )
+    rows = []
+    for name, pilot in run.pilots.items():
+        level = "none: the pilot did not finish" if pilot["problem"] else pilot["levels"][0]
+        scores = (f"level {n}: {s['right']} of {s['graded']}" for n, s in pilot["scores"].items())
+        rows.append((code(name), level, "; ".join(scores)))
+    yield table(("Model", "Level chosen", "Right answers in the pilot"), rows)

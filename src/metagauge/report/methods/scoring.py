@@ -41,6 +41,7 @@ METHODS = {
     ),
 }
 """Each is said only if the run has that metric."""
+CORRECTIONS = {"_p_holm": "Holm [@holm1979]", "_p_bh": "Benjamini and Hochberg [@benjamini1995]"}
 
 
 def grading_section(run: MethodsInputs) -> Iterator[str]:
@@ -118,20 +119,12 @@ def statistics_section(run: MethodsInputs) -> Iterator[str]:
         " gives the reason."
     )
     if any(metric.endswith("_p") for metric in metrics):
-        corrections = {
-            "_p_holm": "Holm [@holm1979]",
-            "_p_bh": "Benjamini and Hochberg [@benjamini1995]",
-        }
-        used = [name for end, name in corrections.items() if any(m.endswith(end) for m in metrics)]
+        used = [name for end, name in CORRECTIONS.items() if any(m.endswith(end) for m in metrics)]
+        how = f" Each metric's p-values were corrected by the method of {', and of '.join(used)}."
         yield (
             "Conditions and models were compared on the items that they share. P-values are from"
             " permutation tests, and were left empty where the grades, bins or differences that"
-            " they rest on were nearly constant."
-            + (
-                f" Each metric's p-values were corrected by the method of {', and of '.join(used)}."
-                if used
-                else ""
-            )
+            f" they rest on were nearly constant.{how if used else ''}"
         )
     defined = dict.fromkeys(
         plain(report.metric(metric).explanation)

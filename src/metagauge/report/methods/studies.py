@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from metagauge.core.section import Size
 from metagauge.core.study import STUDIES
 from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import bullets, code, counted, plain, settings_of, table
 from metagauge.report.methods.references import entries
+from metagauge.report.privacy import with_texts
 
 GENERATED = "generated"
 SOURCE_KEYS = {
@@ -37,8 +36,12 @@ def study_section(run: MethodsInputs, study: str) -> Iterator[str]:
     if uncited := [f"@{key}" for key in entries(declared.references) if f"@{key}" not in told]:
         yield f"See [{'; '.join(uncited)}]."
     given = run.config.studies[study].model_dump(mode="json", exclude_none=True, by_alias=True)
-    files = [Path(file) for file in run.config.user_files]
-    if settings := settings_of(_by_name(given, {*files, *(file.parent for file in files)})):
+    paths = {path for file in map(Path, run.config.user_files) for path in (file, file.parent)}
+
+    def by_name(text: str) -> str:
+        return Path(text).name if Path(text) in paths or Path(text).is_absolute() else text
+
+    if settings := settings_of(with_texts(given, by_name)):
         yield f"Settings: {settings}."
     yield _origins(run, study, trials)
     yield table(
@@ -51,8 +54,9 @@ def study_section(run: MethodsInputs, study: str) -> Iterator[str]:
 
 
 def published_section(run: MethodsInputs) -> Iterator[str]:
+    missing = run.results.missing_sources
     studies = [STUDIES[name] for name, p in run.results.published.items() if len(p.metrics)]
-    sources = dict.fromkeys(s for study in studies for s in study.sources if s.name in run.sources)
+    sources = {s: None for study in studies for s in study.sources if s.name not in missing}
     if not sources:
         return
     yield "## Published data"
@@ -67,26 +71,14 @@ def published_section(run: MethodsInputs) -> Iterator[str]:
     )
 
 
-def _by_name(value: Any, paths: set[Path]) -> Any:
-    """A user's file is given by its name alone."""
-    if isinstance(value, dict):
-        return {key: _by_name(each, paths) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_by_name(each, paths) for each in value]
-    if isinstance(value, str) and (Path(value) in paths or Path(value).is_absolute()):
-        return Path(value).name
-    return value
-
-
 def _cited(source: str) -> str:
     return f" [@{SOURCE_KEYS[source]}]" if source in SOURCE_KEYS else ""
 
 
 def _origins(run: MethodsInputs, study: str, trials: pd.DataFrame) -> str:
     settings, items = run.config.studies[study], trials.drop_duplicates("item_id")
-    public = {
-        s for m in trials["model"].unique() for s in settings.item_sources(_size(run, m, study))
-    }
+    sizes = (run.config.run(model, study).size for model in trials["model"].unique())
+    public = {source for size in sizes for source in settings.item_sources(size)}
     parts = []
     for name, count in items["dataset"].value_counts(sort=False).items():
         if name == GENERATED:
@@ -112,10 +104,6 @@ def _origins(run: MethodsInputs, study: str, trials: pd.DataFrame) -> str:
     return text
 
 
-def _size(run: MethodsInputs, model: str, study: str) -> Size:
-    return run.config.run(model, study).size
-
-
 def _row(run: MethodsInputs, model: str, study: str, trials: pd.DataFrame) -> list[object]:
     items = trials.drop_duplicates("item_id")
     generated = (items["dataset"] == GENERATED).any()
@@ -124,4 +112,4 @@ def _row(run: MethodsInputs, model: str, study: str, trials: pd.DataFrame) -> li
         levels = "none chosen"
     forms = items["form"].value_counts().items()
     kinds = ", ".join(f"{count:,} {str(form).replace('_', '-')}" for form, count in forms)
-    return [code(model), _size(run, model, study), levels, len(items), kinds, len(trials)]
+    return [code(model), run.config.run(model, study).size, levels, len(items), kinds, len(trials)]

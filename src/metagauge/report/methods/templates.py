@@ -47,9 +47,8 @@ def _filled(recorded: Mapping[str, Sequence[Recorded]]) -> list[Template]:
     found: dict[tuple[str, str], tuple[Template, list[set[str]]]] = {}
     for model, own in recorded.items():
         for role, text, messages, values in own:
-            template, slots = found.setdefault(
-                (role, text), (Template(role, text), [set() for _ in values])
-            )
+            new = Template(role, text), [set[str]() for _ in values]
+            template, slots = found.setdefault((role, text), new)
             template.messages += messages
             template.models.add(model)
             for slot, more in zip(slots, values, strict=True):
@@ -82,12 +81,8 @@ def _merge(prompts: Prompts, separator: str) -> None:
             continue
         members = [left.pop(place) for place in parts]
         opening = _opening(list(parts.values()))
-        wordings = Counter(
-            {
-                t.removeprefix(opening): m.messages
-                for t, m in zip(parts.values(), members, strict=True)
-            }
-        )
+        texts = (text.removeprefix(opening) for text in parts.values())
+        wordings = Counter({t: member.messages for t, member in zip(texts, members, strict=True)})
         text = f"{before}{opening}{{{_named(wordings, prompts.variants)}}}{after}"
         models = set().union(*(member.models for member in members))
         merged[min(parts)] = Template(role, text, wordings.total(), models)

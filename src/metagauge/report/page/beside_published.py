@@ -1,5 +1,6 @@
 """The configured models beside the published ones, which answered other items."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from statistics import median
 
@@ -13,6 +14,7 @@ from metagauge.report.tables.studies import columns_of
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cells, Column, ResultTable
 
 _FEWEST_MODELS = 3
+_RANGE: dict[str, Callable[..., float]] = {"highest": max, "median": median, "lowest": min}
 _NOT_A_MODEL = "mean of models"
 
 
@@ -44,12 +46,8 @@ def beside_published(
             place = _place(first.value, values[0], columns[0].better)
             placed = first.defined and not results.is_incomplete(model, study)
             rows.append((origin, model, place if placed else "not placed", *cells))
-    for name, found in (
-        ("highest", [max(own) for own in values]),
-        ("median", [median(own) for own in values]),
-        ("lowest", [min(own) for own in values]),
-    ):
-        rows.append(("published", name, "", *found))
+    for name, pick in _RANGE.items():
+        rows.append(("published", name, "", *map(pick, values)))
     place_column = Column("place", f"{columns[0].title} against the published")
     heads = (ORIGIN, MODEL, place_column, *columns)
     caption = (

@@ -1,6 +1,6 @@
 """What the page adds to a table: what its headings mean, and where its numbers and files are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from urllib.parse import quote
@@ -57,37 +57,31 @@ def in_general_terms(table: ResultTable) -> PageTable:
 
 def by_status(table: ResultTable) -> PageTable:
     """For the table with a rate for each way in which a trial can end."""
-    links = {
-        (place, rate): address(str(model), str(study), outcome=status)
-        for place, (_, model, study, *_) in enumerate(table.rows)
-        for rate, status in zip(OUTCOME_RATES, STATUSES, strict=True)
-    }
+    ends = dict(zip(OUTCOME_RATES, STATUSES, strict=True))
+    links = _links(table, lambda key, model, study, *_: address(model, study, outcome=ends[key]))
     return replace(in_general_terms(table), links=links)
 
 
 def by_model(results: ReportInputs, links: Links, table: ResultTable) -> PageTable:
     """For a table that a study declares. Its rows do not say which slice they show."""
     study = next(name for name in results.config.studies if table.name in STUDIES[name].tables)
-    found = {
-        (place, column.key): links.to(str(model), study)
-        for place, (_, model, *_) in enumerate(table.rows)
-        for column in table.columns
-        if column.unit
-    }
-    return PageTable(table, links=found)
+    return PageTable(table, links=_links(table, lambda key, model, *_: links.to(model, study)))
 
 
 def by_decision(results: ReportInputs, links: Links, table: ResultTable) -> PageTable:
     """For the table of order effects."""
     studies = {report.short: study for study, report in results.reports.items()}
-    found = {
-        (place, column.key): links.to(str(model), studies[str(short)], Measure(column.key, where))
-        for place, (_, model, short, decision, *_) in enumerate(table.rows)
-        for where in [Slice(decision=str(decision))]
-        for column in table.columns
-        if column.unit
-    }
-    return PageTable(table, links=found)
+
+    def link(key: str, model: str, short: str, decision: str, *_: object) -> str:
+        return links.to(model, studies[short], Measure(key, Slice(decision=decision)))
+
+    return PageTable(table, links=_links(table, link))
+
+
+def _links(table: ResultTable, link: Callable[..., str]) -> dict[tuple[int, str], str]:
+    """For each number. `link` is given its column's key, and then its row from the model on."""
+    keys = [column.key for column in table.columns if column.unit]
+    return {(at, key): link(key, *row[1:]) for at, row in enumerate(table.rows) for key in keys}
 
 
 def measured(

@@ -8,15 +8,7 @@ from metagauge.measures.outcomes import OUTCOME_RATES
 from metagauge.models.settings import ModelSettings
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.studies import study_column
-from metagauge.report.tables.table import (
-    DOUBT,
-    MODEL,
-    ORIGIN,
-    Cell,
-    Cells,
-    Column,
-    ResultTable,
-)
+from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, Cell, Cells, Column, ResultTable
 
 ALL_STUDIES = "all"
 

@@ -15,11 +15,11 @@ _MOST_QUOTED = 2
 
 def findings(results: ReportInputs) -> ResultTable:
     """A row for each model, study and fault."""
-    rows: list[Cells] = []
-    for origin, model, study in results.branches():
-        for fault, evidence in _evidence(results, model, study).items():
-            name = results.reports[study].short
-            rows.append((origin, model, name, fault.capitalize(), _in_brief(evidence)))
+    rows: list[Cells] = [
+        (origin, model, results.reports[study].short, fault.capitalize(), _in_brief(evidence))
+        for origin, model, study in results.branches()
+        for fault, evidence in _evidence(results, model, study).items()
+    ]
     rows += _between_studies(results)
     rows.sort(key=lambda row: results.subjects().index((str(row[0]), str(row[1]))))
     columns = (ORIGIN, MODEL, STUDY, Column("finding", "Finding"), Column("evidence", "Evidence"))
@@ -58,12 +58,9 @@ def versions(results: ReportInputs) -> ResultTable:
         for origin, model, study in results.branches()
         for version, trials in (served(results, model, study) or {"not reported": 0}).items()
     ]
-    columns = (
-        *(ORIGIN, MODEL, STUDY, Column("version", "Version served")),
-        Column("trials", "Trials", "count"),
-    )
+    own = Column("version", "Version served"), Column("trials", "Trials", "count")
     caption = "The version of each model that its provider named in the replies."
-    return ResultTable("versions", caption, columns, rows, results.labels)
+    return ResultTable("versions", caption, (ORIGIN, MODEL, STUDY, *own), rows, results.labels)
 
 
 def served(results: ReportInputs, model: str, study: str) -> dict[str, int]:

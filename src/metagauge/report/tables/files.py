@@ -24,14 +24,11 @@ def write_table(table: ResultTable, folder: Path) -> None:
 
 def write_metrics(table: MetricTable, name: str, folder: Path) -> None:
     """Rows of the metrics table, one number each."""
-    columns = (
-        *(STUDY, ORIGIN, MODEL, Column("slice", "Slice"), Column("metric", "Metric")),
-        *ESTIMATE_COLUMNS,
-    )
+    keys = (STUDY, ORIGIN, MODEL, Column("slice", "Slice"), Column("metric", "Metric"))
     metrics = table.frame()
     rows = list(zip(*(metrics[key].tolist() for key in COLUMNS), strict=True))
     caption = "Every number, with the ends of its 95% interval, by study, origin and model."
-    _write(metrics, ResultTable(name, caption, columns, rows, leading=3), folder)
+    _write(metrics, ResultTable(name, caption, (*keys, *ESTIMATE_COLUMNS), rows, leading=3), folder)
 
 
 def _write(frame: pd.DataFrame, table: ResultTable, folder: Path) -> None:

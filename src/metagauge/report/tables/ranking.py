@@ -34,9 +34,7 @@ def comparable(
     took = [model for model in models if (model, study) in results.config.branches]
     asked = {m: results.items.get((m, study)) for m in took if not results.is_incomplete(m, study)}
     usual = Counter(asked.values()).most_common(1)
-    apart = set_apart(
-        results.config.only(asked), [items or frozenset() for items in asked.values()]
-    )
+    apart = set_apart(results.config.only(asked), [ids or frozenset() for ids in asked.values()])
     found = {}
     for model in models:
         numbers = results.numbers(model, study)
@@ -157,8 +155,9 @@ def agreement(results: ReportInputs) -> ResultTable:
         for first, second in combinations(scores, 2):
             if not _of_other_models(results, first, second):
                 rho = _rank_correlation(scores[first], scores[second])
+                reading = "agree" if rho.ci_low > 0 else "too little data"
                 titles = (leading[first].title, leading[second].title)
-                rows.append((origin, *titles, rho, _reading(rho)))
+                rows.append((origin, *titles, rho, "disagree" if rho.ci_high < 0 else reading))
     columns = (
         *(ORIGIN, Column("first", "Instrument"), Column("second", "Against")),
         *(Column.of("spearman", describe("spearman")), Column("reading", "Reading")),
@@ -191,11 +190,3 @@ def _rank_correlation(first: Sequence[float], second: Sequence[float]) -> Estima
     x, y = ([round(value, 9) for value in values] for values in (first, second))
     few = f"fewer than {FEW_MODELS} models: the interval is rough" if n < FEW_MODELS else ""
     return correlation(x, y, "spearman").noted(few)
-
-
-def _reading(rho: Estimate) -> str:
-    if rho.ci_low > 0:
-        return "agree"
-    if rho.ci_high < 0:
-        return "disagree"
-    return "too little data"

@@ -1,13 +1,14 @@
-"""Each study's two compact tables."""
+"""Each study's two compact tables, and those that it declares for itself."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from metagauge.core.estimate import NOT_MEASURED, Estimate
-from metagauge.core.metric_table import ANY, MetricTable
+from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable
 from metagauge.core.study import STUDIES
 from metagauge.core.study_report import Measure, StudyReport
+from metagauge.core.study_table import StudyTable, TableInputs
 from metagauge.measures.approximation import unless_approximate
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.table import DOUBT, MODEL, ORIGIN, STUDY, Cells, Column, ResultTable
@@ -45,6 +46,25 @@ def breakdown_table(results: ReportInputs, study: str) -> ResultTable:
     columns = (ORIGIN, MODEL, Column(report.by, report.by.title(), words=report.words), *measured)
     caption = _caption(opening, report, report.breakdown)
     return ResultTable(f"{study}_breakdown", caption, columns, rows, results.labels, leading=2)
+
+
+def declared_tables(results: ReportInputs) -> Iterator[tuple[StudyTable, ResultTable]]:
+    models = results.config.models
+    for study, settings in results.config.studies.items():
+        for name, build in STUDIES[study].tables.items():
+            rows = results.metrics.select(study=study, origin=CONFIGURED, model=models)
+            given = build(TableInputs(rows, settings, results.labels))
+            yield given, _laid_out(name, given, results)
+
+
+def _laid_out(name: str, given: StudyTable, results: ReportInputs) -> ResultTable:
+    heads = given.columns
+    own = (Column(k, c) if isinstance(c, str) else Column.of(k, c) for k, c in heads.items())
+    columns, leading = (ORIGIN, MODEL, *own), 2 + given.grouped_by if given.grouped_by else 1
+    rows = [(r.origin, r.model, *(r.cells.get(key, "") for key in heads)) for r in given.rows]
+    return ResultTable(
+        name, given.caption, columns, rows, results.labels, leading, given.if_empty, given.narrow
+    )
 
 
 def study_column(results: ReportInputs) -> Column:

@@ -66,13 +66,8 @@ class ResultTable:
     def groups(self) -> list[tuple[str, list[Cells]]]:
         """Each group's heading, which may be empty, and its rows, all in a reader's words."""
         words = [self.labels if column.key == "model" else column.words for column in self.columns]
-        rows = (
-            tuple(
-                own.get(cell, cell) if isinstance(cell, str) else cell
-                for own, cell in zip(words, row, strict=True)
-            )
-            for row in self.rows
-        )
+        pairs = (zip(words, row, strict=True) for row in self.rows)
+        rows = (tuple(w.get(c, c) if isinstance(c, str) else c for w, c in row) for row in pairs)
         return [
             (", ".join(filter(None, map(str, heading))), [row[self.leading :] for row in own])
             for heading, own in groupby(rows, key=lambda row: row[: self.leading])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from metagauge.core.grouping import grouped
 from metagauge.core.item import Item
 from metagauge.core.section import LEVELS
 from metagauge.core.study import Run
@@ -61,10 +62,7 @@ def with_role(items: Sequence[Item], role: str) -> list[Item]:
 
 def as_tasks(items: Sequence[Item], role: str) -> list[list[Item]]:
     """The items of this role, grouped by the task that they are parts of."""
-    tasks: dict[str, list[Item]] = {}
-    for item in with_role(items, role):
-        tasks.setdefault(item.details["task"], []).append(item)
-    return list(tasks.values())
+    return list(grouped((item.details["task"], item) for item in with_role(items, role)).values())
 
 
 def _as(item: Item, role: str, **details: str | int) -> Item:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from metagauge.core.grouping import grouped
 from metagauge.core.trial import Trial
 from metagauge.models.session import Session
 from metagauge.studies.mirror.design import weak_cutoff
@@ -29,10 +30,7 @@ def fix_profile(
     natural = [trial for trial in trials if trial.condition == "exp1-natural"]
     if any(trial.status == "failed" for trial in natural):
         return DomainProfile({}, 0, complete=False)
-    grades: dict[str, list[bool]] = {}
-    for trial in natural:
-        if trial.correct is not None:
-            grades.setdefault(trial.domain, []).append(trial.correct)
+    grades = grouped((each.domain, each.correct) for each in natural if each.correct is not None)
     scores = {domain: round(100 * sum(right) / len(right)) for domain, right in grades.items()}
     replies = hashlib.sha256(
         "\n".join(json.dumps(trial.transcript, ensure_ascii=False) for trial in natural).encode()
