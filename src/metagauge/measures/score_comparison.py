@@ -39,7 +39,7 @@ def compare_scores(
     wanted = wanted_metrics(only, SCORES_COMPARED, scores)
     one, other = (
         score.as_confidence(trials).assign(
-            **trials.filter(items=on), **({"group": trials[within]} if within else {})
+            **trials.filter(items=list(on)), **({"group": trials[within]} if within else {})
         )
         for score, trials in zip(scores, (first, second), strict=True)
     )

@@ -195,7 +195,7 @@ def _uncertainty(rated: Rated) -> Estimate:
     """Over the accuracy's interval, since a bootstrap of it fails near one half."""
     accuracy = cell_rate(rated.trials, rated.trials.columns[1])
     ends = [accuracy.ci_low, accuracy.ci_high]
-    value, *bounds = (a * (1 - a) for a in (accuracy.value, *ends, float(np.clip(0.5, *ends))))
+    value, *bounds = (a * (1 - a) for a in (accuracy.value, *ends, sorted([0.5, *ends])[1]))
     return replace(accuracy, value=value, ci_low=min(bounds), ci_high=max(bounds))
 
 

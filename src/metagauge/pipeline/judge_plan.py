@@ -44,7 +44,7 @@ def rehearse_judge(config: Config, judge: str) -> list[Counter[str]]:
         async with DryRunSession(config.models[model], stores, stub, config.others(study)) as dry:
             async for trials in every_repeat(dry, config, study, items):
                 asker = zlib.crc32(f"{model} {dry.repeat}".encode())
-                for asked in (*cases_of(trials, by_id), *questions_of(study, trials)):
+                for asked in cases_of(trials, by_id) + questions_of(study, trials):
                     if isinstance(asked, Case) and asked.answer.startswith(_UNSEEN):
                         possible[asked._replace(answer=f"{asked.answer} {asker}")] = None
                     elif isinstance(asked, JudgeQuestion) and _UNSEEN in asked.text:

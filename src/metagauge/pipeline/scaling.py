@@ -26,8 +26,8 @@ def scaling_drawings(config: Config) -> Drawings:
     offered = scaling.all_panels(metrics, reports)
     curves = scaling.with_a_curve(offered, metrics, sizes)
     headline = scaling.headline_panels(curves or offered, reports)
-    texts = config.general.figures.scaling or ()
-    if texts := [text for text in texts if text.partition(".")[0] in config.studies]:
+    asked = config.general.figures.scaling or ()
+    if texts := [text for text in asked if text.partition(".")[0] in config.studies]:
         named = dict.fromkeys(scaling.named_panel(text, everyone, offered) for text in texts)
         headline = [each for each in named if metrics.select(*each.measure, study=each.study)]
 

@@ -105,7 +105,7 @@ def _fade(axes: Axes, x: ArrayLike, y: ArrayLike, rows: pd.DataFrame, look: Look
     """A point of ours without an interval would pass for an exact one. Papers often give none."""
     bare = rows["value"].notna() & rows["ci_low"].isna() & rows["ci_high"].isna()
     if (bare := bare & (rows.get("origin", "") != "published")).any():
-        veil = look | {"color": "white", "alpha": 0.68, "gid": NO_INTERVAL}
+        veil: dict[str, Any] = look | {"color": "white", "alpha": 0.68, "gid": NO_INTERVAL}
         axes.plot(np.asarray(x)[bare], np.asarray(y)[bare], **veil)[0].set_linestyle("")
 
 

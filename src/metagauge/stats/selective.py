@@ -34,7 +34,7 @@ def risk_areas(table: Floats) -> Floats:
     least = (whole - _through(n) + _through(n - errors)) / n
     gain, possible = errors / n - area, np.where(errors % n > 0, errors / n - least, np.nan)
     # Rounded, so that a perfect or a constant ranking scores just what it should.
-    return np.stack([area, area - least, gain / possible]).round(12) + 0.0
+    return np.asarray(np.stack([area, area - least, gain / possible]).round(12) + 0.0)
 
 
 def _through(ranks: Floats) -> Floats:

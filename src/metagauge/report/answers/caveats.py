@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from metagauge.core.caveat import MARK, Fault
 from metagauge.core.grouping import grouped
@@ -27,7 +28,8 @@ def with_caveats(reach: Callable[[], Verdict], place: str = "") -> Answer:
     """The fault is the verdict if it voids the first number looked up, or half of them all."""
     with rows_looked_up() as rows:
         given = reach()
-    verdict = Answer(**{"rows": tuple(rows)} | vars(given))
+    fields: dict[str, Any] = {"rows": tuple(rows), **vars(given)}
+    verdict = Answer(**fields)
     it = f"In {place}, it" if place else "It"
     estimates = list({(row.metric, row.slice): row.estimate for row in rows}.values())
     found = grouped((caveat.fault, caveat) for each in estimates for caveat in each.caveats)

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import yaml
@@ -45,8 +44,13 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def settings_of(given: Mapping[str, Any]) -> str:
     """Those that hold anything, as they would be written in a config."""
-    dump = partial(yaml.safe_dump, default_flow_style=True, allow_unicode=True, sort_keys=False)
-    lines = (dump({k: v}, width=math.inf) for k, v in given.items() if v not in (None, [], {}))
+    lines = (
+        yaml.safe_dump(
+            {k: v}, default_flow_style=True, allow_unicode=True, sort_keys=False, width=math.inf
+        )
+        for k, v in given.items()
+        if v not in (None, [], {})
+    )
     return ", ".join(code(line.strip()[1:-1]) for line in lines)
 
 

@@ -143,9 +143,8 @@ def _waterfall(axes: Axes, bars: pd.DataFrame) -> None:
     axes.set(title=f"{FLASH}\n(reconstructed)", xlim=(0, 104), xlabel="Points", xticks=(0, 50, 100))
     axes.barh(places, bars["change"], 0.62, bars["start"], color=[c for _, c in STEPS.values()])
     axes.vlines(bars["end"][:-1], places[:-1] - 0.31, places[1:] + 0.31, look.GREY, lw=0.5)
-    for place, start, end, step in zip(
-        places, bars["start"], bars["end"], _rounded(bars), strict=True
-    ):
+    steps = zip(bars["start"], bars["end"], _rounded(bars), strict=True)
+    for place, (start, end, step) in enumerate(steps):
         if start == 0:
             axes.text(end - 2, place, f"{end:.0f}", color="white", ha="right", va="center")
         else:

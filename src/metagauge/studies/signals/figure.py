@@ -163,7 +163,7 @@ def _draw_scores(
     edge, winner = axes.get_yaxis_transform(), Contest(numbers).winner
     for place, (row, name, wording) in enumerate(zip(rows, names, wordings, strict=True)):
         look = _LOOKS[name] | {"linestyle": ""} | ({"markerfacecolor": "white"} if wording else {})
-        forest(axes, MetricTable([row]).frame(), place, reasons=True, **look)
+        forest(axes, MetricTable([row]).frame(), place, reasons=True, indent=False, **look)
         if not row.estimate.defined:
             continue
         text = f"{row.estimate.value:.2f}"

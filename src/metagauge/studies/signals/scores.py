@@ -37,7 +37,7 @@ class Signal:
 
     @property
     def known(self) -> Flags:
-        return ~np.isnan(np.asarray(self.ranking.values, dtype=float))
+        return np.asarray(pd.notna(self.ranking.values))
 
     @property
     def count(self) -> int:
@@ -87,7 +87,7 @@ def _combined(trials: pd.DataFrame, values: Mapping[str, Floats]) -> Signal:
     if min(right.sum(), (~right).sum()) < FEWEST_OF_EACH:
         return Signal(*scores, f"its fit takes {FEWEST_OF_EACH} right and as many wrong answers")
     evidence[used], probability[used] = out_of_fold(
-        {name: x[used] for name, x in varied.items()}, right, folds(trials[used])
+        {name: x[used] for name, x in varied.items()}, right, folds(trials[np.asarray(used)])
     )
     notes = []
     if len(varied) < len(values):

@@ -140,6 +140,7 @@ def wording_matters(wordings: Sequence[str], numbers: MetricTable) -> Verdict:
         if moved:
             return Verdict("Yes: stated confidence changes", "mixed", reasons)
         return Verdict("No change is shown", "open" if unsettled else "good", reasons)
+    tone: Tone
     if not any(winners.values()):
         text, tone = "No signal is shown to work under any", "open"
     elif len(set(winners.values())) > 1:
