@@ -18,7 +18,7 @@ from metagauge.pipeline.lifeline import hold_lifeline
 from metagauge.pipeline.locks import clear_stale_locks
 from metagauge.workflow.rule_inputs import METRICS, RuleInputs, check_config_files
 from metagauge.workflow.terminal import Terminal
-from metagauge.workflow.workers import work
+from metagauge.workflow.workers import drop_rate_limit, work
 from metagauge.core.study import STUDIES
 
 min_version("9.13")
@@ -89,6 +89,7 @@ onstart:
         for notice in inputs.config.left_out():
             print(notice, file=sys.stderr)
     remove_stale_for_workflow(inputs.config)
+    drop_rate_limit(workflow.scheduler)
 
 
 onsuccess:

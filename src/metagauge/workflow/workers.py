@@ -35,6 +35,16 @@ def work(stage: str, log: Any, config: str, *arguments: object) -> None:
         raise ChildProcessError("The job was interrupted or killed, perhaps for lack of memory.")
 
 
+def drop_rate_limit(scheduler: Any) -> None:
+    """Under a limit, each job that ends has Snakemake plan the waiting ones anew every second.
+
+    Its default of 100 jobs a second is never reached. A lower one is the user's, and stays.
+    """
+    limit = getattr(scheduler, "job_rate_limiter", None)
+    if limit and limit.max_jobs >= 100 * limit.timespan:
+        scheduler.job_rate_limiter = None
+
+
 @cache
 def _parent() -> socket.socket:
     """The process that forks. It ends when this socket closes, as it does with our death."""
