@@ -1,5 +1,6 @@
 """The font of figures, and the room that text takes in it."""
 
+import io
 import logging
 import string
 import textwrap
@@ -9,10 +10,11 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
 
 import matplotlib as mpl
 from fontTools import subset
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.textpath import text_to_path
 
 from metagauge.errors import UserError
@@ -46,6 +48,27 @@ def families(font: str) -> list[str]:
         file = copy if Path(face.fname).samefile(regular) else face.fname
         fontManager.ttflist.append(replace(face, name=lean, fname=file))
     return list(dict.fromkeys([lean, name, FONT]))
+
+
+def hold_in_memory(names: list[str]) -> None:
+    """Load these families into matplotlib's cache of fonts, with each file in its buffer.
+
+    FreeType reads a letter from the file each time that it is measured or drawn, which makes text
+    three times slower. Matplotlib opens the file itself, and has no setting for the buffer.
+    """
+    files = [fontManager.findfont(FontProperties(family=[name])) for name in names]
+    sizes, usual = {str(file): Path(file).stat().st_size for file in files}, io.open
+
+    def buffered(file: Any, *arguments: Any, **keywords: Any) -> Any:
+        if arguments == ("rb",) and not keywords and str(file) in sizes:
+            return usual(file, "rb", buffering=sizes[str(file)] + 1)
+        return usual(file, *arguments, **keywords)
+
+    io.open = buffered
+    try:
+        get_font(files)
+    finally:
+        io.open = usual
 
 
 def _common_letters(file: str) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from metagauge.plotting.fonts import FONT, POINTS, families
+from metagauge.plotting.fonts import FONT, POINTS, families, hold_in_memory
 
 RC_FILE = Path(__file__).with_name("matplotlibrc")
 # Okabe and Ito's colour-blind safe palette, without its faint yellow
@@ -103,6 +103,7 @@ def use_style(style: Style) -> None:
     mpl.rc_file(RC_FILE)
     size = style.font_size
     mpl.rc("font", family=families(style.font), size=size)
+    hold_in_memory(families(style.font))
     mpl.rc("axes", titlesize=size, labelsize=size)
     mpl.rc("figure", titlesize=size, labelsize=size)
     mpl.rc("xtick", labelsize=TICK_SIZE * size)
