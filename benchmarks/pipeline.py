@@ -63,8 +63,11 @@ def made(folder):
 
 
 def rebuild(name, code, release, folder):
-    """The release's config. Each code gets its own replies, since some prompts were corrected."""
-    shutil.copytree(code / "data/raw/responses", folder / "data/raw/responses")
+    """The release's config and replies. A later code adds those to the prompts it corrected."""
+    for store in (release / "data/raw/responses").iterdir():
+        place = store.relative_to(release)
+        for source in dict.fromkeys((store, code / place)):
+            shutil.copytree(source, folder / place, dirs_exist_ok=True)
     shutil.copy(release / "config.yaml", folder)
     subprocess.run([sys.executable, "-m", "compileall", "-q", code / "src"], check=True)
     cpu, wall = seconds([*SNAKEMAKE, "--snakefile", code / "Snakefile"], folder, code)
