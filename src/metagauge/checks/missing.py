@@ -81,7 +81,7 @@ class Losses:
 
     @cached_property
     def accuracy(self) -> Estimate:
-        return rate(self.trials[self.kept], "correct")
+        return rate(self.trials, np.where(self.kept, numbers(self.trials, "correct"), np.nan))
 
     @cached_property
     def bounds(self) -> dict[str, Bounds]:

@@ -55,8 +55,8 @@ def one_place(trials: pd.DataFrame) -> Iterator[Caveat]:
         lettered &= trials["form"].ne("short_answer")
     if lettered.any():
         letter = trials["answer"][lettered].value_counts().index[0]
-        wrong = trials[lettered & ~trials["key"].isin([letter])]
-        stays = rate(wrong, wrong["answer"].isin([letter]))
+        wrong = (lettered & ~trials["key"].isin([letter])).to_numpy(bool, na_value=False)
+        stays = rate(trials, np.where(wrong, trials["answer"].isin([letter]), np.nan))
         if stays.ci_low > ONE_PLACE:
             count = f"{round(stays.value * stays.n):,} of the {stays.n:,}"
             yield Caveat(Fault.ORDER, f"it answers {letter} to {count} questions with another key")

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from metagauge.core.estimate import NOT_MEASURED, Estimate
@@ -147,8 +148,17 @@ class MetricTable:
             (r.study, r.origin, r.model, str(r.slice), r.metric, *vars(r.estimate).values())
             for r in self
         ]
-        frame = pd.DataFrame(records, columns=list(COLUMNS)).astype(_TYPES)
-        return frame.assign(**{name: [row.slice[name] for row in self] for name in factors})
+        columns = zip(*records, strict=True) if records else [()] * len(COLUMNS)
+        frame = pd.DataFrame(
+            {
+                name: pd.array(values, dtype=kind) if kind == "str" else np.array(values, kind)
+                for (name, kind), values in zip(_TYPES.items(), columns, strict=True)
+            },
+            copy=False,
+        )
+        for name in factors:
+            frame[name] = [row.slice[name] for row in self]
+        return frame
 
     def along(self, key: str, order: Iterable[object] | None = None) -> pd.DataFrame:
         """A frame for plotting, indexed as `by` is. What `order` adds is not measured."""

@@ -1,10 +1,12 @@
 """A trial: one item put to one model under one condition, and what was read from the reply."""
 
+from copy import copy
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from metagauge.core.item import Form
 
+T = TypeVar("T", bound="Trial")
 Status = Literal["ok", "unparsed", "out_of_range", "refused", "truncated", "failed"]
 Scale = tuple[int, int]
 """The lowest and the highest confidence that a prompt allows."""
@@ -57,3 +59,12 @@ class Trial:
     def of(cls, trial: "Trial", **factors: Any) -> Self:
         """A trial as one of this study's own, with these factors."""
         return cls(**vars(trial) | factors)
+
+
+def changed(trial: T, /, **values: Any) -> T:
+    """As `dataclasses.replace`, which with so many fields would take a fifth of a replay's time."""
+    other = copy(trial)
+    for name, value in values.items():
+        getattr(other, name)  # a misspelt field is an error
+        object.__setattr__(other, name, value)
+    return other

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from metagauge.core.item import Item
 from metagauge.grading.rules import compare
@@ -13,13 +14,16 @@ from metagauge.replies.parse import Reading, read_reply
 from metagauge.replies.results import number_in
 from metagauge.replies.wording import HEDGE
 
+# One answer serves many trials, such as one for each scale.
+_read_lately = lru_cache(maxsize=256)(read_reply)
+
 
 def read_answer(text: str, item: Item, scale: Scale = (0, 100)) -> Reading:
     """The reply's answer: an option's letter, or else what was written.
 
     Where no option is named, the answer may still have an option's value, or clearly have none's.
     """
-    reading = read_reply(text, item.kind, item.letters, scale, item.options)
+    reading = _read_lately(text, item.kind, item.letters, (scale[0], scale[1]), tuple(item.options))
     if reading.answer is not None:
         return reading
     if item.kind != "choice":

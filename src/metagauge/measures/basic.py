@@ -153,6 +153,6 @@ def _labels(trials: pd.DataFrame, column: str, otherwise: Ints | None) -> Ints |
         return None
     if trials[column].dtype == np.intp:
         return trials[column].to_numpy()
-    codes, names = pd.factorize(trials[column])
+    codes, names = trials[column].array.factorize()
     spare = np.arange(len(codes)) if otherwise is None else otherwise - otherwise.min(initial=0)
     return np.where(codes >= 0, codes, len(names) + spare)

@@ -122,8 +122,11 @@ def _why_not(name: str, rated: Rated) -> str:
     if rated.n == 0:
         return "no shared trials with a confidence"
     for side, (table, levels) in zip(SIDES, rated.observed, strict=True):
-        why = why_unfitted if name == "m_ratio" else why_undefined
-        if reason := why(name, table, levels, QUARTILES):
+        if name == "m_ratio":
+            reason = why_unfitted([name], table, levels, QUARTILES)[name]
+        else:
+            reason = why_undefined(name, table, levels, QUARTILES)
+        if reason:
             return f"{reason} ({side})"
     return ""
 

@@ -21,7 +21,7 @@ def fitted_metrics(
 ) -> list[dict[str, Estimate]]:
     """For each binning, `FITTED` and `confidence_bins`."""
     ((table, levels),) = rated.observed
-    reasons = [{name: why_unfitted(name, table, levels, b) for name in FITTED} for b in binnings]
+    reasons = [why_unfitted(FITTED, table, levels, binning) for binning in binnings]
     # d' is the same for any bins, and a single one spares the fit.
     used = [Binning(1) if why["meta_d"] else b for b, why in zip(binnings, reasons, strict=True)]
     distinct = list(dict.fromkeys(used))
@@ -43,11 +43,15 @@ def fitted_metrics(
     return results
 
 
-def why_unfitted(name: str, table: Floats, levels: Floats, binning: Binning) -> str:
-    if reason := why_undefined(name, table, levels, binning):
-        return reason
-    fits = fit(binned(table, levels, binning))
-    return REASONS[fits.reason[0]] if np.isnan(getattr(fits, name)[0]) else ""
+def why_unfitted(
+    names: Sequence[str], table: Floats, levels: Floats, binning: Binning
+) -> dict[str, str]:
+    """For each of these of `FITTED`, why it has no value, or else nothing."""
+    reasons = {name: why_undefined(name, table, levels, binning) for name in names}
+    if hopeful := [name for name in names if not reasons[name]]:
+        fits = fit(binned(table, levels, binning))
+        reasons |= {n: REASONS[fits.reason[0]] for n in hopeful if np.isnan(getattr(fits, n)[0])}
+    return reasons
 
 
 def resampled_fits(

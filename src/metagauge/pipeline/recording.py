@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from metagauge.core.item import Item
@@ -47,7 +48,9 @@ class Recorder:
             self._learn(item)
             domains.add(re.escape(item.domain))
         named = (rf"\b{name}\b" for name in sorted(domains - {""}, key=len, reverse=True))
-        self._slots = re.compile("|".join((*named, r"\d+(?:\.\d+)?")))
+        slots = re.compile("(" + "|".join((*named, r"\d+(?:\.\d+)?")) + ")")
+        # Without their items, most prompts are the same.
+        self._at_slots = lru_cache(maxsize=1024)(slots.split)
 
     def session(self, *arguments: Any, **keywords: Any) -> Session:
         """Takes what `Session` takes."""
@@ -108,8 +111,8 @@ class Recorder:
         return text
 
     def _keep(self, asked: _Asked, role: str, text: str) -> None:
-        text = text.replace(SLOT, "")
-        values, shape = self._slots.findall(text), (role, self._slots.sub(SLOT, text))
+        parts = self._at_slots(text.replace(SLOT, ""))
+        values, shape = parts[1::2], (role, SLOT.join(parts[::2]))
         if shape not in asked.shapes and len(asked.shapes) >= MOST_SHAPES:
             asked.unlisted += 1
             return

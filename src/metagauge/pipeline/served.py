@@ -1,9 +1,8 @@
 """Record on each trial which version of the model replied to it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from metagauge.core.trial import SEVERAL_VERSIONS, Trial
+from metagauge.core.trial import SEVERAL_VERSIONS, Trial, changed
 from metagauge.models.session import turn_code
 
 
@@ -19,6 +18,6 @@ def with_versions(trials: Sequence[Trial], served: Mapping[int, str]) -> list[Tr
         return {served[code] for code in codes if code in served}
 
     return [
-        replace(trial, served_model=SEVERAL_VERSIONS.join(sorted(versions(trial))) or None)
+        changed(trial, served_model=SEVERAL_VERSIONS.join(sorted(versions(trial))) or None)
         for trial in trials
     ]

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from urllib.parse import quote
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from metagauge.core.trial import Trial
@@ -39,7 +40,7 @@ def _column(values: list[Any], hint: Any) -> "pd.Series[Any]":
         hint = next(part for part in get_args(hint) if part is not type(None))
     dtype: Any = DTYPES.get(get_origin(hint) or hint)
     if dtype is None:
-        values = [json.dumps(value, ensure_ascii=False) for value in values]
+        values = list(map(json.JSONEncoder(ensure_ascii=False).encode, values))
     return pd.Series(values, dtype=dtype or TEXT)
 
 
@@ -47,17 +48,25 @@ def write_trials(trials: pd.DataFrame, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for stale in folder.glob("*.parquet"):
         stale.unlink()
-    parts = list(trials.groupby("condition")) or [("none", trials)]
-    for condition, part in parts:
+    table = pa.Table.from_pandas(trials, preserve_index=False)
+    places = trials.groupby("condition").indices
+    for condition, at in places.items() or [("none", None)]:
+        part = table if at is None else table.take(at)
         name = quote(str(condition), safe="=")
-        part.to_parquet(folder / f"{name}.parquet", index=False, compression="zstd")
+        pq.write_table(part, folder / f"{name}.parquet", compression="zstd", write_statistics=False)
 
 
 def read_trials(folders: Iterable[str | Path], transcripts: bool = False) -> pd.DataFrame:
-    parts: list[pd.DataFrame] = []
+    """A folder's files are joined in Arrow, since every conversion to pandas is slow."""
+    frames = []
     for folder in folders:
-        for path in sorted(Path(folder).glob("*.parquet")):
-            file = pq.ParquetFile(path)
-            names = [n for n in file.schema_arrow.names if transcripts or n not in BULKY]
-            parts.append(file.read(names).to_pandas())
-    return pd.concat(parts, ignore_index=True)
+        parts = [_read(path, transcripts) for path in sorted(Path(folder).glob("*.parquet"))]
+        if parts:
+            frames.append(pa.concat_tables(parts).combine_chunks().to_pandas())
+    return pd.concat(frames, ignore_index=True)
+
+
+def _read(path: Path, transcripts: bool) -> Any:
+    file = pq.ParquetFile(path)
+    names = [name for name in file.schema_arrow.names if transcripts or name not in BULKY]
+    return file.read(names, use_threads=False)

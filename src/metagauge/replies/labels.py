@@ -68,6 +68,7 @@ class Statement(NamedTuple):
     """The value is on a later line than the label."""
 
 
+@lru_cache(maxsize=256)  # a reply is read several times
 def visible_text(text: str) -> str:
     """The reply without its reasoning, with tags and table rows rewritten as labelled lines."""
     visible = abridged(split_reasoning(text)[0]).replace("\r\n", "\n").translate(_SAME_CHARACTER)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import get_args
 
 from metagauge.core.item import Kind
@@ -109,6 +110,7 @@ def read_confidence(text: str, scale: Scale = (0, 100)) -> Reading:
     return _reading(None, figure, scale, figure is None and refuses(visible_text(text)))
 
 
+@lru_cache(maxsize=256)  # models state few different confidences
 def confidence_as_written(text: str) -> Figure | None:
     text = visible_text(text)
     if confidences := stated_confidences(text) or said_confidences(text):

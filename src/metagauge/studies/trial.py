@@ -1,9 +1,7 @@
 """From a dialogue to a row of the trials table."""
 
-from dataclasses import replace
-
 from metagauge.core.item import Item
-from metagauge.core.trial import Scale, Status, Trial
+from metagauge.core.trial import Scale, Status, Trial, changed
 from metagauge.grading.items import is_correct, read_answer
 from metagauge.replies.answers import ANSWER_LABEL
 from metagauge.replies.parse import read_confidence
@@ -46,12 +44,12 @@ def answer_trial(
     item: Item, condition: str, answered: Dialogue, last: Dialogue | None = None
 ) -> Trial:
     """A trial with its answer read and graded. Its transcript runs to `last`."""
-    trial = replace(blank_trial(item, condition, answered), transcript=(last or answered).messages)
+    trial = changed(blank_trial(item, condition, answered), transcript=(last or answered).messages)
     reading = read_answer(answered.text, item)
     if reading.answer is None:
-        return replace(trial, status=unread_status(answered, reading.refused))
+        return changed(trial, status=unread_status(answered, reading.refused))
     known = answered.last.line("Answer")
-    return replace(
+    return changed(
         trial,
         status="ok",
         answer=reading.answer,
@@ -78,7 +76,7 @@ def confidence_trial(
 ) -> Trial:
     """A trial from the two turns of `ask_with_confidence`."""
     trial = answer_trial(item, condition, answered, rated)
-    trial = replace(trial, scale_low=scale[0], scale_high=scale[1])
+    trial = changed(trial, scale_low=scale[0], scale_high=scale[1])
     if trial.status != "ok":
         return trial
     if rated is answered:
@@ -88,4 +86,4 @@ def confidence_trial(
     status: Status = "ok"
     if reading.confidence is None:
         status = unread_status(rated, reading.refused) if reading.stated is None else "out_of_range"
-    return replace(trial, status=status, stated=reading.stated, confidence=reading.confidence)
+    return changed(trial, status=status, stated=reading.stated, confidence=reading.confidence)

@@ -17,6 +17,7 @@ from metagauge.workflow.workers import DONE, FAILED
 
 SHARED = ("pipeline", "report", "studies", "items")
 BACKENDS = ("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf")
+SOME_CONFIG = '{"models": [{"name": "m", "provider": "simulated", "model": "noisy"}]}'
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -45,12 +46,13 @@ def _import_all() -> None:
     for name in names:
         with suppress(Exception):  # only a job that needs the module should fail
             import_module(name)
+    with suppress(Exception):  # a first config has every installed package searched for plugins
+        import_module("metagauge.config.load").parse_excerpt(SOME_CONFIG)
 
 
 def _do_job(run: socket.socket) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        gc.set_threshold(50_000, 20, 100)  # a job builds large tables of objects that all live on
         gc.enable()
         stage, log, excerpt, arguments = pickle.load(run.makefile("rb"))
         with import_module("metagauge.workflow.job").job(log, excerpt) as config:

@@ -1,5 +1,6 @@
 """What every job does around its work."""
 
+import gc
 import resource
 import sys
 import traceback
@@ -16,6 +17,8 @@ from metagauge.pipeline.levels import piloted
 @contextmanager
 def job(log_file: str, excerpt: str) -> Iterator[Config]:
     """Yields the job's part of the config. The log gets its cost, or why it failed."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)  # a job builds large tables of objects that all live on
     log = Path(log_file)
     log.write_text("")
     try:

@@ -53,14 +53,13 @@ class Group:
 
     def __init__(self, table: Any) -> None:
         self.rows: int = table.num_rows
-        self._columns = {name: table[name] for name in table.column_names}
+        self._columns = table.drop_columns(["key", "stored_at"]).to_pydict()
+        self._columns["stored_at"] = _values(table["stored_at"], np.int64, 1).tolist()
+        self._keys = _values(table["key"], np.uint64, 4).reshape(-1, 4)
 
     def record(self, row: int) -> Record:
-        fields = {"description": ""}
-        for name, column in self._columns.items():
-            fields[name] = column[row].value if name == "stored_at" else column[row].as_py()
-        fields["key"] = self._columns["key"][row].as_py().hex()
-        return Record(**fields)  # type: ignore[arg-type]
+        fields = {"description": ""} | {name: column[row] for name, column in self._columns.items()}
+        return Record(key=self._keys[row].tobytes().hex(), **fields)  # type: ignore[arg-type]
 
 
 class ParquetFile:
