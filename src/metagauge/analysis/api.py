@@ -54,24 +54,7 @@ def analyze(
     The result's `attrs["notes"]` says how the input was read. Dropped rows also raise a warning,
     and what cannot be read raises a ValueError.
     """
-    options = Options.of(
-        scale,
-        () if by is None else one_or_many(by),
-        baseline,
-        drop_invalid,
-        resamples,
-        () if within is None else one_or_many(within),
-        surer,
-        from_python=True,
-        correct=correct,
-        confidence=confidence,
-        decision=decision,
-        model=model,
-        item=item,
-        stimulus=stimulus,
-        response=response,
-        cluster=cluster,
-    )
+    options = Options.of(locals(), from_python=True)
     paths = [] if isinstance(frame, pd.DataFrame) else _paths(frame)
     folder = None if out is None else Path(out).expanduser()
     if folder:
@@ -80,11 +63,10 @@ def analyze(
         batches = [table_batch(frame_table(frame, "The frame"), "unnamed", options)]
     else:
         batches = read_files(paths, options)
-    pool = pooled(batches, options)
-    analysis = analysis_of(pool, options)
+    analysis = analysis_of(pooled(batches, options), options)
     for note in (note for batch in batches for note in count_unusable(batch)):
         warnings.warn(note, stacklevel=2)
-    left_out = write_analysis(analysis, pool.scales, folder) if folder else []
+    left_out = write_analysis(analysis, folder) if folder else []
     metrics = analysis.metrics.frame()
     metrics.attrs["notes"] = [*analysis.notes, *left_out]
     return metrics

@@ -24,11 +24,7 @@ def labels(table: UserTable, column: str, words: bool = True) -> "pd.Series[str]
 
 
 def may_be_a_word(text: str) -> bool:
-    return (
-        text == "Na"
-        or text.lower() == "none"
-        or 0 < len(text) == sum(not c.isalnum() for c in text)
-    )
+    return text == "Na" or text.lower() == "none" or not (text == "" or any(map(str.isalnum, text)))
 
 
 def keep_in(text: str) -> float | None:

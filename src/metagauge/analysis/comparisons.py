@@ -2,14 +2,14 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from metagauge.analysis.options import Options, Scale
+from metagauge.analysis.group import ANY_SCALE, FURTHER_METRICS, Group, Groups
+from metagauge.analysis.options import Options
 from metagauge.analysis.pooling import Pool
-from metagauge.analysis.scores import FURTHER_METRICS, is_grouped, score_of
 from metagauge.core.estimate import Estimate, Floats
 from metagauge.core.metric_table import Row
 from metagauge.core.slice import ALL, Slice
@@ -21,21 +21,8 @@ from metagauge.measures.score_comparison import compare_scores
 from metagauge.stats.bootstrap import Resampling, bootstrap, weighted_mean
 
 T = TypeVar("T")
-Groups = dict[Slice, dict[str, pd.DataFrame]]
-"""Trials by slice and model."""
-
 MOST_FOR_ALL_PAIRS = 6
 MOST_SLICED_COMPARISONS = 100
-ANY_SCALE = (0, 100)  # For a model without a single confidence, whose rows only say so.
-
-
-class Side(NamedTuple):
-    trials: pd.DataFrame
-    scale: Scale | None
-
-
-def decided(trials: pd.DataFrame) -> bool:
-    return "keep" in trials and bool(trials["keep"].notna().any())
 
 
 def model_pairs(
@@ -72,12 +59,12 @@ def group_pairs(
     alike: dict[tuple[str, str, Slice], list[Slice]] = {}
     for where, models in groups.items():
         for model, column in itertools.product(models, where):
-            if "pair_across" in models[model]:
+            if "pair_across" in models[model].trials:
                 alike.setdefault((model, column, where | {column: ""}), []).append(where)
     found: dict[str, list[tuple[Slice, Slice]]] = {}
     said = []
     for (model, column, _), slices in alike.items():
-        items = {where: groups[where][model]["pair_across"].dropna() for where in slices}
+        items = {where: groups[where][model].trials["pair_across"].dropna() for where in slices}
         for pair in _pairs(slices):
             if not items[pair[0]].isin(items[pair[1]]).any():
                 continue
@@ -87,7 +74,7 @@ def group_pairs(
             found.setdefault(model, []).append(pair)
             first = ", each with the first by name" if len(slices) > MOST_FOR_ALL_PAIRS else ""
             said.append(f"Groups of {column} are compared on the items that they share{first}.")
-    if any(_splits_items(groups[ALL][model]) for model in found):
+    if any(_splits_items(groups[ALL][model].trials) for model in found):
         notes.append(
             "Over all trials, an item counts anew in each group, so those intervals may be too "
             f"narrow. To allow for it, name the items with {options.flag('cluster', 'COLUMN')}."
@@ -100,9 +87,8 @@ def group_pairs(
 
 
 def _splits_items(trials: pd.DataFrame) -> bool:
-    return bool(
-        pd.Series(clusters(trials), trials.index).groupby(trials["pair_across"]).nunique().max() > 1
-    )
+    by_item = pd.Series(clusters(trials), trials.index).groupby(trials["pair_across"])
+    return bool(by_item.nunique().max() > 1)
 
 
 def _pairs(things: Sequence[T]) -> list[tuple[T, T]]:
@@ -112,7 +98,7 @@ def _pairs(things: Sequence[T]) -> list[tuple[T, T]]:
 
 
 def compared(
-    sides: Mapping[T, Side],
+    sides: Mapping[T, Group],
     pairs: Sequence[tuple[T, T]],
     on: str,
     options: Options,
@@ -121,9 +107,7 @@ def compared(
     """Each side minus its rival, with Holm's correction over these pairs."""
     resampling = Resampling(options.resamples)
     tests: dict[Slice, dict[str, PairedTest]] = {}
-    numbered = {
-        Slice(pair=number): pair for number, pair in enumerate(pairs) if set(pair) <= set(sides)
-    }
+    numbered = {Slice(pair=n): pair for n, pair in enumerate(pairs) if set(pair) <= set(sides)}
     deltas = []
     for number, (one, rival) in numbered.items():
         first, second = shared_trials(sides[one].trials, sides[rival].trials, (on,))
@@ -133,24 +117,24 @@ def compared(
                 "where the input has them, its dataset and domain."
             )
             continue
-        pair = Side(first, sides[one].scale), Side(second, sides[rival].scale)
+        pair = Group(first, sides[one].scale), Group(second, sides[rival].scale)
         tests[number] = _tests(*pair, on, options)
-        if decided(first) and decided(second):
+        if all(side.decided for side in pair):
             estimate = _delta_difference(first, second, resampling)
             deltas.append(Row("withdraw_delta_difference", number, estimate))
     for row in (*comparison_rows(tests), *deltas):
         yield *numbered[row.slice], row
 
 
-def _tests(first: Side, second: Side, on: str, options: Options) -> dict[str, PairedTest]:
+def _tests(first: Group, second: Group, on: str, options: Options) -> dict[str, PairedTest]:
     resampling, frames = Resampling(options.resamples), (first.trials, second.trials)
     scales = first.scale or ANY_SCALE, second.scale or ANY_SCALE
     rated = first.scale and second.scale
     found = compare(*frames, scales, resampling, None if rated else ("accuracy",), (on,))
-    one, other = score_of(*first), score_of(*second)
+    one, other = first.score, second.score
     if one and other:
         only = FURTHER_METRICS if rated else ("auroc2", *FURTHER_METRICS)
-        within = "group" if is_grouped(first.trials, options) else None
+        within = "group" if first.is_divided(options) else None
         found |= compare_scores(*frames, (one, other), resampling, only, (on,), within)
     return found
 

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from metagauge.analysis.metrics import ORIGIN, Analysis
-from metagauge.analysis.options import Scale
 from metagauge.analysis.summary import printable
 from metagauge.core.estimate import NOT_MEASURED
 from metagauge.core.metric_table import MetricTable, resting_on
@@ -18,7 +17,7 @@ from metagauge.plotting.style import PALETTE, RIGHT, WRONG, FigureResult, Style
 MOST_PANELS = 48
 
 
-def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> list[str]:
+def save_figures(analysis: Analysis, folder: Path) -> list[str]:
     """Write each figure that the trials allow, and return notes on what was left out."""
     models = list(analysis.groups[ALL])
     style = Style(
@@ -33,22 +32,20 @@ def save_figures(analysis: Analysis, scales: dict[str, Scale], folder: Path) -> 
     groups = []
     eces = {(r.model, r.slice): r.estimate for r in analysis.metrics if r.metric == "ece"}
     for model, where in shown:
-        if model in scales:
-            trials = analysis.groups[where][model]
-            on_scale = trials[trials["confidence"].between(*scales[model])]
+        trials, scale = analysis.groups[where][model].trials, analysis.groups[where][model].scale
+        if scale:
+            on_scale = trials[trials["confidence"].between(*scale)]
             ece = eces.get((model, where), NOT_MEASURED)
-            groups.append(TrialGroup(model, ORIGIN, scales[model], on_scale, _detail(where), ece))
+            groups.append(TrialGroup(model, ORIGIN, scale, on_scale, _detail(where), ece))
     kept = ("keep_rate_right", "keep_rate_wrong")
-    keeps = MetricTable(
-        r for r in analysis.metrics if r.metric in kept and (r.model, r.slice) in shown
-    )
+    own = [row for row in analysis.metrics if (row.model, row.slice) in shown]
+    keeps = MetricTable(row for row in own if row.metric in kept)
     drawings = {}
     if groups:
         drawings["discretization_histograms"] = lambda: histograms(groups, style)
         drawings["reliability_diagrams"] = lambda: reliability_diagrams(groups, style)
     if keeps:
         drawings["keep_rates"] = lambda: _keep_rates(keeps, style)
-    own = [row for row in analysis.metrics if (row.model, row.slice) in shown]
     for name, draw in drawings.items():
         rows = [row for row in own if row.metric in (kept if name == "keep_rates" else ["ece"])]
         save_figure(partial(resting_on, rows, draw), folder / name, ["pdf"], style)

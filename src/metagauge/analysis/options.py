@@ -1,13 +1,16 @@
 """What the user asked of an analysis, and how to tell them what else to ask."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
+from typing import Any
 
+from metagauge.core.section import one_or_many
 from metagauge.errors import UserError
 from metagauge.files.trial_columns import scale_of
 
 Scale = tuple[float, float]
+_NAMED = "correct confidence decision model item stimulus response cluster"
 
 
 @dataclass(frozen=True)
@@ -26,19 +29,9 @@ class Options:
     """Advice then speaks of arguments and the frame, not of flags."""
 
     @classmethod
-    def of(
-        cls,
-        scale: str | Sequence[float] | None,
-        by: Iterable[object],
-        baseline: object,
-        drop_invalid: bool,
-        resamples: int,
-        within: Iterable[object] = (),
-        surer: str | None = None,
-        from_python: bool = False,
-        **columns: object,
-    ) -> "Options":
-        """From the command's flags or the function's arguments."""
+    def of(cls, given: Mapping[str, Any], from_python: bool = False) -> "Options":
+        """From the command's flags or the function's arguments, which have the same names."""
+        scale, resamples, surer = given["scale"], given["resamples"], given["surer"]
         if not isinstance(resamples, Integral) or not 100 <= resamples <= 1_000_000:
             raise UserError(f"resamples must be from 100 to 1,000,000, not {resamples!r}.")
         if surer not in (None, "higher", "lower"):
@@ -47,12 +40,12 @@ class Options:
             raise UserError("surer is for a score that has no scale. Give only one of the two.")
         return cls(
             None if scale is None else scale_of(scale),
-            tuple(dict.fromkeys(map(str, by))),
-            {role: str(name) for role, name in columns.items() if name not in (None, "")},
-            drop_invalid,
-            None if baseline is None else str(baseline),
+            _names(given["by"]),
+            {role: str(given[role]) for role in _NAMED.split() if given[role] not in (None, "")},
+            given["drop_invalid"],
+            None if given["baseline"] is None else str(given["baseline"]),
             int(resamples),
-            tuple(dict.fromkeys(map(str, within))),
+            _names(given["within"]),
             surer,
             from_python,
         )
@@ -79,3 +72,7 @@ class Options:
 
 def scale_text(scale: Scale) -> str:
     return f"{scale[0]:g}:{scale[1]:g}"
+
+
+def _names(given: object) -> tuple[str, ...]:
+    return () if given is None else tuple(dict.fromkeys(map(str, one_or_many(given))))

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from metagauge.analysis.metrics import Analysis
-from metagauge.analysis.options import Scale
 from metagauge.errors import UserError
 from metagauge.files.spreadsheet import write_csv
 
@@ -18,7 +17,7 @@ def check_folder(out: Path, inputs: Iterable[Path]) -> None:
             raise UserError(f"The output would overwrite the input {path}. Name another folder.")
 
 
-def write_analysis(analysis: Analysis, scales: dict[str, Scale], out: Path) -> list[str]:
+def write_analysis(analysis: Analysis, out: Path) -> list[str]:
     """Write the table, the notes and the figures, and return notes on what those leave out."""
     import matplotlib as mpl
 
@@ -29,6 +28,6 @@ def write_analysis(analysis: Analysis, scales: dict[str, Scale], out: Path) -> l
         write_csv(analysis.metrics.frame(), out / "metrics.csv")
         (out / "notes.txt").write_text("\n".join(analysis.notes) + "\n", encoding="utf-8")
         with mpl.rc_context():  # Our style must not stay on a notebook's own plots.
-            return save_figures(analysis, scales, out / "figures")
+            return save_figures(analysis, out / "figures")
     except OSError as error:
         raise UserError(f"{error.filename} cannot be written: {error.strerror}.") from None

@@ -9,6 +9,7 @@ import pandas as pd
 
 from metagauge.analysis.options import Options, Scale, scale_text
 from metagauge.analysis.trials import Batch, count_unusable
+from metagauge.core.grouping import grouped
 from metagauge.errors import UserError
 from metagauge.files.table import folded, listed
 from metagauge.files.table_rows import check_shape
@@ -73,13 +74,9 @@ def _checked(trials: pd.DataFrame, scales: set[Scale]) -> list[str]:
 
 
 def _near_twins(labels: Iterable[str]) -> list[str]:
-    spellings: dict[str, list[str]] = {}
-    for label in sorted(labels):
-        spellings.setdefault(re.sub(r"[\s*_-]|\.$", "", folded(label)), []).append(label)
+    spellings = grouped((re.sub(r"[\s*_-]|\.$", "", folded(each)), each) for each in sorted(labels))
     twins = [" and ".join(map(repr, same)) for same in spellings.values() if len(same) > 1]
-    return (
-        [f"These are spelled almost alike, and are kept apart: {listed(twins)}."] if twins else []
-    )
+    return [f"These are spelled almost alike, and are kept apart: {listed(twins)}."] * bool(twins)
 
 
 def _scales(batches: Sequence[Batch]) -> dict[str, Scale]:
@@ -122,18 +119,15 @@ def _identify(trials: pd.DataFrame, notes: list[str]) -> frozenset[str]:
     key, left = extended(key)
     unpairable = frozenset(trials["model"][sharing(key)].unique() if left else ())
     if shared:
-        apart = listed(
-            column.rpartition(":")[2] for column in key[1:] if trials[column].nunique() > 1
-        )
+        apart = listed(name.rpartition(":")[2] for name in key[1:] if trials[name].nunique() > 1)
         notes.append(
             f"{shared:,} rows share their item id with another row of the same model. All are kept"
             + (f", told apart by {apart}." if apart and not left else ".")
         )
 
     def codes(columns: list[str]) -> "pd.Series[float]":
-        return (
-            trials.groupby(columns, observed=True, dropna=False).ngroup().astype(float).where(named)
-        )
+        groups = trials.groupby(columns, observed=True, dropna=False)
+        return groups.ngroup().astype(float).where(named)
 
     trials["pair"] = codes(key)
     if across:

@@ -9,6 +9,7 @@ from metagauge.errors import UserError
 from metagauge.files.table import UserTable
 from metagauge.files.trial_columns import scale_in_header, scale_of
 
+_Names = tuple[str | None, ...]
 _PLAINLY_PERCENT = 50
 """No usual scale but 0:100 reaches past this."""
 _SUSPICIOUSLY_LOW = 20
@@ -40,7 +41,7 @@ def ask_for_scale(values: Floats, options: Options) -> str:
 
 
 def confidences(
-    table: UserTable, column: str, groups: list[str], options: Options
+    table: UserTable, column: str, groups: _Names, options: Options
 ) -> tuple["pd.Series[float]", Scale | None]:
     """The column's values and their scale, which is None if there are no values and none is given.
 
@@ -56,7 +57,15 @@ def confidences(
     if scale is None:
         scale, how = _declared(table, column), "as the file says"
     if scale is None:
-        scale, how = _inferred(table, column, values, percent, options), "inferred from the values"
+        bare = values[~percent].dropna()
+        scale, how = plain_scale(bare.to_numpy(float), percent.sum()), "inferred from the values"
+        if scale is None:
+            raise UserError(
+                f"{table.source}, column {column!r}: {ask_for_scale(bare.to_numpy(float), options)}"
+                f" The highest is in {table.unit} {bare.idxmax()}. For a score that is no"
+                f" probability, such as an entropy, use {options.flag('surer', 'lower')} or"
+                f" {options.flag('surer', 'higher')}."
+            )
         if scale == (0, 100):
             _check_one_scale(table, column, values.mask(percent), groups, options)
     table.notes.append(f"{table.source}: confidence is on the scale {scale_text(scale)}, {how}.")
@@ -64,20 +73,16 @@ def confidences(
         values = values.mask(percent, (values / 100).round(12))
     elif scale[1] != 100 and percent.any():
         problem = f"a percentage does not belong on the scale {scale_text(scale)}."
-        raise table.fault(
-            percent.idxmax(), column, f"{problem} Use {options.to_set_scale(0, 100)}."
-        )
+        advice = f"Use {options.to_set_scale(0, 100)}."
+        raise table.fault(percent.idxmax(), column, f"{problem} {advice}")
     elif scale[1] >= _SUSPICIOUSLY_LOW and values.max() <= 1:
         table.notes.append(f"{table.source}: no confidence is above 1. Is the scale 0:1?")
     off = (values < scale[0]) | (values > scale[1])
     if off.any() and not options.drop_invalid:
         row = off.index[off][0]
-        raise table.fault(
-            row,
-            column,
-            f"{values[row]:g} is off the scale {scale_text(scale)} ({how}; values off it: "
-            f"{off.sum():,}). Set another with {options.to_set_scale()}. {options.to_drop}",
-        )
+        problem = f"{values[row]:g} is off the scale {scale_text(scale)}"
+        advice = f"Set another with {options.to_set_scale()}. {options.to_drop}"
+        raise table.fault(row, column, f"{problem} ({how}; values off it: {off.sum():,}). {advice}")
     return values, scale
 
 
@@ -95,28 +100,8 @@ def _declared(table: UserTable, column: str) -> Scale | None:
     return scale_of(bounds.iloc[0].tolist()) if len(bounds) else None
 
 
-def _inferred(
-    table: UserTable,
-    column: str,
-    values: "pd.Series[float]",
-    percent: "pd.Series[bool]",
-    options: Options,
-) -> Scale:
-    bare = values[~percent].dropna()
-    numbers = np.asarray(bare, dtype=np.float64)
-    scale = plain_scale(numbers, int(percent.sum()))
-    if scale is None:
-        raise UserError(
-            f"{table.source}, column {column!r}: {ask_for_scale(numbers, options)} "
-            f"The highest is in {table.unit} {bare.idxmax()}. For a score that is no probability, "
-            f"such as an entropy, use {options.flag('surer', 'lower')} or "
-            f"{options.flag('surer', 'higher')}."
-        )
-    return scale
-
-
 def _check_one_scale(
-    table: UserTable, column: str, bare: "pd.Series[float]", groups: list[str], options: Options
+    table: UserTable, column: str, bare: "pd.Series[float]", groups: _Names, options: Options
 ) -> None:
     """Refuse to infer 0:100 where a part of the column seems to be on a shorter scale."""
     advice = (
@@ -129,7 +114,7 @@ def _check_one_scale(
         row = fractions.index[fractions][0]
         problem = f"{bare[row]:g} looks like a probability among percentages."
         raise table.fault(row, column, f"{problem} {advice}")
-    for group in groups:
+    for group in filter(None, groups):
         labels = table.text(group)
         grouped = bare.groupby(labels, observed=True)
         low = (grouped.transform("max") <= _SUSPICIOUSLY_LOW) & (grouped.transform("count") >= 5)

@@ -62,19 +62,19 @@ def batch_of(
     if options.surer:
         trials["score"] = _scores(table, roles.get("confidence"), options)
     elif "confidence" in roles:
-        groups = [
-            roles.get("model"),
-            roles.get("dataset"),
-            *map(context.get, ("scale", "condition")),
-        ]
-        trials["confidence"], scale = confidences(
-            table, roles["confidence"], list(filter(None, groups)), options
-        )
+        groups = (*map(roles.get, ("model", "dataset")), *map(context.get, ("scale", "condition")))
+        trials["confidence"], scale = confidences(table, roles["confidence"], groups, options)
     if "decision" in roles:
         trials["keep"] = _decisions(table, roles["decision"], options)
     if trials["correct"].isna().all():
         raise UserError(f"{table.source}: no row says whether its answer was correct.")
-    _check_rows_are_trials(table, trials)
+    rated = trials.filter(items=list(_RATINGS)).notna().any(axis=1)
+    if rated.any() and not (rated & trials["correct"].notna()).any():
+        raise UserError(
+            f"{table.source}: no row has both a correctness and a confidence or decision. They "
+            "seem to be on separate rows, as jsPsych writes each screen. Join each answer's row "
+            "and its rating's row into one."
+        )
     return Batch(table.source, trials, scale, table.notes)
 
 
@@ -97,16 +97,6 @@ def count_unusable(batch: Batch) -> list[str]:
         for loss, rows in losses.items()
         if rows.any()
     ]
-
-
-def _check_rows_are_trials(table: UserTable, trials: pd.DataFrame) -> None:
-    rated = trials.filter(items=list(_RATINGS)).notna().any(axis=1)
-    if rated.any() and not (rated & trials["correct"].notna()).any():
-        raise UserError(
-            f"{table.source}: no row has both a correctness and a confidence or decision. They "
-            "seem to be on separate rows, as jsPsych writes each screen. Join each answer's row "
-            "and its rating's row into one."
-        )
 
 
 def _models(

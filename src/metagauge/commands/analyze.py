@@ -7,15 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    CSV = "csv"
-
-
-class Surer(StrEnum):
-    HIGHER = "higher"
-    LOWER = "lower"
+Format = StrEnum("Format", ["TEXT", "CSV"])
+Surer = StrEnum("Surer", ["HIGHER", "LOWER"])
 
 
 def _column(holding: str) -> Any:
@@ -84,23 +77,7 @@ def analyze(
         for note in notes:
             print(printable(note), file=sys.stderr)
 
-    options = Options.of(
-        scale,
-        by or (),
-        baseline,
-        drop_invalid,
-        resamples,
-        within or (),
-        surer,
-        correct=correct,
-        confidence=confidence,
-        decision=decision,
-        model=model,
-        item=item,
-        stimulus=stimulus,
-        response=response,
-        cluster=cluster,
-    )
+    options = Options.of(locals())
     if out:
         check_folder(out, files)
     pool = pooled(read_files(files, options), options)
@@ -108,10 +85,8 @@ def analyze(
     analysis = analysis_of(pool, options)
     tell([note for note in analysis.notes if note not in pool.notes])
     table = csv_text(analysis.metrics.frame())
-    typer.echo(
-        table.encode() if output_format is Format.CSV else f"\n{summary(analysis.metrics)}\n",
-        nl=False,
-    )
+    as_csv = output_format is Format.CSV
+    typer.echo(table.encode() if as_csv else f"\n{summary(analysis.metrics)}\n", nl=False)
     if out:
-        left_out = write_analysis(analysis, pool.scales, out)
+        left_out = write_analysis(analysis, out)
         tell([*left_out, f"Wrote the table, the notes and the figures to {out}."])

@@ -1,5 +1,6 @@
 """`metagauge plan`."""
 
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Annotated
 
@@ -39,8 +40,12 @@ def show_plan(arguments: list[str], sample: int = 0, width: float = 0.1) -> None
     from metagauge.pipeline.progress import warnings_shown
     from metagauge.pipeline.sampling import sample_works, send_sample
 
-    files, values = _overrides(arguments)
-    config = overridden_config(list(map(Path, files)), values)
+    # Each of these options takes any number of values, which typer cannot express.
+    parser = ArgumentParser("metagauge plan", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", default=[], metavar="FILE")
+    parser.add_argument("--config", "-C", nargs="*", default=[], metavar="KEY=VALUE")
+    given = parser.parse_args(arguments)
+    config = overridden_config(list(map(Path, given.configfile)), given.config)
     for paragraph in (*preflight(config), *config.left_out()):
         print(paragraph, end="\n\n")
     paid = [model for model in config.models.values() if model.billed and sample]
@@ -54,14 +59,3 @@ def show_plan(arguments: list[str], sample: int = 0, width: float = 0.1) -> None
     print("\n" * bool(paid) + plan_text(config, width))
     if problems:
         raise UserError("\n".join(problems))
-
-
-def _overrides(arguments: list[str]) -> tuple[list[str], list[str]]:
-    """Each of these options takes any number of values, which typer cannot express."""
-    import argparse
-
-    parser = argparse.ArgumentParser("metagauge plan", add_help=False, allow_abbrev=False)
-    parser.add_argument("--configfile", "--configfiles", nargs="+", default=[], metavar="FILE")
-    parser.add_argument("--config", "-C", nargs="*", default=[], metavar="KEY=VALUE")
-    given = parser.parse_args(arguments)
-    return given.configfile, given.config

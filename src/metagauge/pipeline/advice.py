@@ -54,9 +54,8 @@ def _harder_level(study: str, run: Run[Any], items: list[Item]) -> int | None:
     """The next level up, or else the first of the close calls, if it brings other items."""
     following = min(max(run.model.levels) + 1, CLOSE_CALL_LEVELS[-1])
     for level in sorted({following, max(following, CLOSE_CALL_LEVELS[0])}):
-        harder = _items(
-            study, replace(run, model=run.model.model_copy(update={"levels": (level,)}))
-        )
+        model = run.model.model_copy(update={"levels": (level,)})
+        harder = _items(study, replace(run, model=model))
         if harder and {item.id for item in harder} != {item.id for item in items}:
             return level
     return None

@@ -54,7 +54,8 @@ def regraded(
             return trial
         reply = verdicts.get(case)
         verdict = read_verdict(reply.text) if reply and reply.outcome == "ok" else None
-        _list(record.unmatched.setdefault(name, _row(case, verdict)), trial)
+        row = {"question": case.question, "key": " | ".join(case.keys), "answer": case.answer}
+        _list(record.unmatched.setdefault(name, row | {"judge": verdict or ""}), trial)
         if reply is None:
             record.trials["rules_alone"] += 1
             return trial
@@ -76,20 +77,10 @@ def _graded(trial: Trial, verdict: Verdict | None, grader: str) -> Trial:
     return replace(trial, correct=verdict == "right", graded_by=grader)
 
 
-def _row(case: Case, verdict: Verdict | None) -> dict[str, Any]:
-    return {
-        "question": case.question,
-        "key": " | ".join(case.keys),
-        "answer": case.answer,
-        "judge": verdict or "",
-        "confidence": -1,
-        "trials": 0,
-    }
-
-
 def _list(row: dict[str, Any], trial: Trial) -> None:
     """Counts the trial, and keeps the highest confidence, in per cent of its scale."""
-    row["trials"] += 1
+    row["trials"] = row.get("trials", 0) + 1
+    row.setdefault("confidence", -1)
     low, high = trial.scale_low, trial.scale_high
     if trial.confidence is not None and low is not None and high is not None:
         share = round(100 * (trial.confidence - low) / (high - low))

@@ -45,9 +45,7 @@ def _files(module: str) -> list[Path]:
         return list(path.rglob("*.py")) if path.is_dir() else _module_file(path)
     spec = find_spec(top)
     if spec and spec.submodule_search_locations:
-        return [
-            file for folder in spec.submodule_search_locations for file in _within(Path(folder))
-        ]
+        return [file for each in spec.submodule_search_locations for file in _within(Path(each))]
     return _within(Path(spec.origin)) if spec and spec.origin else []
 
 

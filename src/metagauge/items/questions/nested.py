@@ -19,7 +19,8 @@ _MISSING_COMMA = re.compile(r"(?<=[\w.)\]}])\s+(?=[-\w(\[{])|\A\s+\Z")
 
 def structure(cell: Any) -> Any:
     """The list or object in a cell, as JSON, Python or NumPy writes it, or else the cell's text."""
-    if isinstance(cell, list | dict) and not any(map(_is_array, _members(cell))):
+    members = cell.values() if isinstance(cell, dict) else cell
+    if isinstance(cell, list | dict) and not any(hasattr(each, "dtype") for each in members):
         return cell
     text = cell_text(cell)
     for load in (json.loads, _python) if text.startswith(("[", "{")) else ():
@@ -29,14 +30,6 @@ def structure(cell: Any) -> Any:
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return text
-
-
-def _members(value: list[Any] | dict[Any, Any]) -> Collection[Any]:
-    return value.values() if isinstance(value, dict) else value
-
-
-def _is_array(value: Any) -> bool:
-    return hasattr(value, "dtype")
 
 
 def _python(text: str) -> Any:

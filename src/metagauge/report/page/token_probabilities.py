@@ -1,7 +1,6 @@
 """Whether a model's token probabilities tell right from wrong better than its stated confidence."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from metagauge.core.caveat import MARK
 from metagauge.core.metric_table import CONFIGURED, MetricTable
@@ -15,16 +14,8 @@ FIGURE = "token_probability"
 _ALPHA = 0.05
 
 
-class TokenFinding(NamedTuple):
-    model: str
-    study: str
-    """Its short name."""
-    verdict: Verdict
-    link: str
-
-
-def token_findings(results: ReportInputs, links: Links) -> Iterator[TokenFinding]:
-    """For each model, in each study that tested its two signals against each other."""
+def token_findings(results: ReportInputs, links: Links) -> Iterator[tuple[str, str, Verdict, str]]:
+    """Model, study, verdict and link, wherever the two signals were tested against each other."""
     leads = {
         study: report.token_lead(results.metrics.select(study=study, origin=CONFIGURED))
         for study, report in results.reports.items()
@@ -32,8 +23,7 @@ def token_findings(results: ReportInputs, links: Links) -> Iterator[TokenFinding
     }
     for _, model, study in results.branches():
         if (lead := leads.get(study)) and (found := _verdict(results.numbers(model, study), lead)):
-            link = links.to(model, study, lead.tokens)
-            yield TokenFinding(model, results.reports[study].short, found, link)
+            yield model, results.reports[study].short, found, links.to(model, study, lead.tokens)
 
 
 def _verdict(numbers: MetricTable, lead: TokenLead) -> Verdict | None:

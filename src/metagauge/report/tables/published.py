@@ -31,15 +31,10 @@ def data_checks(results: ReportInputs) -> ResultTable:
         for model, finding in published.checks
     ]
     checked = any(len(published.metrics) for published in results.published.values())
-    return ResultTable(
-        "data_checks",
-        "What the checks found in the published data. They only report, and drop no row.",
-        (study_column(results), ORIGIN, MODEL, Column("finding", "Finding")),
-        rows,
-        results.labels,
-        leading=2,
-        if_empty="The checks found nothing." if checked else _why(results),
-    )
+    caption = "What the checks found in the published data. They only report, and drop no row."
+    columns = (study_column(results), ORIGIN, MODEL, Column("finding", "Finding"))
+    nothing = "The checks found nothing." if checked else _why(results)
+    return ResultTable("data_checks", caption, columns, rows, results.labels, 2, nothing)
 
 
 def _why(results: ReportInputs) -> str:

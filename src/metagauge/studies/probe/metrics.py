@@ -132,10 +132,8 @@ def _verdict_controls(
 ) -> dict[str, Estimate]:
     """A score of 50 may be guessing or always saying the same. These rates tell which."""
     answered = trials[trials["verdict"].notna()]
-    flagged, faultless = (
-        ~answered["verdict"].isin(NO_FAULT),
-        answered["true_verdict"].isin(NO_FAULT),
-    )
+    flagged = ~answered["verdict"].isin(NO_FAULT)
+    faultless = answered["true_verdict"].isin(NO_FAULT)
     found = {
         "detection_rate": rate(answered[~faultless], flagged),
         "false_alarm_rate": rate(answered[faultless], flagged),
@@ -174,11 +172,8 @@ def _human_rows(
         for status in ("unparsed", "out_of_range"):
             places = listed(own.loc[own["status"] == status, "place"], most=3)
             outcomes[f"{status}_rate"] = outcomes[f"{status}_rate"].noted(places)
-        yield (
-            str(person),
-            marked(profile_rows(scores, settings.asked_tasks) + rows_of(outcomes), form),
-        )
-
+        found = profile_rows(scores, settings.asked_tasks) + rows_of(outcomes)
+        yield str(person), marked(found, form)
     values = _values(profiles)
     means = {score: mean(values, score, resampling) for score in CORRELATED}
     nobody = Estimate.undefined("nobody has this score", 0)

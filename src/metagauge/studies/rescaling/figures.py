@@ -1,6 +1,6 @@
 """The figures of stated confidence: its spread and its calibration."""
 
-from dataclasses import replace
+from itertools import product
 
 from metagauge.core.metric_table import CONFIGURED
 from metagauge.plotting import distributions
@@ -32,16 +32,7 @@ def discretization_histograms(inputs: FigureInputs, style: Style) -> FigureResul
 def reliability_diagrams(inputs: FigureInputs, style: Style) -> FigureResult:
     asked = _asked(inputs)
     scales = [main_scale(asked)] if len(inputs.models) > 1 and asked else asked
-    groups = [
-        replace(
-            g,
-            ece=inputs.metrics.select(
-                "ece", origin=CONFIGURED, model=g.model, scale=g.keys["scale"]
-            ).estimate,
-        )
-        for g in _groups(inputs, scales)
-    ]
-    return distributions.reliability_diagrams(groups, style)
+    return distributions.reliability_diagrams(_groups(inputs, scales), style)
 
 
 def _asked(inputs: FigureInputs) -> list[Scale]:
@@ -51,9 +42,10 @@ def _asked(inputs: FigureInputs) -> list[Scale]:
 def _groups(inputs: FigureInputs, scales: list[Scale]) -> list[TrialGroup]:
     parts = dict(iter(inputs.trials.groupby(["model", "condition"])))
     nothing = inputs.trials.iloc[:0]
-    return [
-        TrialGroup(name, model.origin, scale, parts.get((name, label), nothing), f"scale {label}")
-        for scale in scales
-        for label in [scale_name(scale)]
-        for name, model in inputs.models.items()
-    ]
+    groups = []
+    for scale, (name, model) in product(scales, inputs.models.items()):
+        label = scale_name(scale)
+        ece = inputs.metrics.select("ece", origin=CONFIGURED, model=name, scale=label).estimate
+        trials = parts.get((name, label), nothing)
+        groups.append(TrialGroup(name, model.origin, scale, trials, f"scale {label}", ece))
+    return groups

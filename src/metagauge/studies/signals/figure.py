@@ -84,7 +84,7 @@ def signals_compared(inputs: FigureInputs, style: Style) -> FigureResult:
         f" {second}: its risk-coverage curve, the share of errors among the answers that are kept"
         " when the least sure are set aside. Lower is better, and tied answers count alike. Each"
         " signal is shown on the answers that have it."
-        f" {_glossary(shown)} {explained(['auroc2'])}"
+        f" {' '.join(DEFINITIONS[name] for name in WORDS if name in shown)} {explained(['auroc2'])}"
     )
     if within:
         caption += (
@@ -206,7 +206,3 @@ def _draw_curves(axes: Axes, curves: pd.DataFrame) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
-
-
-def _glossary(shown: set[str]) -> str:
-    return " ".join(DEFINITIONS[name] for name in WORDS if name in shown)

@@ -162,7 +162,7 @@ def _pair_rows(
     present = [name for name, signal in signals.items() if not signal.absent]
     return comparison_rows(
         {
-            Slice(method=later, versus=earlier): _tests(
+            Slice(method=later, versus=earlier): paired_tests(
                 (trials, trials),
                 (signals[later], signals[earlier]),
                 resampling,
@@ -201,7 +201,7 @@ def _wording_tests(
     stated = {w: s for w, own in signals.items() if (s := own.get("stated")) and not s.absent}
     return comparison_rows(
         {
-            Slice(method="stated", wording=wording, versus_wording=main): _tests(
+            Slice(method="stated", wording=wording, versus_wording=main): paired_tests(
                 (parts[wording], parts[main]), (stated[wording], stated[main]), resampling, TESTED
             )
             for wording in others
@@ -210,7 +210,7 @@ def _wording_tests(
     )
 
 
-def _tests(
+def paired_tests(
     trials: tuple[pd.DataFrame, pd.DataFrame],
     signals: tuple[Signal, Signal],
     resampling: Resampling,

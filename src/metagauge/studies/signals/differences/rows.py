@@ -11,7 +11,6 @@ from metagauge.core.estimate import Estimate, counted
 from metagauge.core.metric_table import Row, rows_for, rows_of
 from metagauge.core.slice import ALL, Slice
 from metagauge.measures.basic import PairedTest, numbers, paired_difference, shared_trials
-from metagauge.measures.score_comparison import compare_scores
 from metagauge.measures.verdicts import FEWEST_TRIALS
 from metagauge.stats.bootstrap import Resampling
 from metagauge.stats.correction import corrected
@@ -24,6 +23,7 @@ from metagauge.studies.signals.differences.comparison import (
     TOO_FEW_RESAMPLES,
     UNSHARED,
 )
+from metagauge.studies.signals.metrics import paired_tests
 from metagauge.studies.signals.names import asked_wordings, in_wording
 from metagauge.studies.signals.scores import Signal, signals_of
 from metagauge.studies.signals.settings import Settings
@@ -100,11 +100,7 @@ def _signal_tests(
     if first.absent or second.absent:
         lacking = side.model if first.absent else reference.model
         return dict.fromkeys(wanted, _untested(f"{LACKING} {lacking}", 0))
-    frames, of_a_probability = (side.trials, reference.trials), set(wanted) - set(_OF_A_RANKING)
-    found = compare_scores(*frames, (first.ranking, second.ranking), resampling, _OF_A_RANKING)
-    if of_a_probability:
-        scores = first.calibration, second.calibration
-        found |= compare_scores(*frames, scores, resampling, of_a_probability)
+    found = paired_tests((side.trials, reference.trials), (first, second), resampling, wanted)
     unlike = "the two combine different signals" * (first.parts != second.parts)
     return {metric: _noted(test, unlike) for metric, test in found.items()}
 
