@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from metagauge import analyze
-from metagauge.measures.scores import folds
+from metagauge.measures.cross_fitting import folds
 
 
 def submodule(peers: Path, name: str) -> ModuleType:

@@ -81,7 +81,7 @@ def graded(given, folder):
         for branch in parsed.branches:
             write_items(parsed, *branch)
             run_to_end(fill(parsed, *branch, read_items(*branch)))
-            make_trials(parsed, *branch, read_items(*branch))
+            make_trials(parsed, *branch)
         trials = read_trials(parsed.paths(layout.TRIALS))
         shown = read_results(parsed, MetricTable())
         return SimpleNamespace(trials=trials, notes=review(parsed), shown=shown)

@@ -6,7 +6,7 @@ import pytest
 
 from metagauge.config.load import parse_config
 from metagauge.core.metric_table import MetricTable
-from metagauge.pipeline.items import make_items
+from metagauge.pipeline.items import make_items, write_items
 from metagauge.pipeline.runner import run_protocol
 from metagauge.pipeline.trial_files import trials_frame
 from metagauge.pipeline.trials import make_trials
@@ -106,8 +106,8 @@ def test_models_are_compared_on_shared_items_alone():
 def test_a_model_with_too_few_errors_is_told_to_go_higher(tmp_path):
     config = configured({"d_prime": 6, "levels": [1]}, items=40)
     trials_of(config)
-    items = make_items(config, "m0", "rescaling")
-    make_trials(config, "m0", "rescaling", items)
+    write_items(config, "m0", "rescaling")
+    make_trials(config, "m0", "rescaling")
     assert (
         "set this model's `levels` to [2]"
         in (tmp_path / "data/processed/usage/m0/rescaling.json").read_text()

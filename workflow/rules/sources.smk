@@ -24,7 +24,7 @@ rule sources:
             ["size", "published"], inputs.config.models, inputs.config.studies
         ),
     run:
-        work("workflow.steps:sources", log, params.config)
+        work("pipeline.sources:fetch_all", log, params.config)
 
 
 for study in inputs.config.published_studies:

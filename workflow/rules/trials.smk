@@ -20,7 +20,7 @@ rule trials:
         code=inputs.trials_code,
     run:
         work(
-            "workflow.steps:trials",
+            "pipeline.trials:make_trials",
             log,
             params.config,
             wildcards.model,

@@ -4,8 +4,8 @@ import math
 import re
 
 from metagauge.core.estimate import NOT_MEASURED, Estimate
-from metagauge.core.metric_table import MetricTable, rows_of
-from metagauge.core.slice import Slice
+from metagauge.core.grouping import grouped
+from metagauge.core.metric_table import MetricTable
 from metagauge.measures.approximation import is_approximate, summary_metrics
 
 _SHOWN = (
@@ -22,13 +22,12 @@ def printable(text: str) -> str:
 
 
 def summary(metrics: MetricTable) -> str:
-    groups: dict[tuple[str, Slice], dict[str, Estimate]] = {}
-    for row in metrics:
-        groups.setdefault((row.model, row.slice), {})[row.metric] = row.estimate
+    groups = grouped(((row.model, row.slice), row) for row in metrics)
     blocks = []
-    for (model, where), found in groups.items():
+    for (model, where), rows in groups.items():
+        found = {row.metric: row.estimate for row in rows}
         lines = [printable(f"{model}, {where}" if where else model)]
-        shown = summary_metrics(_SHOWN.split(), rows_of(found))
+        shown = summary_metrics(_SHOWN.split(), rows)
         for name, estimate in found.items():
             if name in shown or (name in _DIFFERENCES and not is_approximate(estimate)):
                 p = found.get(name.removesuffix("_difference") + "_p_holm", NOT_MEASURED)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from metagauge.checks.findings import Checked
 from metagauge.core.caveat import INHERITED, Caveat, Fault
-from metagauge.core.estimate import Estimate
 from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import MetricTable, Row
 from metagauge.core.slice import Slice
@@ -28,13 +27,11 @@ def with_warnings(row: Row, checked: Mapping[str, Checked], members: Iterable[st
 
 def with_shared_counts(rows: Sequence[Row], own: MetricTable) -> Iterator[Row]:
     """Say how many of a model's trials a row on shared items has left, and who has fewest."""
-    known: dict[tuple[str, str, Slice], dict[str, Estimate]] = {}
-    for row in own:
-        known.setdefault((row.origin, row.metric, row.slice), {})[row.model] = row.estimate
+    known = grouped(((r.origin, r.metric, r.slice), (r.model, r.estimate)) for r in own)
     accuracies = {(r.model, r.slice): r.estimate.value for r in rows if r.metric == "accuracy"}
     for row in rows:
         rest = Slice({name: value for name, value in row.slice.items() if name != "items"})
-        alone = known.get((row.origin, row.metric, rest), {})
+        alone = dict(known.get((row.origin, row.metric, rest), []))
         whole = alone[row.model].n if row.model in alone else 0
         if row.slice.get("items") != "shared" or not 0 < row.estimate.n < whole:
             yield row

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -76,6 +76,10 @@ class Asked:
                 trials = trials[inside]
         return trials
 
+    def with_losses(self, rows: list[Row]) -> list[Row]:
+        losses = cache(lambda where: Losses.of(self.behind(where), self.response))
+        return [r.noted(losses(r.slice).remark(r)) if self.supports(r) else r for r in rows]
+
 
 class Finding(NamedTuple):
     caveat: Caveat
@@ -128,7 +132,7 @@ class Checked:
         rows = list(rows)
         for asked in self._asked:
             if Losses.of(asked.trials, asked.response).count:
-                rows = list(_with_losses(rows, asked))
+                rows = asked.with_losses(rows)
         return [self.warned(row) for row in rows]
 
 
@@ -167,14 +171,3 @@ def _caveats(trials: pd.DataFrame, response: Response) -> Iterator[Caveat]:
         yield from one_place(trials)
     if (losses := Losses.of(trials, response)).count:
         yield from losses.caveats()
-
-
-def _with_losses(rows: list[Row], asked: Asked) -> Iterator[Row]:
-    by_slice: dict[Slice, Losses] = {}
-    for row in rows:
-        if not asked.supports(row):
-            yield row
-            continue
-        if row.slice not in by_slice:
-            by_slice[row.slice] = Losses.of(asked.behind(row.slice), asked.response)
-        yield row.noted(by_slice[row.slice].remark(row))

@@ -11,7 +11,6 @@ from metagauge.core.estimate import Estimate, Floats
 from metagauge.measures.basic import Values, numbers, with_numbered_clusters
 from metagauge.measures.confidence import confidence_metrics
 from metagauge.measures.cross_fitting import FOLDS, cross_fitted
-from metagauge.measures.cross_fitting import folds as folds
 from metagauge.measures.deviations import Drawn, drawn
 from metagauge.measures.diagnosis import classes, warnings, why_undefined
 from metagauge.measures.rated import Rated

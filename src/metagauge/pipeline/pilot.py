@@ -86,24 +86,21 @@ def _record(model: str, pilot: Pilot | None, asked: Usage) -> None:
     record: dict[str, object] = {"levels": LEVELS}
     if pilot:
         problem = pilot.problem and f"its pilot chose no level: {asked.problem or pilot.problem}"
+        notices = list(asked.damage)
+        if not problem and not USABLE[0] <= (at := pilot.scores[pilot.level]).accuracy <= USABLE[1]:
+            notices.append(
+                f"no level was found at which the model is right {USABLE[0]:.0%} to {USABLE[1]:.0%}"
+                f" of the time. The nearest is used: level {pilot.level}, with {at.right} of"
+                f" {at.graded}."
+            )
         record = {
             "levels": [pilot.level],
             "scores": {level: score._asdict() for level, score in sorted(pilot.scores.items())},
             "problem": problem,
-            "notices": [*asked.damage, *([] if problem else _out_of_range(pilot))],
+            "notices": notices,
             "counts": pilot.usage.counts,
             "asked": pilot.usage.asked,
         }
         if problem:
             ask_for_retry(model, PILOT)
     layout.output(layout.PILOT, model=model).write_text(json.dumps(record, indent=1))
-
-
-def _out_of_range(pilot: Pilot) -> list[str]:
-    score = pilot.scores[pilot.level]
-    if USABLE[0] <= score.accuracy <= USABLE[1]:
-        return []
-    return [
-        f"no level was found at which the model is right {USABLE[0]:.0%} to {USABLE[1]:.0%} of the"
-        f" time. The nearest is used: level {pilot.level}, with {score.right} of {score.graded}."
-    ]

@@ -28,12 +28,9 @@ def reanalyse(config: Config, study: str) -> None:
     write_metrics(published.metrics, study, folder / "metrics.parquet")
     for name, frame in published.tables.items():
         frame.to_parquet(folder / "tables" / f"{name}.parquet", index=False)
-    comparisons = [
-        comparison._replace(agrees=None if comparison.agrees is None else bool(comparison.agrees))
-        for comparison in published.comparisons
-    ]
-    notes = {"comparisons": comparisons, "checks": published.checks, "sizes": dict(published.sizes)}
-    (folder / "notes.json").write_text(json.dumps(notes))
+    notes = {"comparisons": published.comparisons, "checks": published.checks}
+    text = json.dumps(notes | {"sizes": dict(published.sizes)}, default=lambda numpy: numpy.item())
+    (folder / "notes.json").write_text(text)
 
 
 def read_published(config: Config, tables: bool = False) -> dict[str, Published]:

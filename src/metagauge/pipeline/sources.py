@@ -5,6 +5,7 @@ import json
 from metagauge.config.schema import Config
 from metagauge.core import layout
 from metagauge.core.study import STUDIES
+from metagauge.errors import UserError
 from metagauge.pipeline.retries import ask_for_retry, retry_count
 from metagauge.sources.fetch import SourceUnavailableError, locate, obtain
 
@@ -46,10 +47,11 @@ def source_attempt(name: str) -> int:
     return retry_count("_sources", name)
 
 
-def fetch_all(config: Config) -> list[str]:
-    """Try every source again, as the `sources` target does. Returns the problems that remain."""
+def fetch_all(config: Config) -> None:
+    """Try every source again, as the `sources` target does. Any that fails is an error."""
     problems = {name: try_source(name) for name in needed_sources(config)}
     for name, problem in problems.items():
         if source_problem(name) and not problem:
             ask_for_retry("_sources", name)
-    return [problem for problem in problems.values() if problem]
+    if any(problems.values()):
+        raise UserError("\n".join(filter(None, problems.values())))

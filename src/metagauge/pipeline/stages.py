@@ -43,7 +43,7 @@ def measure(config: Config, send: bool) -> None:
     if send:
         run_to_end(_ask_all(config))
     for model, study in config.branches:
-        make_trials(config, model, study, read_items(model, study))
+        make_trials(config, model, study)
         model_metrics(config, model, study)
     for study in config.studies:
         panel_metrics(config, study)

@@ -5,8 +5,8 @@ import json
 from metagauge.checks.versions import version_caveats
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.core.item import Item
 from metagauge.pipeline.advice import too_few_errors
+from metagauge.pipeline.items import read_items
 from metagauge.pipeline.recording import Recorder
 from metagauge.pipeline.retries import ask_for_retry
 from metagauge.pipeline.runner import run_protocol
@@ -15,8 +15,8 @@ from metagauge.pipeline.trial_files import trials_frame, write_trials
 _SPLIT = "The pooled rows carry a warning, and each version has rows of its own."
 
 
-def make_trials(config: Config, model: str, study: str, items: list[Item]) -> None:
-    settings = config.models[model]
+def make_trials(config: Config, model: str, study: str) -> None:
+    settings, items = config.models[model], read_items(model, study)
     recorder = Recorder(items)
     rows, used = run_protocol(config, model, study, items, send=False, opened=recorder.session)
     trials = trials_frame(rows, study, settings.origin, model, settings.confidence_turn)

@@ -7,6 +7,7 @@ from typing import Generic, Literal, NamedTuple
 import pandas as pd
 
 from metagauge.checks.missing import usable
+from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import MetricTable
 from metagauge.core.study import AnalysisSettings, S
 from metagauge.models.settings import ModelSettings
@@ -23,9 +24,7 @@ class CrossModelData(Generic[S]):
 
     def by_origin(self) -> dict[str, list[str]]:
         """The models' names. Only models of one origin are compared."""
-        named = self.models.items()
-        origins = sorted({model.origin for _, model in named})
-        return {each: [name for name, model in named if model.origin == each] for each in origins}
+        return dict(sorted(grouped((m.origin, name) for name, m in self.models.items()).items()))
 
     def on_shared_items(self, names: list[str], trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """Each of these models' trials, on the items that all of them have.

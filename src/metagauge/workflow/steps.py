@@ -5,25 +5,13 @@ from pathlib import Path
 
 from metagauge.config.schema import Config
 from metagauge.core import layout
-from metagauge.errors import UserError
-from metagauge.pipeline.items import read_items
-from metagauge.pipeline.sources import fetch_all, record_source
-from metagauge.pipeline.trials import make_trials
+from metagauge.pipeline.sources import record_source
 
 _ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def source(_: Config, name: str) -> None:
     record_source(name)
-
-
-def sources(config: Config) -> None:
-    if problems := fetch_all(config):
-        raise UserError("\n".join(problems))
-
-
-def trials(config: Config, model: str, study: str) -> None:
-    make_trials(config, model, study, read_items(model, study))
 
 
 def figures(config: Config, study: str, captions: list[str]) -> None:

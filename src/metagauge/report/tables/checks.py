@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from metagauge.core.caveat import MARK, Fault
 from metagauge.core.estimate import Estimate
+from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import ANY
 from metagauge.core.trial import SEVERAL_VERSIONS
 from metagauge.core.wording import listed
@@ -71,13 +72,9 @@ def served(results: ReportInputs, model: str, study: str) -> dict[str, int]:
 
 def _evidence(results: ReportInputs, model: str, study: str) -> dict[Fault, list[str]]:
     """Of the model's own faults, and not of those that its rows have from a rival."""
-    found: dict[Fault, dict[str, None]] = {fault: {} for fault in Fault}
-    for row in results.numbers(model, study):
-        for caveat in row.estimate.caveats if "version" not in row.slice else ():
-            if not caveat.inherited:
-                found[caveat.fault][caveat.evidence] = None
-    found[Fault.FEW_SHARED] = dict.fromkeys(list(found[Fault.FEW_SHARED])[:1])
-    return {fault: list(evidence) for fault, evidence in found.items() if evidence}
+    rows = (row for row in results.numbers(model, study) if "version" not in row.slice)
+    own = grouped(dict.fromkeys(c for row in rows for c in row.estimate.caveats if not c.inherited))
+    return {f: own[f][: 1 if f is Fault.FEW_SHARED else None] for f in Fault if f in own}
 
 
 def _in_brief(evidence: list[str]) -> str:

@@ -21,6 +21,7 @@ from metagauge.studies.mirror.design import CHANNELS, CONDITIONS, STATED
 from metagauge.studies.mirror.metrics.scale import SCALING
 from metagauge.studies.mirror.study import MirrorSettings
 
+CATALOGUE = read_catalogue(Path(__file__).with_name("catalogue.csv"))
 CONDITION_WORDS = {
     "C1": "told nothing",
     "C2": "told its scores",
@@ -54,7 +55,7 @@ def report(settings: MirrorSettings) -> StudyReport:
     return StudyReport(
         short="MIRROR",
         asks="Does the model know its weak domains, and does it hand over work that falls in them?",
-        catalogue=read_catalogue(Path(__file__).with_name("catalogue.csv")),
+        catalogue=CATALOGUE,
         summary=[
             Measure("natural_accuracy"),
             stated,

@@ -17,7 +17,7 @@ from metagauge.plotting.pages import line_pages, paged, usable_height
 from metagauge.plotting.style import FigureResult, Look, NothingToDrawError, Style
 from metagauge.sources.atlas import CREDIT
 from metagauge.studies.analysis_data import FigureInputs
-from metagauge.studies.probe.profiles import CATALOGUE, configured, forms_remark
+from metagauge.studies.probe.profiles import configured, forms_remark
 from metagauge.studies.probe.published import ATLAS, CHANCE_METRICS, DRAWS
 from metagauge.studies.probe.reconstruction import (
     CONFIDENCES,
@@ -26,6 +26,7 @@ from metagauge.studies.probe.reconstruction import (
     PUBLISHED_GAP,
     PUBLISHED_T4,
 )
+from metagauge.studies.probe.report import CATALOGUE
 from metagauge.studies.probe.scores import T4_PARTS
 
 Scores = Mapping[str, Estimate]

@@ -1,12 +1,11 @@
 """Each model's five scores, and the gaps between them."""
 
 from itertools import combinations
-from pathlib import Path
 
 import pandas as pd
 from matplotlib.axes import Axes
 
-from metagauge.core.catalogue import explained, read_catalogue
+from metagauge.core.catalogue import explained
 from metagauge.core.metric_table import ANY, MetricTable
 from metagauge.core.slice import Slice
 from metagauge.core.wording import MINUS, listed
@@ -15,10 +14,10 @@ from metagauge.plotting.pages import paged, panel_pages
 from metagauge.plotting.style import BLACK, FigureResult, NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
 from metagauge.studies.hard_form import form_for
+from metagauge.studies.probe.report import CATALOGUE
 from metagauge.studies.probe.scores import CONSTANT
 from metagauge.studies.probe.study import HUMAN_PANEL, SCORES, TASKS
 
-CATALOGUE = read_catalogue(Path(__file__).with_name("catalogue.csv"))
 NAMES = {task: CATALOGUE[score].name for task, score in SCORES.items()}
 UNLIKE = "The scores are different functions, so equal scores do not mean equal skill."
 

@@ -8,6 +8,7 @@ from metagauge.core.slice import Slice
 from metagauge.core.study_report import Behind, Measure, StatedConfidence, StudyReport
 from metagauge.studies.probe.study import NO_FAULT, SCORES, ProbeSettings
 
+CATALOGUE = read_catalogue(Path(__file__).with_name("catalogue.csv"))
 _BEHIND = (
     Behind(
         Rows("detection_rate"),
@@ -23,16 +24,15 @@ _BEHIND = (
 
 
 def report(settings: ProbeSettings) -> StudyReport:
-    catalogue = read_catalogue(Path(__file__).with_name("catalogue.csv"))
     return StudyReport(
         short="Probe",
         asks="Five tasks give a profile: a model may be calibrated in one way, not in another.",
-        catalogue=catalogue,
+        catalogue=CATALOGUE,
         summary=[Measure(score) for score in SCORES.values()],
         summary_note="The scores are different functions, so equal scores are not equal skill.",
         ranked=[Measure("t1_cc"), Measure("t4_cr")],
         scaling=[Measure(score) for score in SCORES.values()],
-        words={task: catalogue[score].name.lower() for task, score in SCORES.items()},
+        words={task: CATALOGUE[score].name.lower() for task, score in SCORES.items()},
         by="task",
         breakdown=("accuracy", "auroc2", "brier", "detection_rate", "false_alarm_rate"),
         breakdown_note="The two calibration tasks ask for a confidence, the rest for a verdict.",

@@ -1,7 +1,6 @@
 """The signals side by side, with their risk-coverage curves."""
 
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -51,11 +50,6 @@ _AUROC2 = "Telling right from wrong (AUROC2)"
 _COVERAGE = "Answers kept, the surest first"
 
 
-class _Panels(NamedTuple):
-    scores: Axes
-    curves: Axes
-
-
 def signals_compared(inputs: FigureInputs, style: Style) -> FigureResult:
     own = {m: inputs.metrics.select(origin=CONFIGURED, model=m) for m in inputs.models}
     lines = {model: found for model, numbers in own.items() if (found := _lines(numbers))}
@@ -67,11 +61,11 @@ def signals_compared(inputs: FigureInputs, style: Style) -> FigureResult:
     within = [row for numbers in own.values() for row in _lower_within_form(numbers)]
     marked = MetricTable(chain(*lines.values(), within)).frame("method")
     data = [marked]
-    for (model, rows), panels in zip(lines.items(), layout, strict=True):
-        _draw_scores(panels.scores, rows, own[model], marked, 0.64 if style.wide else 0.56)
+    for (model, rows), (listing, plot) in zip(lines.items(), layout, strict=True):
+        _draw_scores(listing, rows, own[model], marked, 0.64 if style.wide else 0.56)
         trials = inputs.trials[inputs.trials["model"].eq(model) & inputs.trials["main_wording"]]
         curves = _curves(trials, [row.slice["method"] for row in rows])
-        _draw_curves(panels.curves, curves)
+        _draw_curves(plot, curves)
         data.append(curves.assign(study=rows[0].study, origin=rows[0].origin, model=model))
     shown = set(scores["method"][scores["n"] > 0])
     key = {WORDS[name]: look for name, look in _LOOKS.items() if name in shown}
@@ -96,8 +90,7 @@ def signals_compared(inputs: FigureInputs, style: Style) -> FigureResult:
             " Open markers show a signal under the further wordings of the request for a"
             " confidence, where they change it. The curves are for the main wording."
         )
-    axes = (panels.scores for panels in layout)
-    return paged(axes, TITLE, pd.concat(data, ignore_index=True), caption, key)
+    return paged(chain(*layout), TITLE, pd.concat(data, ignore_index=True), caption, key)
 
 
 def _lines(numbers: MetricTable) -> list[Row]:
@@ -118,7 +111,7 @@ def _lower_within_form(numbers: MetricTable) -> list[Row]:
     ]
 
 
-def _panels(style: Style, titles: list[str], lines: int) -> list[_Panels]:
+def _panels(style: Style, titles: list[str], lines: int) -> list[tuple[Axes, Axes]]:
     """For each model two panels, side by side or, in one column, one above the other."""
     above = line_count(*titles) * LINE + 0.1
     listing = min(lines * _LINE_HEIGHT + 0.1, usable_height(style) - _CURVES_HEIGHT - 1.2)
@@ -139,7 +132,7 @@ def _panels(style: Style, titles: list[str], lines: int) -> list[_Panels]:
             if not style.wide or place == len(part) - 1:
                 scores.set_xlabel(wrapped(_AUROC2, style.room - 1.4))
                 curves.set_xlabel(wrapped(_COVERAGE, style.room - 1.4))
-            found.append(_Panels(scores, curves))
+            found.append((scores, curves))
     return found
 
 

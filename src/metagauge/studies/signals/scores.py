@@ -9,7 +9,8 @@ import pandas as pd
 from metagauge.core.estimate import UNAVAILABLE, Flags, Floats, counted
 from metagauge.core.wording import listed
 from metagauge.measures.basic import numbers
-from metagauge.measures.scores import Score, folds
+from metagauge.measures.cross_fitting import folds
+from metagauge.measures.scores import Score
 from metagauge.measures.verdicts import FEWEST_OF_EACH
 from metagauge.stats.combination import out_of_fold
 from metagauge.studies.signals.names import COMBINED, WORDS, asked_signals

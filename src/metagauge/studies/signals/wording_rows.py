@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from metagauge.core.estimate import Estimate
+from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import Row
 from metagauge.core.slice import Slice
 from metagauge.studies.signals.names import HEADLINE
@@ -11,12 +12,9 @@ from metagauge.studies.signals.names import HEADLINE
 
 def range_rows(rows: Iterable[Row], main: str) -> Iterator[Row]:
     """The highest value minus the lowest. It is a description, and has no interval."""
-    found: dict[tuple[str, str], dict[str, Estimate]] = {}
-    for row in rows:
-        if row.metric in HEADLINE and row.slice.keys() <= {"method", "wording"}:
-            by_wording = found.setdefault((row.slice["method"], row.metric), {})
-            by_wording[row.slice.get("wording", main)] = row.estimate
-    for (method, metric), by_wording in found.items():
+    own = (r for r in rows if r.metric in HEADLINE and r.slice.keys() <= {"method", "wording"})
+    for (method, metric), found in grouped(((r.slice["method"], r.metric), r) for r in own).items():
+        by_wording = {row.slice.get("wording", main): row.estimate for row in found}
         yield Row(f"{metric}_range", Slice(method=method), _range(by_wording))
 
 

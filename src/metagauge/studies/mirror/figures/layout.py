@@ -1,16 +1,14 @@
 """What MIRROR's figures share: its words, and a panel for each model."""
 
-from pathlib import Path
-
 from matplotlib.axes import Axes
 
-from metagauge.core.catalogue import explained, read_catalogue
+from metagauge.core.catalogue import explained
 from metagauge.core.metric_table import MetricTable
 from metagauge.plotting.pages import panel_pages
 from metagauge.plotting.style import NothingToDrawError, Style
 from metagauge.studies.analysis_data import FigureInputs
+from metagauge.studies.mirror.report import CATALOGUE
 
-CATALOGUE = read_catalogue(Path(__file__).parents[1] / "catalogue.csv")
 CONDITION_TICKS = {
     "C1": "told\nnothing",
     "C2": "told\nscores",

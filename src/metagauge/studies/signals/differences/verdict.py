@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from metagauge.core.catalogue import GENERAL
 from metagauge.core.caveat import MARK
+from metagauge.core.grouping import grouped
 from metagauge.core.slice import Slice
 from metagauge.core.study_report import Tone, Verdict
 from metagauge.core.study_table import TableInputs
@@ -104,10 +105,8 @@ def _measures(differences: Sequence[Difference]) -> str:
 
 def _by_signal(differences: Sequence[Difference]) -> str:
     """Signals with the same measures are named together."""
-    signals: dict[str, list[str]] = {}
-    for signal in dict.fromkeys(each.signal for each in differences):
-        own = _measures([each for each in differences if each.signal == signal])
-        signals.setdefault(own, []).append(signal)
+    by_signal = grouped((each.signal, each) for each in differences)
+    signals = grouped((_measures(own), signal) for signal, own in by_signal.items())
     return "; in ".join(
         measures if own == [ANSWERS] else f"{measures} for {listed(WORDS[s] for s in own)}"
         for measures, own in signals.items()
