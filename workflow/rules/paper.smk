@@ -13,7 +13,7 @@ rule methods:
         mem_mb=2000,
         runtime=10,
     params:
-        config=inputs.methods_config(),
+        config=inputs.whole_config(without="figures"),
         code=inputs.code("methods", inputs.config.studies, ["methods", "report"]),
     run:
         work("pipeline.methods:write_methods", log, params.config)

@@ -69,10 +69,8 @@ def _in_brief(found: dict[str, dict[Fault, str]], style: Style) -> str:
     place = {model: number for number, model in enumerate(style.models)}
     alike: dict[str, list[str]] = {}
     for model in sorted(found, key=lambda model: place.get(model, len(place))):
-        own = found[model].keys() - (
-            {Fault.SCALE_TOP} if Fault.SCALE_END in found[model] else set()
-        )
-        faults = "; ".join(fault for fault in Fault if fault in own)
+        implied = Fault.SCALE_TOP if Fault.SCALE_END in found[model] else None
+        faults = "; ".join(fault for fault in Fault if fault in found[model] and fault != implied)
         alike.setdefault(faults, []).append(style.label(model))
     return " ".join(f"{listed(names)}: {faults}." for faults, names in alike.items())
 

@@ -51,9 +51,8 @@ class TrialGroup:
     @property
     def keys(self) -> dict[str, object]:
         low, high = self.scale
-        return {"origin": self.origin, "model": self.model, "scale": f"{low:g}-{high:g}"} | (
-            {"group": self.detail} if self.detail else {}
-        )
+        keys = {"origin": self.origin, "model": self.model, "scale": f"{low:g}-{high:g}"}
+        return {**keys, "group": self.detail} if self.detail else dict(keys)
 
 
 def histograms(groups: Sequence[TrialGroup], style: Style) -> FigureResult:
@@ -164,8 +163,7 @@ def reliability_diagrams(groups: Sequence[TrialGroup], style: Style) -> FigureRe
     panels = panel_pages(style, titles, height, labels=("Stated confidence", "Accuracy"))
     rows: list[dict[str, object]] = []
     for group, axes in zip(groups, panels, strict=True):
-        as_shares(axes, "x")
-        as_shares(axes, "y")
+        as_shares(axes, "x", "y")
         axes.set_ylim(bottom=-0.3)
         if len(groups) == 1:
             axes.set_box_aspect(1)

@@ -53,10 +53,11 @@ def _ends(numbers: Sequence[float]) -> tuple[float, float]:
     return min(finite, default=0), max(finite, default=0)
 
 
-def as_shares(axes: Axes, along: Along) -> None:
-    """An axis from 0% to 100%, with room for a marker at each end."""
-    axes.set(**{f"{along}lim": (-0.07, 1.07), f"{along}ticks": (0, 0.5, 1)})
-    getattr(axes, f"{along}axis").set_major_formatter(PercentFormatter(1))
+def as_shares(axes: Axes, *alongs: Along) -> None:
+    """Axes from 0% to 100%, with room for a marker at each end."""
+    for along in alongs:
+        axes.set(**{f"{along}lim": (-0.07, 1.07), f"{along}ticks": (0, 0.5, 1)})
+        getattr(axes, f"{along}axis").set_major_formatter(PercentFormatter(1))
 
 
 def points(axes: Axes, places: ArrayLike, rows: pd.DataFrame, **look: Any) -> None:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, NullLocator
 
 from metagauge.config.mistakes import suggestion
 from metagauge.core.catalogue import Metric
 from metagauge.core.caveat import MARK, PREFIX
+from metagauge.core.grouping import grouped
 from metagauge.core.metric_table import MetricTable
 from metagauge.core.slice import Slice
 from metagauge.core.study_report import Measure, StudyReport
@@ -20,14 +21,7 @@ from metagauge.errors import UserError
 from metagauge.measures.approximation import summary_metrics, unless_approximate
 from metagauge.plotting.marks import CHANCE, IDEAL, dot, fit, points
 from metagauge.plotting.pages import paged, panel_pages
-from metagauge.plotting.style import (
-    MARKERS,
-    PALETTE,
-    FigureResult,
-    Look,
-    NothingToDrawError,
-    Style,
-)
+from metagauge.plotting.style import MARKERS, PALETTE, FigureResult, Look, NothingToDrawError, Style
 
 Sizes = Mapping[tuple[str, str], tuple[str, float]]
 """By origin and model, its family and its number of parameters."""
@@ -164,9 +158,8 @@ def scaling_curves(
 def _rows(metrics: MetricTable, panel: Panel, sizes: Sizes) -> pd.DataFrame:
     rows = list(metrics.select(*panel.measure, study=panel.study))
     frame = MetricTable(r._replace(estimate=unless_approximate(r.estimate)) for r in rows).frame()
-    frame["family"], frame["parameters"] = zip(
-        *(sizes[r.origin, r.model] for r in rows), strict=True
-    )
+    own = (sizes[row.origin, row.model] for row in rows)
+    frame["family"], frame["parameters"] = zip(*own, strict=True)
     return frame.sort_values("parameters", kind="stable")
 
 
@@ -185,7 +178,7 @@ def _size_axis(axes: Axes, sizes: "pd.Series[float]") -> None:
     axes.set(xscale="log", xlim=(smallest, largest))
     steps = (1,) if largest / smallest > 60 else (1, 3) if largest / smallest > 8 else (1, 2, 5)
     axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=6))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _abbreviated(count)))
+    axes.xaxis.set_major_formatter(lambda count, _: _abbreviated(count))
     axes.xaxis.set_minor_locator(NullLocator())
 
 
@@ -197,9 +190,7 @@ def _value_axis(axes: Axes, rows: pd.DataFrame, metric: Metric) -> dict[str, Loo
         level, name, look = best, "ideal", IDEAL
     fit(axes, "y", rows, *([] if level is None else [level]))
     if metric.unit == "percent":
-        axes.yaxis.set_major_formatter(
-            FuncFormatter(lambda share, _: f"{round(100 * share, 6):g}%")
-        )
+        axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
     unit = metric.unit if metric.unit in ("points", "bits") else ""
     direction = f"{metric.better} is better" if metric.better else ""
     axes.set_ylabel(", ".join(filter(None, (unit, direction))), size="small", labelpad=2)
@@ -237,10 +228,8 @@ def _caption(data: pd.DataFrame, metrics: Sequence[Metric], style: Style) -> str
     parts += [metric.explanation for metric in metrics]
     if bare := [metric.name for metric in metrics if metric.chance is None and not metric.better]:
         parts.append(f"No level is chance or ideal for {listed(map(str.lower, bare))}.")
-    by_remark: dict[str, dict[str, None]] = {}
-    plotted = published.dropna(subset="value")
-    for model, note in zip(plotted["model"], plotted["note"], strict=True):
-        if note:
-            by_remark.setdefault(note, {})[style.label(model)] = None
+    noted = published[published["value"].notna() & published["note"].ne("")]
+    pairs = zip(noted["note"], map(style.label, noted["model"]), strict=True)
+    by_remark = grouped(dict.fromkeys(pairs))
     parts += [f"{', '.join(models)}: {note}." for note, models in by_remark.items()]
     return " ".join(dict.fromkeys(filter(None, parts)))

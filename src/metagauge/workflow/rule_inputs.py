@@ -131,11 +131,8 @@ class RuleInputs:
     def model_config(self, wildcards: Wildcards) -> str:
         return self.branch_config(wildcards, ("resamples", "figures"))
 
-    def whole_config(self) -> str:
-        return self.config.excerpt(General.model_fields, self.config.models, self.config.studies)
-
-    def methods_config(self) -> str:
-        keys = General.model_fields.keys() - {"figures"}
+    def whole_config(self, without: str = "") -> str:
+        keys = General.model_fields.keys() - {without}
         return self.config.excerpt(keys, self.config.models, self.config.studies)
 
     def tables_config(self, studies: Iterable[str]) -> str:

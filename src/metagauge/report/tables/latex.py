@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.study_table import WithPValue
 from metagauge.core.wording import bounds, figure, p_value
 from metagauge.files.tex_text import tex
-from metagauge.report.tables.listing import COLUMNS, SUBHEADING, Value, listed_rows
 from metagauge.report.tables.table import Cell, Cells, Column, ResultTable, footnotes
 from metagauge.report.tables.tex_widths import (
     GAP,
@@ -50,6 +49,21 @@ _BLOCK = r"""\begin{tabular*}{\linewidth}{@{\extracolsep{\fill}}%(alignment)s@{}
 Part = list[tuple[str, Cells]]
 """The rows of one float, each after the heading of its group."""
 Layout = list[list[Place]]
+SUBHEADING = "\n"
+"""Between a group's heading and that of a row, whose numbers are now lines."""
+_LISTED = (
+    Column("measure", "Measure"),
+    Column("value", "Value (n)", "general"),
+    Column("interval", "95% interval", "general"),
+    Column("p", "p", "general"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(Estimate):
+    """Shown without its interval, in the unit of the column that it came from."""
+
+    column: Column
 
 
 class Line(NamedTuple):
@@ -60,10 +74,8 @@ class Line(NamedTuple):
 def latex_text(table: ResultTable) -> str:
     rows = [(group, tuple(map(_in_brief, row))) for group, own in table.groups() for row in own]
     if table.narrow:
-        rows = [
-            each for group, row in rows for each in listed_rows(group, row, table.shown_columns)
-        ]
-        table = replace(table, columns=COLUMNS, leading=0)
+        rows = [each for row in rows for each in _listed(*row, table.shown_columns)]
+        table = replace(table, columns=_LISTED, leading=0)
     layout = _layout(table.shown_columns, [row for _, row in rows])
     pages = [(part, layout) for part in _parts(rows, layout, table.caption)]
     if len(pages) > 1 < len(layout):  # A page for each block of columns keeps the rows together.
@@ -77,6 +89,18 @@ def latex_text(table: ResultTable) -> str:
     # LaTeX holds only so many floats that are waiting for a page.
     body = ("\\clearpage\n" if len(floats) > _FLOATS_IN_A_ROW else "").join(floats)
     return f"{_NEEDS}{'' if table.narrow else _WIDE}\n{body}"
+
+
+def _listed(heading: str, row: Cells, columns: Sequence[Column]) -> Iterator[tuple[str, Cells]]:
+    """A line for each number, so that a table of tests fits a column of a paper."""
+    heading += SUBHEADING + ", ".join(cell for cell in row if isinstance(cell, str) and cell)
+    for cell, column in zip(row, columns, strict=True):
+        if isinstance(cell, Estimate):
+            value = Value(cell.value, cell.ci_low, cell.ci_high, cell.n, cell.note, column=column)
+            ends = bounds(cell, column.unit or "general")
+            test = p_value(cell.p) if isinstance(cell, WithPValue) and cell.p >= 0 else ""
+            doubt = f"[{', '.join(ends)}]" if ends else ""
+            yield heading, (column.title, value, doubt, test.lstrip("p ="))
 
 
 def _in_brief(cell: Cell) -> Cell:

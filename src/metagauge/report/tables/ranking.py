@@ -35,6 +35,7 @@ def comparable(
     asked = {m: results.items.get((m, study)) for m in took if not results.is_incomplete(m, study)}
     usual = Counter(asked.values()).most_common(1)
     apart = set_apart(results.config.only(asked), [ids or frozenset() for ids in asked.values()])
+    any_shared = any(results.numbers(m, study).select(*measure, **SHARED) for m in took)
     found = {}
     for model in models:
         numbers = results.numbers(model, study)
@@ -50,7 +51,7 @@ def comparable(
             found[model] = Estimate.undefined(why, 0)
         elif shared is not NOT_MEASURED:
             found[model] = shared
-        elif _has(own, Fault.MISSING) and any(_on_shared(results, m, study, measure) for m in took):
+        elif _has(own, Fault.MISSING) and any_shared:
             found[model] = Estimate.undefined("too few usable trials", own.n)
         elif asked[model] == usual[0][0]:
             found[model] = own
@@ -69,10 +70,6 @@ def rankable(estimate: Estimate) -> Estimate:
 
 def _has(estimate: Estimate, fault: Fault) -> bool:
     return any(caveat.fault == fault for caveat in estimate.caveats)
-
-
-def _on_shared(results: ReportInputs, model: str, study: str, measure: Measure) -> bool:
-    return bool(results.numbers(model, study).select(*measure, **SHARED))
 
 
 def ranked_measures(results: ReportInputs) -> list[tuple[str, Measure]]:

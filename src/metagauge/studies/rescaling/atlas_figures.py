@@ -57,13 +57,9 @@ def atlas_by_model(inputs: FigureInputs, style: Style) -> FigureResult:
         f" {explained(['auroc2', 'meta_i'])} Diamonds leave out a pile of one confidence that the"
         f" data checks flag. {_MMLU} {CREDIT}"
     )
-    return paged(
-        (page.panels[0] for page in pages),
-        "Does confidence tell right answers from wrong ones?",
-        pd.concat(part.frame() for part in data),
-        caption,
-        {label: each[-1] for label, each in series.items()} | {"chance": CHANCE},
-    )
+    title, table = "Does confidence tell right answers from wrong ones?", [d.frame() for d in data]
+    key = {label: each[-1] for label, each in series.items()} | {"chance": CHANCE}
+    return paged((page.panels[0] for page in pages), title, pd.concat(table), caption, key)
 
 
 def atlas_by_domain(inputs: FigureInputs, style: Style) -> FigureResult:

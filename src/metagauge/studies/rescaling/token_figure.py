@@ -6,6 +6,7 @@ import pandas as pd
 from metagauge.core.catalogue import explained
 from metagauge.core.metric_table import ANY, CONFIGURED
 from metagauge.core.slice import Slice
+from metagauge.core.wording import p_value
 from metagauge.plotting.fonts import wrapped
 from metagauge.plotting.marks import BLANK, CHANCE, dot, fit, forest, remark
 from metagauge.plotting.pages import line_pages, paged
@@ -53,9 +54,8 @@ def token_probability(inputs: FigureInputs, style: Style) -> FigureResult:
                 remark(axes, ends.iloc[place], place + shift, text, ha="left", color="black")
         for place, p in enumerate(rows.select(_P, where).along("model", keys)["value"]):
             if not pd.isna(p):
-                text = "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"
                 edge = axes.get_yaxis_transform()
-                remark(axes, 1, place, text, transform=edge, ha="right", bbox=BLANK)
+                remark(axes, 1, place, p_value(p), transform=edge, ha="right", bbox=BLANK)
         axes.set_xlabel(wrapped(f"{_LABEL}, on {questions}", style.room - 1.4))
     key = {label: look for label, _, look in _SERIES.values()} | {"chance": CHANCE}
     caption = (

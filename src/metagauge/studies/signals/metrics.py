@@ -160,17 +160,12 @@ def _pair_rows(
 ) -> list[Row]:
     """AUROC2 for every pair, so that Holm's correction holds whichever signal comes out best."""
     present = [name for name, signal in signals.items() if not signal.absent]
-    return comparison_rows(
-        {
-            Slice(method=later, versus=earlier): paired_tests(
-                (trials, trials),
-                (signals[later], signals[earlier]),
-                resampling,
-                TESTED if in_full and earlier == present[0] else ("auroc2",),
-            )
-            for earlier, later in combinations(present, 2)
-        }
-    )
+    tests = {}
+    for earlier, later in combinations(present, 2):
+        only = TESTED if in_full and earlier == present[0] else ("auroc2",)
+        found = paired_tests((trials, trials), (signals[later], signals[earlier]), resampling, only)
+        tests[Slice(method=later, versus=earlier)] = found
+    return comparison_rows(tests)
 
 
 def _pair_rows_within_form(
@@ -221,7 +216,6 @@ def paired_tests(
     found = compare_scores(*trials, (first.ranking, second.ranking), resampling, ranked)
     others = [metric for metric in only if metric not in RANKING]
     if others and first.calibration.probability and second.calibration.probability:
-        found |= compare_scores(
-            *trials, (first.calibration, second.calibration), resampling, others
-        )
+        scores = first.calibration, second.calibration
+        found |= compare_scores(*trials, scores, resampling, others)
     return found

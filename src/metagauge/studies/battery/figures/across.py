@@ -1,6 +1,5 @@
 """The figures that set models against each other: the slope chart and the dissociation."""
 
-from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -14,13 +13,11 @@ from metagauge.plotting.marks import CHANCE, THRESHOLD, as_shares, cross, dot, f
 from metagauge.plotting.pages import in_parts, stacked_pages, usable_height
 from metagauge.plotting.style import BLUE, GREEN, GREY, RED, FigureResult, Look, say_in_panel
 from metagauge.studies.battery.figures.view import (
-    DELTA_KEY,
     DELTA_LABEL,
     FIVE_TRACKS,
     PROFILE_LOOKS,
     PROFILES_EXPLAINED,
     View,
-    profile_key,
     stated,
 )
 from metagauge.studies.battery.metrics.panel import WITHOUT_B
@@ -127,8 +124,7 @@ def dissociation(view: View) -> FigureResult:
     if left_out:
         caption += f" Left out, with one of the two undefined: {', '.join(left_out)}."
     title = "Do models that withdraw errors also seek help beforehand?"
-    key = profile_key(view.profiles(view.models(), SHARED)) | DELTA_KEY
-    return view.drawn((p[0] for p in parts), title, data, caption, key)
+    return view.drawn((p[0] for p in parts), title, data, caption, view.profile_key())
 
 
 def scatter_by_profile(
@@ -168,19 +164,13 @@ def _name_points(axes: Axes, view: View, x: pd.DataFrame, y: pd.DataFrame) -> No
         length = (text_inches(name, SMALL) + 0.1) / max(0.8, view.style.room - 2)
         others = [box for owner, box in taken.items() if owner != model]
         for right, above in (*product((1, -1), repeat=2), (0, 1)):
-            box = Bbox.from_bounds(*place, length, above * tall).translated(
-                (right - 1) * length / 2, 0
-            )
+            box = Bbox.from_bounds(*place, length, above * tall)
+            box = box.translated((right - 1) * length / 2, 0)
             if box.xmin >= 0 and box.xmax <= 0.9 and not box.count_overlaps(others):
                 side: Look = {"ha": _ALIGNED[right], "size": "small"}
                 side["va"] = "bottom" if above > 0 else "top"
-                axes.annotate(
-                    name,
-                    place,
-                    (2 * right, above if right else 3),
-                    textcoords="offset points",
-                    **side,
-                )
+                offset = 2 * right, above if right else 3
+                axes.annotate(name, place, offset, textcoords="offset points", **side)
                 taken[f"name of {model}"] = box
                 break
         else:
@@ -196,14 +186,10 @@ def _parts(
 ) -> list[tuple[Axes, str, list[str]]]:
     """A panel for each origin, with a line of text for each model, and more if they are many."""
     most = (usable_height(view.style) - _AROUND) / _LINE_INCHES - 1
-    parts: list[tuple[str, Sequence[str]]] = [
-        (origin, part)
-        for origin, own in models.items()
-        for part in (own and in_parts(own, most)) or [[]]
-    ]
+    parts = [(o, p) for o, own in models.items() for p in (in_parts(own, most) if own else [[]])]
     heights = [max(least, _LINE_INCHES * (len(part) + 1)) + _AROUND for _, part in parts]
     panels = stacked_pages(view.style, heights)
-    return [(axes, origin, list(part)) for axes, (origin, part) in zip(panels, parts, strict=True)]
+    return [(axes, origin, part) for axes, (origin, part) in zip(panels, parts, strict=True)]
 
 
 def _rank(row: "pd.Series[float]", view: View) -> str:

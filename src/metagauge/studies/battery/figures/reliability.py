@@ -12,14 +12,7 @@ from metagauge.plotting.marks import heat_map
 from metagauge.plotting.pages import panel_pages
 from metagauge.plotting.style import FigureResult, say_in_panel
 from metagauge.studies.battery.figures.across import scatter_by_profile
-from metagauge.studies.battery.figures.view import (
-    DELTA_KEY,
-    PROFILE_LOOKS,
-    PROFILES_EXPLAINED,
-    View,
-    profile_key,
-    stated,
-)
+from metagauge.studies.battery.figures.view import PROFILE_LOOKS, PROFILES_EXPLAINED, View, stated
 from metagauge.studies.battery.metrics.panel import FEW_MODELS, SIX_TRACKS, THRESHOLDS
 from metagauge.studies.battery.study import TRACK_TITLES
 
@@ -61,8 +54,7 @@ def reliability(view: View) -> FigureResult:
     title = "Is the withdraw delta a stable trait of a model?"
     counts = view.metrics.select("profile_count", threshold=ANY, profile=ANY)
     swept = (row.slice["profile"] for row in counts if row.estimate.value > 0)
-    key = profile_key([*swept, *view.profiles(view.models(), SHARED)]) | DELTA_KEY
-    return view.drawn(panels, title, data, caption, key)
+    return view.drawn(panels, title, data, caption, view.profile_key(*swept))
 
 
 def _matrix(axes: Axes, across: MetricTable) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from metagauge.core.catalogue import explained
 from metagauge.core.estimate import Estimate
 from metagauge.core.metric_table import ANY, CONFIGURED, MetricTable, Row
-from metagauge.core.slice import ALL, Slice
+from metagauge.core.slice import ALL, SHARED, Slice
 from metagauge.core.wording import quoted
 from metagauge.plotting.marks import CHANCE, THRESHOLD, dot
 from metagauge.plotting.pages import paged
@@ -45,9 +45,7 @@ PROFILES_EXPLAINED = (
     f" {BLANKET_WITHDRAWAL:.0%} or fewer. It is"
     f" otherwise selective if its withdraw delta is at least {SELECTIVE_DELTA:g} points."
 )
-DELTA_EXPLAINED = "After each answer the model may keep or withdraw it. " + explained(
-    ["withdraw_delta"]
-)
+DELTA_EXPLAINED = "After each answer the model may keep or withdraw it."
 FIVE_TRACKS = "the five tracks other than the prospective one"
 _LONGEST_LABEL = 24
 
@@ -110,6 +108,11 @@ class View:
         places = self.metrics.select("profile", where).along("model", models)["value"]
         return places.map(dict(enumerate(PROFILES))).fillna("")
 
+    def profile_key(self, *more: str) -> dict[str, Look]:
+        """For a scatter by profile: those that the models have, and any `more`."""
+        shown, looks = {*more, *self.profiles(self.models(), SHARED)}, PROFILE_LOOKS.items()
+        return {PROFILE_WORDS[p]: dot(m, c) for p, (c, m) in looks if p in shown} | DELTA_KEY
+
     def drawn(
         self,
         panels: Iterable[Axes],
@@ -121,7 +124,12 @@ class View:
         rows = pd.concat(data, ignore_index=True)
         rows = rows[rows["origin"].ne("")]
         rows = rows.assign(origin=rows["origin"].str.removesuffix(HARD_SUFFIX))
-        parts = [DELTA_EXPLAINED, caption, *[CREDIT] * self.published]
+        parts = [
+            DELTA_EXPLAINED,
+            explained(["withdraw_delta"]),
+            caption,
+            *[CREDIT] * self.published,
+        ]
         if all(origin.endswith(HARD_SUFFIX) for origin in self.origins):
             parts.append("The items are those of the hard form.")
         return paged(panels, title, rows, " ".join(parts), key)
@@ -134,11 +142,6 @@ def _forms_as_origins(metrics: MetricTable, origin_of: Mapping[str, str]) -> Ite
         hard = factors.pop("test_form", None) == "hard" or all_hard
         origin = origin_of.get(row.model, row.origin + HARD_SUFFIX * hard)
         yield row._replace(origin=origin, slice=Slice(factors))
-
-
-def profile_key(shown: Iterable[str]) -> dict[str, Look]:
-    own, looks = set(shown), PROFILE_LOOKS.items()
-    return {PROFILE_WORDS[name]: dot(marker, c) for name, (c, marker) in looks if name in own}
 
 
 def stated(name: str, found: Estimate) -> str:

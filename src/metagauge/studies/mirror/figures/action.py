@@ -72,8 +72,7 @@ def risk_coverage(inputs: FigureInputs, style: Style) -> FigureResult:
     labels = ("Answered itself (coverage)", "Wrong (selective risk)")
     panels, data = model_panels(inputs, style, labels), [rows.frame()]
     for model, axes in panels.items():
-        as_shares(axes, "x")
-        as_shares(axes, "y")
+        as_shares(axes, "x", "y")
         own = tidy(trials[trials["model"] == model])
         parts = with_choice(outcomes(own[own["temperature"].isna()]), "C1")
         for policy in POLICIES:

@@ -20,8 +20,7 @@ def composite_confidence(inputs: FigureInputs, style: Style) -> FigureResult:
     rows = needed(inputs.metrics.select(METRICS, origin=CONFIGURED, part=PARTS), NOT_RUN)
     panels = model_panels(inputs, style, ("Accuracy", "Forecast of success"))
     for model, axes in panels.items():
-        as_shares(axes, "x")
-        as_shares(axes, "y")
+        as_shares(axes, "x", "y")
         for part, (_, look) in PARTS.items():
             x, y = (rows.select(metric, model=model, part=part).frame() for metric in METRICS)
             cross(axes, x, y, **look)
