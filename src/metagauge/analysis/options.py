@@ -32,7 +32,7 @@ class Options:
     def of(cls, given: Mapping[str, Any], from_python: bool = False) -> "Options":
         """From the command's flags or the function's arguments, which have the same names."""
         scale, resamples, surer = given["scale"], given["resamples"], given["surer"]
-        if not isinstance(resamples, Integral) or not 100 <= resamples <= 1_000_000:
+        if not isinstance(resamples, Integral) or not 100 <= int(resamples) <= 1_000_000:
             raise UserError(f"resamples must be from 100 to 1,000,000, not {resamples!r}.")
         if surer not in (None, "higher", "lower"):
             raise UserError(f"surer must be higher or lower, not {surer!r}.")

@@ -58,10 +58,11 @@ def confidences(
         scale, how = _declared(table, column), "as the file says"
     if scale is None:
         bare = values[~percent].dropna()
-        scale, how = plain_scale(bare.to_numpy(float), percent.sum()), "inferred from the values"
+        numbers = np.asarray(bare, dtype=np.float64)
+        scale, how = plain_scale(numbers, int(percent.sum())), "inferred from the values"
         if scale is None:
             raise UserError(
-                f"{table.source}, column {column!r}: {ask_for_scale(bare.to_numpy(float), options)}"
+                f"{table.source}, column {column!r}: {ask_for_scale(numbers, options)}"
                 f" The highest is in {table.unit} {bare.idxmax()}. For a score that is no"
                 f" probability, such as an entropy, use {options.flag('surer', 'lower')} or"
                 f" {options.flag('surer', 'higher')}."

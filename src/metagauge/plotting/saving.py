@@ -68,12 +68,8 @@ def drawn_in_style(draw: Callable[[], FigureResult], style: Style) -> FigureResu
         with rows_looked_up() as rows:
             return framed(with_caveats(draw(), rows, style), style)
     except NothingToDrawError as reason:
-        return framed(_notice(f"Not drawn: {reason}", style), style)
-
-
-def _notice(message: str, style: Style) -> FigureResult:
-    figure = style.figure(0.8)
-    axes = figure.add_subplot()
-    axes.set_axis_off()
-    say_in_panel(axes, message, columns=int(style.room * 16))
-    return FigureResult(figure, pd.DataFrame({"note": [message]}), message)
+        figure, message = style.figure(0.8), f"Not drawn: {reason}"
+        axes = figure.add_subplot()
+        axes.set_axis_off()
+        say_in_panel(axes, message, columns=int(style.room * 16))
+        return framed(FigureResult(figure, pd.DataFrame({"note": [message]}), message), style)

@@ -1,14 +1,14 @@
 """The appendix of prompts, from the requests that the run's trials rest on."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from metagauge.core.grouping import grouped
 from metagauge.core.study import STUDIES
 from metagauge.core.wording import listed
 from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import block, code, counted, plain
-from metagauge.report.methods.templates import Recorded, prompts_of
+from metagauge.report.methods.templates import prompts_of
 
 MOST_TEMPLATES = 300
 MOST_WORDINGS = 40
@@ -30,11 +30,9 @@ def prompts_section(run: MethodsInputs) -> Iterator[str]:
 
 
 def _listing(title: str, records: Iterable[Mapping[str, Any]]) -> Iterator[str]:
-    recorded: defaultdict[str, list[Recorded]] = defaultdict(list)
-    unlisted = 0
-    for model, asked in (pair for record in records for pair in record.items()):
-        recorded[model] += asked["prompts"]
-        unlisted += asked["unlisted"]
+    asked = grouped(pair for record in records for pair in record.items())
+    recorded = {model: [p for each in own for p in each["prompts"]] for model, own in asked.items()}
+    unlisted = sum(each["unlisted"] for own in asked.values() for each in own)
     if not recorded:
         return
     prompts = prompts_of(recorded)
