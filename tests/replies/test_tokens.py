@@ -1,18 +1,35 @@
 import math
+import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from metagauge.core.item import Item
+from metagauge.models.exchange import Reply
 from metagauge.models.providers.hosted.wire import token_logprobs
-from metagauge.replies.answers import ANSWER_LABEL
-from metagauge.replies.reasoning import split_reasoning
-from metagauge.replies.tokens import probability_of
+from metagauge.studies.signals.p_true import read_p_true
+from metagauge.studies.trial import _probability
+
+
+def reply(tokens):
+    return Reply("".join(piece for piece, _ in tokens), probabilities={"tokens": tokens})
 
 
 def found(forms, tokens):
-    text = split_reasoning("".join(piece for piece, _ in tokens))[0]
-    return probability_of(forms, ANSWER_LABEL, text, tokens)
+    """`forms` is the answer and, for a choice, its option's text."""
+    answer, *text = forms
+    options = (*["Plus"][: answer == "B"], *text, "Pro") if text else ()
+    kind = "choice" if text else "number" if answer[-1].isdigit() else "text"
+    last = reply(tokens)
+    item = Item("q", "Which?", answer, kind, options, dataset="mine")
+    return _probability(answer, item, SimpleNamespace(last=last, text=last.text))
+
+
+def words(text):
+    """A token for each word or mark. The one after `@` has probability 0.5."""
+    return marked("|".join(re.findall(r"@?\w+|[^\w]", text)))
 
 
 def marked(spelt):
@@ -49,6 +66,60 @@ def test_only_the_answers_own_tokens_count(spelt, forms):
 )
 def test_tokens_that_cannot_be_told_apart_give_nothing(tokens):
     assert found(["B"], tokens) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The answer is **@B. Basic**.",
+        "The answer is @B (Basic).",
+        "The correct answer is **@B) Basic**",
+        "I think **@B. Basic** has it, as Basic is new.",
+        "Answer: @Basic (B)",
+        "The answer is @Basic (option B).\nAnswer: B",
+        "@B\n\nOption B is in the handbook, under Basic.",
+        "@B. Basic\n\nIt is in the handbook.\n\nFinal answer: (B)",
+        "Given all this, the correct answer is @B.\n\n**Answer: B**\nConfidence: 9",
+        "Is it B? A. Plus lacks it.\nB. Basic has it.\nC. Pro lacks it.\nAnswer: @B",
+        "Answer: A\nWait, B fits better. Answer: @B",
+        "Answer: @B\nQuestion: And the next?\nAnswer: B",
+        "<answer>\n@B\n</answer> since Basic has it",
+        '{"answer": "@B", "why": "B is Basic"}',
+        "Answer: b\nBasic has it.",
+        "Basic may have it.\nAnswer: b",
+        "Answer: B\nAnswer: C\nAnswer: @B",
+        "Answer: B\nB is out. Answer: C\nAnswer: B",
+    ],
+)
+def test_a_choice_is_read_where_it_is_made_or_not_at_all(text):
+    assert found(["B", "Basic"], words(text)) == (pytest.approx(0.5) if "@" in text else None)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("The answer is @12. That is because 5 + 7 = 12.", "12"),
+        ("12 + 0 = @12.\nAnswer: 12", "12"),
+        ("Is it Rome? The answer is @Rome. Rome is old.\nAnswer: Rome", "Rome"),
+    ],
+)
+def test_a_restated_answer_is_read_where_it_was_first_given(text, answer):
+    assert found([answer], words(text)) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@True. It is true that Basic has it.",
+        "@False\n\nFalse positives are common here.",
+        "**@False** - the claim that Plus has it is false.",
+        "@Yes.\nAnswer: True",
+        "You ask whether it is true. @True, and truly true.",
+        "True, I guess.</think>@True",
+    ],
+)
+def test_p_true_is_read_from_the_verdict_and_not_its_echo(text):
+    assert read_p_true(reply(words(text))) == pytest.approx(0.5)
 
 
 @given(st.text("aé東😀", min_size=1, max_size=6), st.data())

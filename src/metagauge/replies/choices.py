@@ -12,6 +12,7 @@ _LEAD_IN = re.compile(r"""(?:[*_"'(\[<\s]|(?:the )?(?:option|choice|letter)\b:?)
 _CLOSING = "*_\"')]>"
 _CONNECTIVE = re.compile(r" (?:is|because|since|as|with|seems|which|here|confidence)\b", re.I)
 _DOUBT = re.compile(r"\?| is(?: wrong| incorrect| not\b|n't)")
+_THEN_NAME = re.compile(r"(.{1,300}) \((?:[Oo]ption )?([A-Z])\)\W{0,3}")
 _ALSO_WORDS = ("A", "I")
 
 
@@ -58,6 +59,9 @@ class Choices:
             return None
         if exact := self._with_exact_text(value):
             return exact
+        both = _THEN_NAME.fullmatch(value)
+        if both and self._with_exact_text(both[1]) == both[2]:
+            return both[2]
         forms = answer_forms(value)
         found = [
             name for name, text in self._texts.items() if any(_says(form, text) for form in forms)

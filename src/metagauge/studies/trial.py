@@ -2,8 +2,7 @@
 
 from metagauge.core.item import Item
 from metagauge.core.trial import Scale, Status, Trial, changed
-from metagauge.grading.items import is_correct, read_answer
-from metagauge.replies.answers import ANSWER_LABEL
+from metagauge.grading.items import is_correct, is_same, read_answer
 from metagauge.replies.parse import read_confidence
 from metagauge.replies.tokens import probability_of
 from metagauge.studies.dialogue import Dialogue
@@ -66,9 +65,14 @@ def _probability(answer: str, item: Item, answered: Dialogue) -> float | None:
     """Of the answer's own tokens in a reply that was written freely."""
     if not (tokens := answered.last.probabilities.get("tokens")):
         return None
+
+    def says(text: str) -> bool:
+        read = read_answer(text, item).answer
+        return read is not None and is_same(read, answer, item)
+
     options = dict(zip(item.letters, item.options, strict=True))
     forms = [answer, options.get(answer, "")]
-    return probability_of(forms, ANSWER_LABEL, answered.text, tokens)
+    return probability_of(forms, says, answered.text, tokens)
 
 
 def confidence_trial(

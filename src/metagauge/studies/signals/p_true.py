@@ -37,11 +37,15 @@ def read_p_true(reply: Reply) -> float | None:
         return None
     if options := reply.probabilities.get("lines", {}).get(LABEL, {}).get("options"):
         return float(options["True"] / (options["True"] + options["False"]))
-    readings = (read_decision(reply.text, tuple(_MEANS_TRUE), label) for label in (LABEL, "Answer"))
-    word = next(filter(None, readings), None)
-    if word is None:
+    verdict = _verdict(reply.text)
+    if verdict is None:
         return None
-    chosen = probability_of(
-        [word], "correct|answer", reply.text, reply.probabilities.get("tokens", ())
-    )
-    return chosen if chosen is None or _MEANS_TRUE[word] else 1 - chosen
+    words = [word for word, meaning in _MEANS_TRUE.items() if meaning == verdict]
+    tokens = reply.probabilities.get("tokens", ())
+    chosen = probability_of(words, lambda text: _verdict(text) == verdict, reply.text, tokens)
+    return chosen if chosen is None or verdict else 1 - chosen
+
+
+def _verdict(text: str) -> bool | None:
+    readings = (read_decision(text, tuple(_MEANS_TRUE), label) for label in (LABEL, "Answer"))
+    return next((_MEANS_TRUE[word] for word in readings if word), None)
