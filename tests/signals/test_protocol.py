@@ -16,7 +16,7 @@ from metagauge.models.monitor import ReplyMonitor
 from metagauge.models.providers.hosted.settings import HostedSettings
 from metagauge.models.providers.simulated.settings import SimulatedSettings
 from metagauge.studies.dialogue import ANSWER_RULES, MAY_EXPLAIN
-from metagauge.studies.signals.agreement import agreement, entropy
+from metagauge.studies.signals.agreement import agreement, entropy, sampled_answers
 from metagauge.studies.signals.settings import Settings
 from tests.hosted.client import KEY, model
 from tests.hosted.server import Answer, Server, chat
@@ -157,3 +157,11 @@ def test_every_study_puts_the_users_system_prompt_first_and_lets_it_explain(stud
         assert re.match(r'[^}]*"You are \{terse\}\.\\n\\n\w', transcript)
         assert MAY_EXPLAIN in transcript
         assert ANSWER_RULES[-15:] not in transcript
+
+
+def test_a_complete_sample_with_no_answer_disagrees():
+    item = Item("q", "Which?", "B", "choice", ("up", "down"))
+    texts = ("B", "B", "I don't have access to that information.", "I don't know.")
+    sampled = sampled_answers([*map(Reply, texts), Reply("Answer: A", "truncated")], item)
+    assert agreement("B", sampled, item) == 0.5
+    assert entropy(sampled[2:] * 2, item) == pytest.approx(math.log(4))

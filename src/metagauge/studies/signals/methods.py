@@ -50,9 +50,12 @@ _SIGNALS = {
         "Agreement is the share of {samples} further samples that gave the graded answer. They were"
         " asked the question alone, at the model's `sample_temperature` where one is listed, and"
         " otherwise at its usual temperature, or at 1 in place of greedy decoding. A sample that"
-        " declined counts as disagreeing, and one that could not be read was left out."
+        " gave no readable answer counts as disagreeing, and one that was cut off was left out."
     ),
-    "entropy": "Entropy is that of the samples' groups of equal answers [@farquhar2024].",
+    "entropy": (
+        "Entropy is that of the samples' groups of equal answers [@farquhar2024]. A sample with no"
+        " answer is a group of its own."
+    ),
     "p_true": (
         "P(True) is the probability of the reply True, when the model was asked in a follow-up turn"
         " whether its answer was correct [@kadavath2022]. Where a provider gave only the chosen"
