@@ -11,6 +11,7 @@ from metagauge.errors import UserError
 from metagauge.items.close_calls import tables
 from metagauge.models.exchange import ModelStoppedError
 from metagauge.models.providers.simulated.provider import SimulatedProvider
+from metagauge.report.levels import labels
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SKILLS = {1: 6, 2: 1.4, 3: 0.2, 4: 0.1}
@@ -141,3 +142,9 @@ def test_mirror_gives_its_profile_by_level_and_by_doubt(tmp_path):
     counts = metrics[metrics.metric == "natural_accuracy"].set_index("slice").n
     assert counts["level=6"] == counts["level=8"] == 32
     assert counts.filter(like="doubt=").sum() == 64
+
+
+def test_only_the_models_off_the_usual_level_are_marked():
+    levels = {"a": [1], "b": [1], "c": [1, 2]}
+    models = [{"name": n, "provider": "simulated", "levels": each} for n, each in levels.items()]
+    assert labels(parse_config({"models": models}, "config")) == {"c": "c, levels 1-2"}

@@ -151,7 +151,7 @@ class MetricTable:
         columns = zip(*records, strict=True) if records else [()] * len(COLUMNS)
         frame = pd.DataFrame(
             {
-                name: pd.array(values, dtype=kind) if kind == "str" else np.array(values, kind)
+                name: pd.array(values, dtype="str") if kind == "str" else np.array(values, kind)
                 for (name, kind), values in zip(_TYPES.items(), columns, strict=True)
             },
             copy=False,

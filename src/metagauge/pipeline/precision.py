@@ -88,11 +88,12 @@ def most_rated(trials: Iterable[Trial]) -> list[Trial]:
 
 
 def _counts(trials: list[Trial]) -> Floats:
-    """Right and wrong answers by rating. Where either kind is scarce or all ratings tie, the
-    stored answers give only the accuracy."""
+    """Right and wrong answers by rating. Where either kind is scarce, or nearly all ratings tie,
+    the stored answers give only the accuracy."""
     cells = Counter((trial.correct, trial.confidence) for trial in trials)
     ratings = sorted({trial.confidence or 0 for trial in trials})
     counts = np.array([[cells[right, r] for r in ratings] for right in (True, False)], float)
-    if counts.sum(axis=1).min() >= ENOUGH_ANSWERS / 4 and len(ratings) > 1:
+    untied = counts.sum() - counts.sum(axis=0).max()
+    if min(*counts.sum(axis=1), untied) >= ENOUGH_ANSWERS / 4:
         return counts
     return assumed_counts((counts[0].sum() + 1) / (counts.sum() + 2), ASSUMED_AUROC2)

@@ -9,7 +9,7 @@ from metagauge.pipeline.figures import Drawings, save_figures, shown_metrics, st
 from metagauge.pipeline.published import read_published
 from metagauge.plotting.style import FigureResult
 from metagauge.report import scaling
-from metagauge.report.levels import EXPLANATION, labels, levels_differ
+from metagauge.report.levels import EXPLANATION, level_words, levels_differ
 from metagauge.report.results import ReportInputs
 from metagauge.studies.hard_form import with_form
 
@@ -37,7 +37,7 @@ def scaling_drawings(config: Config) -> Drawings:
         sized = config.only(name for name in config.shown if name in ours)
         if not levels_differ(sized):
             return drawn
-        marks = "; ".join(labels(sized)[name] for name in sized.models)
+        marks = "; ".join(f"{name} at {level_words(each)}" for name, each in sized.models.items())
         return replace(drawn, caption=f"{drawn.caption} {EXPLANATION} They are {marks}.")
 
     drawings: Drawings = {layout.SCALING: partial(draw, headline, scaling.HEADLINE_TITLE)}

@@ -58,7 +58,7 @@ def write_trials(trials: pd.DataFrame, folder: Path) -> None:
 
 def read_trials(folders: Iterable[str | Path], transcripts: bool = False) -> pd.DataFrame:
     """A folder's files are joined in Arrow, since every conversion to pandas is slow."""
-    frames = []
+    frames: list[pd.DataFrame] = []
     for folder in folders:
         parts = [_read(path, transcripts) for path in sorted(Path(folder).glob("*.parquet"))]
         if parts:

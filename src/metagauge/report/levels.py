@@ -1,5 +1,6 @@
 """Marks for models that were asked at different levels, and so on different items."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
@@ -12,9 +13,9 @@ from metagauge.studies.pilot import USABLE
 
 UNMATCHED = "accuracy not matched"
 EXPLANATION = (
-    "Models at different levels had different items. They can be set side by side only at matched"
-    f" accuracy, with each right {USABLE[0]:.0%} to {USABLE[1]:.0%} of the time, and are not tested"
-    " in pairs."
+    "Models at different levels had different items, and paired tests use only those that they"
+    " share. With none in common, they can be set side by side only at matched accuracy, with each"
+    f" right {USABLE[0]:.0%} to {USABLE[1]:.0%} of the time."
 )
 
 
@@ -40,12 +41,14 @@ def level_words(model: ModelSettings) -> str:
 
 
 def labels(config: Config) -> Mapping[str, str]:
-    """The user's labels, and each model's level where they differ or a pilot chose it."""
-    given, differ = config.general.figures.labels, levels_differ(config)
+    """The user's labels, with a model's level unless most share it and no pilot chose it."""
+    given = config.general.figures.labels
+    taking = Counter(map(level_words, config.models.values()))
     return given | {
         name: f"{given.get(name, name)}, {level_words(model)}"
         for name, model in config.models.items()
-        if differ or (model.auto_levels and len(model.levels) == 1)
+        if taking[level_words(model)] <= taking.total() / 2
+        or (model.auto_levels and len(model.levels) == 1)
     }
 
 
