@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from metagauge.core.caveat import Caveat, Fault
+from metagauge.core.estimate import Estimate
 from metagauge.core.study import DEFAULT_STUDIES, STUDIES
 from metagauge.core.wording import figure
 from metagauge.report.privacy import shareable_config, shareable_message
@@ -14,6 +15,7 @@ from metagauge.report.tables.files import write_table
 from metagauge.report.tables.latex import latex_text
 from metagauge.report.tables.ranking import agreement, leaderboard
 from metagauge.report.tables.studies import breakdown_table, summary_table
+from metagauge.report.tables.table import Column, ResultTable
 from tests.report.legibility import CODE, GLOSS
 from tests.report.made_up import HOSTED, estimate, results, undefined
 
@@ -195,3 +197,11 @@ def test_what_is_shared_holds_no_secret_address_or_folder(tmp_path):
         assert hidden not in shared
     for kept in ("mine.csv", "'top_k': 40", "part.parquet is damaged", "vendor/model sent 3/4"):
         assert kept in shared
+
+
+def test_an_exact_number_is_printed_without_an_interval():
+    columns = (Column("n", "Requests", "count"),)
+    rows = [(Estimate.exact(10, 9),), (estimate(6, 8),)]
+    source = latex_text(ResultTable(name="t", caption="c", columns=columns, rows=rows, leading=0))
+    assert "6, 8" in source
+    assert "10, 10" not in source

@@ -50,6 +50,11 @@ class Estimate:
         return list(filter(None, map(Caveat.parse, self.remarks))) if PREFIX in self.note else []
 
     @property
+    def is_exact(self) -> bool:
+        """Counted or fixed by design, so that there is no interval to show."""
+        return self.ci_low == self.ci_high
+
+    @property
     def void(self) -> Caveat | None:
         """A warning that rules the number out of ranks and verdicts."""
         return next((caveat for caveat in self.caveats if caveat.fault.voids), None)

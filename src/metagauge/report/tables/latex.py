@@ -99,7 +99,7 @@ def _listed(heading: str, row: Cells, columns: Sequence[Column]) -> Iterator[tup
             value = Value(cell.value, cell.ci_low, cell.ci_high, cell.n, cell.note, column=column)
             ends = bounds(cell, column.unit or "general")
             test = p_value(cell.p) if isinstance(cell, WithPValue) and cell.p >= 0 else ""
-            doubt = f"[{', '.join(ends)}]" if ends else ""
+            doubt = f"[{', '.join(ends)}]" if ends and not cell.is_exact else ""
             yield heading, (column.title, value, doubt, test.lstrip("p ="))
 
 
@@ -243,7 +243,7 @@ def _number(cell: float | Estimate, column: Column, marks: Mapping[str, str]) ->
         lines = [
             Line(rf"{source} {{\tiny{count.strip()}}}", lines[0].width + _TINY * ems(count)),
             Line(rf"\scriptsize {tex(doubt)}", _SCRIPT * ems(doubt)),
-        ][: 1 if isinstance(cell, Value) else 2]
+        ][: 1 if isinstance(cell, Value) or cell.is_exact else 2]
     if isinstance(cell, WithPValue) and not math.isnan(cell.p):
         test = p_value(cell.p)
         lines.append(Line(rf"\scriptsize {tex(test)}", _SCRIPT * ems(test)))
