@@ -119,7 +119,9 @@ def test_known_differences_are_recovered_with_their_direction():
         assert new[key].estimate.ci_low < truth < new[key].estimate.ci_high
     assert "Holm over 10 tests" in new["", "accuracy"].p.note
     said = compared.said("new")
-    assert said.startswith("Better than old in accuracy, AUROC2, AURC and Brier score.")
+    assert said.startswith(
+        "Better than old in accuracy; in AUROC2, AURC and Brier score for stated"
+    )
     assert compared.said("poor").startswith("Worse than old in AUROC2")
 
 

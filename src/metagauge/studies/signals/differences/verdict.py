@@ -1,6 +1,6 @@
 """What a model's comparison with the baseline shows, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from metagauge.core.catalogue import GENERAL
 from metagauge.core.caveat import MARK
@@ -58,8 +58,9 @@ def verdict(comparison: ModelComparison, inputs: TableInputs[Settings]) -> Verdi
 
 
 def _headline(comparison: ModelComparison, baseline: str) -> str:
-    shown = {side: _measures(own) for side in _SIDES if (own := comparison.having(side))}
-    return _sides(shown, baseline, ", and") or f"no difference from {baseline} is shown"
+    every = {each.signal for each in comparison.differences if each.estimate.defined} - {ANSWERS}
+    shown = {side: _by_signal(own, every) for side in _SIDES if (own := comparison.having(side))}
+    return _sides(shown, baseline, "; and") or f"no difference from {baseline} is shown"
 
 
 def _sides(shown: dict[Outcome, str], baseline: str, joint: str) -> str:
@@ -103,12 +104,17 @@ def _measures(differences: Sequence[Difference]) -> str:
     return listed(m if m == "accuracy" else GENERAL[m].title for m in MEASURES if m in present)
 
 
-def _by_signal(differences: Sequence[Difference]) -> str:
+def _by_signal(differences: Sequence[Difference], every: Set[str] = frozenset()) -> str:
     """Signals with the same measures are named together."""
     by_signal = grouped((each.signal, each) for each in differences)
     signals = grouped((_measures(own), signal) for signal, own in by_signal.items())
+
+    def named(own: Sequence[str]) -> str:
+        is_all = len(own) > 2 and set(own) == every
+        return "every signal" if is_all else listed(WORDS[signal] for signal in own)
+
     return "; in ".join(
-        measures if own == [ANSWERS] else f"{measures} for {listed(WORDS[s] for s in own)}"
+        measures if own == [ANSWERS] else f"{measures} for {named(own)}"
         for measures, own in signals.items()
     )
 
