@@ -51,6 +51,7 @@ def test_an_item_in_several_groups_can_be_resampled_as_one(run, sharp):
     twice = pd.concat(once.assign(prompt=prompt) for prompt in "ab")
     apart, notes = run(twice, "--by", "prompt")
     assert "may be too narrow. To allow" in notes
+    assert "--model COLUMN" in notes
     together, notes = run(twice, "--by", "prompt", "--cluster", "item")
     assert "may be too narrow. To allow" not in notes
     assert "are compared" in notes

@@ -77,7 +77,8 @@ def group_pairs(
     if any(_splits_items(groups[ALL][model].trials) for model in found):
         notes.append(
             "Over all trials, an item counts anew in each group, so those intervals may be too "
-            f"narrow. To allow for it, name the items with {options.flag('cluster', 'COLUMN')}."
+            f"narrow. To allow for it, name the items with {options.flag('cluster', 'COLUMN')}. "
+            f"If the groups are systems, name them with {options.flag('model', 'COLUMN')}."
         )
     if sum(map(len, found.values())) > MOST_SLICED_COMPARISONS:
         notes.append(f"Groups of {listed(options.by)} are not compared: the pairs are too many.")
