@@ -86,7 +86,7 @@ include: "workflow/rules/validation.smk"
 onstart:
     with user_errors_shown():
         preflight(inputs.config)
-        for notice in inputs.config.left_out():
+        for notice in inputs.config.notices():
             print(notice, file=sys.stderr)
     remove_stale_for_workflow(inputs.config)
     drop_rate_limit(workflow.scheduler)

@@ -103,7 +103,7 @@ def plan(config: Mapping[str, Any] | Place = layout.CONFIG, folder: Place = ".")
         parsed = _config(config)
         files = preflight(parsed)
         table = plan_table(parsed)
-    for paragraph in (*files, *parsed.left_out()):
+    for paragraph in (*files, *parsed.notices()):
         print(paragraph, end="\n\n")
     return table
 

@@ -30,6 +30,7 @@ def load(tmp_path, monkeypatch):
         ("rescaling: {scales: [20-0]}\n" + MODEL, "rescaling.scales[0]: should be two whole"),
         ("rescaling: {questions: no.csv}\n" + MODEL, "the file no.csv does not exist"),
         ("figures: {models: [n]}\n" + MODEL, "figures.models: no model is `n`"),
+        ("models: [{name: m, provider: openai, model: x, system: hi}]", "mean `system_prompt`?"),
         ("seed: 1\n", "models: is required"),
         ("models: {name: m}\n", "models: should be a list"),
         ("models: [{name: m, provider: opnai}]", "models[0].provider: unknown value. Did you mean"),
@@ -86,3 +87,23 @@ def test_init_writes_a_valid_config_and_never_overwrites(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="exists already"):
         init()
     assert (tmp_path / "config.yaml").read_text() == "mine"
+
+
+def test_a_mistake_deep_in_a_list_is_the_only_one_named(load):
+    with pytest.raises(UserError, match=r"\A.*wordings\[0\].scale.*\Z"):
+        load("signals: {wordings: [{name: w, text: t, scale: 1:10}]}\n" + MODEL)
+
+
+@pytest.mark.parametrize(
+    ("top", "prompt", "notice"),
+    [
+        ("signals: {samples: 3}", "Be brief", "signals: this section is ignored"),
+        ("studies: [signals]\nrescaling: {items: 3}", "", "rescaling: this section is ignored"),
+        ("", "config.yaml", "m: `system_prompt` is the name of a file"),
+        ("studies: [signals]\nsignals: {wordings: [{name: w, text: Of 10}]}", "", "no `scale`"),
+        ("studies: [signals]\nsignals: {wordings: [{name: w, text: Of 100}]}", "long " * 99, None),
+    ],
+)
+def test_a_likely_mistake_draws_a_notice(load, top, prompt, notice):
+    config = load(f"{top}\nmodels: [{{name: m, provider: simulated, system_prompt: '{prompt}'}}]")
+    assert [notice in each for each in config.notices()] == [True] * bool(notice)

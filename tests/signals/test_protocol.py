@@ -3,12 +3,17 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 from scipy.stats import binom, norm
 
+from metagauge.checks.findings import Checked
 from metagauge.config.load import parse_config
+from metagauge.core.estimate import Estimate
 from metagauge.core.item import Item
+from metagauge.core.metric_table import Row
+from metagauge.core.slice import Slice
 from metagauge.core.study import STUDIES, Run
 from metagauge.errors import UserError
 from metagauge.models.exchange import Reply, ReplyFormat, Request
@@ -165,3 +170,17 @@ def test_a_complete_sample_with_no_answer_disagrees():
     sampled = sampled_answers([*map(Reply, texts), Reply("Answer: A", "truncated")], item)
     assert agreement("B", sampled, item) == 0.5
     assert entropy(sampled[2:] * 2, item) == pytest.approx(math.log(4))
+
+
+@pytest.mark.parametrize(
+    ("wording", "high", "warned"), [("mine", 100, True), ("mine", 10, False), ("brief", 100, False)]
+)
+def test_a_forgotten_scale_marks_calibration_alone(wording, high, warned):
+    trials = pd.DataFrame({"confidence": [6.0, 9.0] * 5, "correct": [False, True] * 5}).assign(
+        condition=wording, main_wording=True, scale_low=0, scale_high=high, status="ok"
+    )
+    trials[["answer_probability", "agreement", "p_true"]] = 0.5
+    checked = Checked(trials, STUDIES["signals"].responses)
+    asked = [("ece", "stated"), ("auroc2", "stated"), ("ece", "token")]
+    rows = [Row(metric=m, slice=Slice(method=s), estimate=Estimate(1, 0, 1, 10)) for m, s in asked]
+    assert [bool(checked.warned(row).estimate.caveats) for row in rows] == [warned, False, False]

@@ -9,9 +9,9 @@ import pandas as pd
 
 from metagauge.checks.missing import Losses
 from metagauge.checks.order import one_place, order_caveats, order_rows
-from metagauge.checks.scale_ends import scale_end_caveats
+from metagauge.checks.scale_ends import scale_end_caveats, small_scale_caveats
 from metagauge.checks.versions import version_caveats, version_rows
-from metagauge.core.caveat import Caveat
+from metagauge.core.caveat import Caveat, Fault
 from metagauge.core.metric_table import Row
 from metagauge.core.responses import Decision, Rating, Response, stems, with_defaults
 from metagauge.core.slice import Slice
@@ -32,6 +32,12 @@ _NOT_FROM_RATINGS = frozenset(
         # These describe which numbers were stated, and stay true whatever the reason.
         *("round_share", "round_chance", "violation_rate", "non_integer_rate", "confidence_bins"),
         *("top1_share", "top3_share", "distinct_values", "entropy"),
+    )
+)
+_NEED_THE_SCALE = frozenset(
+    (
+        *("mean_confidence", "overconfidence", "ece", "smooth_ece"),
+        *("brier", "brier_miscalibration", "ece_range", "brier_range"),
     )
 )
 
@@ -90,6 +96,8 @@ class Finding(NamedTuple):
     def affects(self, row: Row) -> bool:
         if self.asked is None:
             return row.metric not in _ABOUT_THE_RUN
+        if self.caveat.fault is Fault.SMALL_SCALE and not stems(row.metric) & _NEED_THE_SCALE:
+            return False
         named = self.asked.named_parts(row.slice)
         return (not named or self.part in named) and self.asked.supports(row)
 
@@ -167,6 +175,8 @@ def _caveats(trials: pd.DataFrame, response: Response) -> Iterator[Caveat]:
         yield from order_caveats(trials, response)
     if isinstance(response, Rating) and not response.probability:
         yield from scale_end_caveats(trials)
+        if response.own_prompts is not None:
+            yield from small_scale_caveats(trials[~trials["condition"].isin(response.own_prompts)])
     if not isinstance(response, Decision) or response.graded:
         yield from one_place(trials)
     if (losses := Losses.of(trials, response)).count:

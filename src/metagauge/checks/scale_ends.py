@@ -1,4 +1,4 @@
-"""Does the model repeat an end of the scale from the prompt, in place of rating its answer?"""
+"""Does the model repeat an end of the scale in place of rating its answer, or use another scale?"""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,7 @@ OFTEN = 0.1
 """How often answers may belie the end that they were given, and the least gap that tells."""
 _COARSE = 9
 """On fewer steps, a model that is merely sure of itself rounds to the top."""
+_USUAL_TOPS, _MUCH_SMALLER = (1, 5, 10), 5
 
 
 def scale_end_caveats(trials: pd.DataFrame) -> Iterator[Caveat]:
@@ -31,6 +32,17 @@ def scale_end_caveats(trials: pd.DataFrame) -> Iterator[Caveat]:
     always = fine and top.mean() >= NEARLY_ALL and not _tells(rated, top)
     if always and rate(rated[top], "correct").ci_high < 1 - OFTEN:
         yield Caveat(Fault.SCALE_TOP, _evidence(rated, top, "highest"))
+
+
+def small_scale_caveats(trials: pd.DataFrame) -> Iterator[Caveat]:
+    stated = trials["confidence"].dropna()
+    if len(stated) < FEWEST:
+        return
+    top = next((top for top in _USUAL_TOPS if 0 < stated.max() <= top), None)
+    high = trials["scale_high"].max()
+    if top and top * _MUCH_SMALLER <= high:
+        evidence = f"all {len(stated):,} are at most {top}, but its `scale` goes to {high:g}"
+        yield Caveat(Fault.SMALL_SCALE, evidence)
 
 
 def _tells(rated: pd.DataFrame, surer: Flags) -> bool:

@@ -46,7 +46,7 @@ def show_plan(arguments: list[str], sample: int = 0, width: float = 0.1) -> None
     parser.add_argument("--config", "-C", nargs="*", default=[], metavar="KEY=VALUE")
     given = parser.parse_args(arguments)
     config = overridden_config(list(map(Path, given.configfile)), given.config)
-    for paragraph in (*preflight(config), *config.left_out()):
+    for paragraph in (*preflight(config), *config.notices()):
         print(paragraph, end="\n\n")
     paid = [model for model in config.models.values() if model.billed and sample]
     problems = []

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,7 +43,8 @@ def parse_config(given: Mapping[str, Any], source: str) -> Config:
         mistakes += _dangling(config)
     if mistakes:
         raise UserError("\n".join(f"{source}: {mistake}" for mistake in mistakes))
-    return config
+    idle = (name for name in STUDIES if given.get(name) and name not in config.studies)
+    return replace(config, idle=tuple(idle))
 
 
 def parse_excerpt(excerpt: str) -> Config:

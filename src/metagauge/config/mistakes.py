@@ -12,7 +12,11 @@ SECRET_KEYS = ("api_key", "apikey", "key", "token")
 
 def suggestion(wrong: object, right: Iterable[str]) -> str:
     choices = list(right)
-    nearest = get_close_matches(str(wrong).lower(), choices, n=1)
+    typed = str(wrong).lower()
+    # Of the names that start with this word, the most usual is declared first.
+    longer = [choice for choice in choices if choice.startswith(f"{typed}_")]
+    nearest = get_close_matches(typed, choices, n=1, cutoff=0.8) or longer
+    nearest = nearest or get_close_matches(typed, choices, n=1)
     return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from {', '.join(choices)}."
 
 
@@ -24,7 +28,7 @@ def describe(
     details = error.errors()
     for detail in details:
         path = detail["loc"]
-        if any(other["loc"][:-1] == path for other in details if other is not detail):
+        if any(other["loc"][:-1][: len(path)] == path for other in details if other is not detail):
             continue  # a list is "too short" only because of the entry that is reported
         steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
         where = (place + steps).lstrip(".")

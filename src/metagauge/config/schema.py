@@ -1,6 +1,7 @@
 """A validated config, and the parts of it that jobs receive."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -74,6 +75,8 @@ class Config:
 
     assistants: Mapping[str, ModelSettings] = field(default_factory=dict)
     """Models that are not measured here, but that a study may ask, as its judge or resolver."""
+    idle: tuple[str, ...] = field(default=(), compare=False)
+    """The studies whose section is set, but that are not run."""
 
     @property
     def every_model(self) -> dict[str, ModelSettings]:
@@ -88,6 +91,22 @@ class Config:
             for study in self.studies
             if model.studies is None or study in model.studies
         ]
+
+    def notices(self) -> list[str]:
+        """What the user should know before anything is sent."""
+        idle = [
+            f"{study}: this section is ignored, since the study is not run. The studies that are"
+            f" run are {', '.join(self.studies)}. See `studies`."
+            for study in self.idle
+        ]
+        named = [
+            f"{name}: `system_prompt` is the name of a file, and that name is sent as the prompt."
+            " Put the prompt's text in the config."
+            for name, model in self.models.items()
+            if os.path.isfile(model.system_prompt or "")  # noqa: PTH113 (Path fails on long texts)
+        ]
+        own = [f"{name}: {text}" for name, each in self.studies.items() for text in each.notices()]
+        return [*idle, *named, *own, *self.left_out()]
 
     def left_out(self) -> list[str]:
         """What the studies cannot measure in their models."""

@@ -20,6 +20,7 @@ class Fault(StrEnum):
     MASS = "puts little probability on the options"
     SCALE_END = "copies an end of the scale"
     SCALE_TOP = "is always sure, or copies an end of the scale"
+    SMALL_SCALE = "seems to use a smaller scale than the one declared"
     MISSING = "has unusable trials that may flatter it"
     VERSIONS = "changed version during the run"
     FEW_SHARED = "is compared on few of its items"

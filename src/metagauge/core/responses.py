@@ -70,6 +70,9 @@ class Rating(Response):
 
     probability: str | None = None
     """A column to check in its place, with a probability that the model did not state."""
+    own_prompts: Collection[str] | None = None
+    """If users may word the request, the conditions that the study words. The scale of any other
+    is only declared, so it is checked."""
 
 
 @dataclass(frozen=True, kw_only=True)

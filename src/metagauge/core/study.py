@@ -51,6 +51,10 @@ class StudySettings(Section):
         """By the key that names it, each model that must itself take the study."""
         return {}
 
+    def notices(self) -> list[str]:
+        """Settings that may be mistakes, to be said before anything is paid for."""
+        return []
+
     def left_out(self, model: "ModelSettings") -> str:
         """What the study cannot measure in this model, to be said before anything is paid for."""
         return ""

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def measure(config: Config, send: bool) -> None:
     """From items to metrics."""
     preflight(config)
-    for notice in config.left_out() if send else ():
+    for notice in config.notices() if send else ():
         print(notice, file=sys.stderr)
     for name in needed_sources(config):
         record_source(name)

@@ -5,6 +5,7 @@ from typing import Any
 
 from metagauge.core.responses import Answer, Rating, Response, Rows
 from metagauge.studies.signals.names import FROM_SAMPLES, HEADLINE, WORDS
+from metagauge.studies.signals.wordings import SHIPPED
 
 _RANGES = tuple(f"{metric}_range" for metric in HEADLINE)
 _SIGNALS = (
@@ -29,6 +30,7 @@ def _responses(main: bool) -> Iterator[Response]:
         yield Rating(
             name=WORDS[name],
             probability=column,
+            own_prompts=tuple(SHIPPED),
             among=among | {"correct": (True, False)},
             rows=_rows(main, method=methods),
             **parts,

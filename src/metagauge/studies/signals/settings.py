@@ -1,5 +1,6 @@
 """The `signals` section of the config."""
 
+import re
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field, field_validator
@@ -34,6 +35,16 @@ class Settings(ItemSettings):
     def methods_for(self, model: ModelSettings) -> tuple[Method, ...]:
         """Those of `methods` that the model can give."""
         return tuple(m for m in self.methods if model.gives_logprobs or m not in NEED_LOGPROBS)
+
+    def notices(self) -> list[str]:
+        return [
+            f"the wording `{each.name}` has no `scale`, so its replies are read on 0-100, which its"
+            " text does not mention. If it asks for another, set it, as in `scale: 0-10`."
+            for each in self.wordings
+            if "scale" not in each.model_fields_set
+            and each.text
+            and not re.search(r"(?i)100|%|per ?cent", each.text)
+        ]
 
     def left_out(self, model: ModelSettings) -> str:
         given = self.methods_for(model)
