@@ -11,13 +11,13 @@ from scipy.optimize import brentq
 from scipy.special import entr
 from scipy.stats import norm
 
+from metagauge.measures.cross_fitting import folds
 from metagauge.measures.score_comparison import compare_scores
 from metagauge.measures.scores import (
     AS_FOR_CONFIDENCE,
     SCORE_METRICS,
     Score,
     auroc2_within,
-    folds,
     score_metrics,
 )
 from metagauge.stats.bootstrap import Resampling

@@ -11,7 +11,7 @@ from scipy.special import expit
 from scipy.stats import hypergeom, mannwhitneyu, norm
 
 from metagauge.core.catalogue import GENERAL
-from metagauge.measures.cross_fitting import cross_fitted
+from metagauge.measures.cross_fitting import cross_fitted, folds
 from metagauge.measures.score_comparison import compare_scores
 from metagauge.measures.scores import (
     CALIBRATION,
@@ -19,7 +19,6 @@ from metagauge.measures.scores import (
     SCORE_METRICS,
     Score,
     auroc2_within,
-    folds,
     risk_coverage,
     score_metrics,
 )
