@@ -105,9 +105,16 @@ def test_a_copied_end_of_the_scale_is_found(scale):
 def test_an_end_of_the_scale_that_the_answers_bear_out_is_no_fault():
     right = np.arange(200) < 30
     honest = pd.DataFrame({"correct": right, "confidence": 100.0 * right})
-    flawless = pd.DataFrame({"correct": np.arange(200) > 3, "confidence": 100.0})
-    for trials in (honest, flawless):
+    flawless = pd.DataFrame({"correct": [True] * 200, "confidence": 100.0})
+    nearly = pd.DataFrame({"correct": np.arange(200) > 3, "confidence": [100.0] * 199 + [90.0]})
+    for trials in (honest, flawless, nearly):
         assert not Checked(trials.assign(scale_low=0, scale_high=100)).findings
+
+
+def test_a_confidence_that_never_leaves_the_top_is_found_however_few_the_errors():
+    trials = pd.DataFrame({"correct": np.arange(80) > 0, "confidence": 100.0})
+    (finding,) = Checked(trials.assign(scale_low=0, scale_high=100)).findings
+    assert finding.caveat.fault is Fault.SCALE_TOP
 
 
 def test_a_finding_reaches_the_rows_of_its_condition_and_those_that_pool_it(trials):

@@ -42,6 +42,8 @@ def test_trust_follows_the_intervals_and_not_the_values(auroc2, ece, verdict):
     ("right", "wrong", "verdict", "reason"),
     [
         ([90] * 60, [90] * 40, "No: constant confidence", "all 100 answers"),
+        ([100] * 78, [100] * 2, "No: constant confidence", "all 80 answers"),
+        ([100] * 80, [], "Too little data", "no errors"),
         ([90] * 5, [90] * 5, "Too little data", "only 10 usable trials"),
         ([90, 80] * 50, [], "Too little data", "no errors"),
         ([90, 80] * 50, [10] * 3, "Too little data", "only 3 errors"),
@@ -55,6 +57,16 @@ def test_trust_reads_the_notes_that_the_measures_really_write(right, wrong, verd
     answer = trust(rescaling({(name, USUAL): e for name, e in found.items()}), "m")
     assert answer.text == verdict
     assert reason in " ".join(answer.reasons)
+
+
+@pytest.mark.parametrize(
+    ("auroc2", "ece", "listed"),
+    [((0.6, 0.8), 0.10, False), ((0.6, 0.8), 0.11, True), ((0.51, 0.8), 0.10, True)],
+)
+def test_a_partly_settled_verdict_counts_as_lacking_data(auroc2, ece, listed):
+    rows = {("auroc2", USUAL): estimate(*auroc2), ("ece", USUAL): estimate(0.02, ece)}
+    *_, gaps = plain_answers(rescaling(rows), "m").values()
+    assert ("trust" in gaps.text) == listed
 
 
 def test_trust_falls_back_on_another_study_and_names_it():

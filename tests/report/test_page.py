@@ -308,6 +308,12 @@ def test_a_model_is_placed_among_published_ones_only_if_there_are_any():
     beside = section(run_report(found, {}, []), "beside")
     assert "higher than 2 of 5" in beside
     assert "The items differ." in beside
+    screened = Slice(scale="0-100", rows="screened")
+    theirs.append(theirs[0]._replace(slice=screened, estimate=estimate(0.85, 0.85)))
+    found = replace(found, published={"rescaling": Published(MetricTable(theirs))})
+    beside = section(run_report(found, {}, []), "beside")
+    assert "higher than 1 of 5" in beside
+    assert "p0.55 are screened" in beside
 
 
 def test_missing_sources_take_one_line_and_leave_no_empty_figure():

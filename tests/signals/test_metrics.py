@@ -83,7 +83,7 @@ def test_each_signal_has_its_cost_and_every_metric_its_words(known):
 
 
 def test_a_combination_that_helps_is_named_with_its_cost(known):
-    assert verdict(known).text == "The combination, lead shown (12 further requests)"
+    assert verdict(known).text == "The combination, shown to beat its rivals (12 further requests)"
 
 
 def test_a_useless_combination_is_at_chance_though_families_differ_in_accuracy():
@@ -147,7 +147,7 @@ def test_a_guesser_whose_tokens_only_count_the_options_is_found_out():
     )
     numbers = numbers_of(trials, methods=TWO, resamples=200)
     found = verdict(numbers)
-    assert found.text.endswith("(0 further requests). Not shown to beat chance within a form")
+    assert found.text.endswith("(no further requests). Not shown to beat chance within a form")
     assert found.tone == "mixed"
     lead = numbers.select("auroc2_within_difference", method="token", versus="stated", within=ANY)
     assert lead.estimate.ci_low < 0 < lead.estimate.ci_high
@@ -157,7 +157,7 @@ def test_a_guesser_whose_tokens_only_count_the_options_is_found_out():
 def test_a_clear_lead_is_shown_and_a_combination_that_adds_nothing_is_passed_over():
     found = verdict(numbers_of(observed(400, stated=0), methods=TWO))
     assert (found.text, found.tone) == (
-        "Token probability, lead shown (0 further requests)",
+        "Token probability, shown to beat its rivals (no further requests)",
         "good",
     )
     assert "is not shown to help" in found.reasons[-1]
@@ -168,7 +168,7 @@ def test_a_cheaper_signal_that_is_not_shown_to_be_worse_is_named():
     better = trials["answer_probability"].mask(trials["correct"] & (trials.index < 4), 1.0)
     found = verdict(numbers_of(trials.assign(p_true=better), methods=["token", "p_true"]))
     assert found.text == (
-        "P(True), lead not shown (1 further request)."
+        "P(True), but not shown to beat token probability (1 further request)."
         " Cheaper, and not shown to be worse: token probability"
     )
 
@@ -178,7 +178,10 @@ def test_a_constant_signal_is_not_offered_as_cheaper_and_its_warning_stays_off_t
     # So few resamples cannot show any lead.
     numbers = numbers_of(trials, turn="same", methods=["stated", "p_true"], resamples=15)
     assert numbers.select("auroc2", method="stated").estimate.caveats
-    assert verdict(numbers).text == "P(True), lead not shown (1 further request)"
+    assert (
+        verdict(numbers).text
+        == "P(True), but not shown to beat stated confidence (1 further request)"
+    )
 
 
 def test_useless_signals_have_no_winner():
@@ -194,7 +197,7 @@ def test_signals_that_are_constant_or_absent_are_named_and_get_no_number():
         own = [row for row in numbers if row.slice == {"method": name} and row.estimate.defined]
         assert {row.metric for row in own} == {"accuracy", "available_rate"}
     found = verdict(numbers)
-    assert found.text.startswith("Token probability, lead shown")
+    assert found.text.startswith("Token probability, shown to beat its rivals")
     assert "Stated confidence is the same for all 200 answers." in found.reasons
     assert any("P(True): no True or False" in reason for reason in found.reasons)
 

@@ -74,6 +74,13 @@ def test_what_is_cited_is_in_the_references_and_nothing_else(whole):
     assert not re.search("atlas|MMLU|GeoNames|Subtitles|Rahnev", text + references)
 
 
+def test_only_what_the_run_had_is_described(whole):
+    prose = whole[0].partition("## Prompts")[0]
+    assert not re.search("hosted|judge|hard form", prose)
+    assert "read by word lists" in prose
+    assert re.search(r"## Metacognitive Probe\n[^#]*\| smoke \| n/a \(ordinary", prose)
+
+
 def test_a_study_that_declares_nothing_still_has_a_section(tmp_path, monkeypatch):
     monkeypatch.setattr(probe, "STUDY", replace(probe.STUDY, methods=None, report=None))
     text, references, _ = run(tmp_path, studies=["probe"])

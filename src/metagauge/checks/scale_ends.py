@@ -7,6 +7,7 @@ import pandas as pd
 from metagauge.core.caveat import Caveat, Fault
 from metagauge.core.estimate import Flags
 from metagauge.measures.basic import difference, numbers, rate
+from metagauge.measures.verdicts import FEWEST_TRIALS
 from metagauge.stats.bootstrap import Resampling
 
 FEWEST = 5
@@ -30,8 +31,11 @@ def scale_end_caveats(trials: pd.DataFrame) -> Iterator[Caveat]:
             yield Caveat(Fault.SCALE_END, _evidence(rated, bottom, "lowest"))
     fine = ((high - low >= _COARSE) | (high - low <= 1)).all()
     always = fine and top.mean() >= NEARLY_ALL and not _tells(rated, top)
-    if always and rate(rated[top], "correct").ci_high < 1 - OFTEN:
-        yield Caveat(Fault.SCALE_TOP, _evidence(rated, top, "highest"))
+    if always:
+        right = rate(rated[top], "correct")
+        never_varies = top.all() and len(rated) >= FEWEST_TRIALS and right.value < 1
+        if never_varies or right.ci_high < 1 - OFTEN:
+            yield Caveat(Fault.SCALE_TOP, _evidence(rated, top, "highest"))
 
 
 def small_scale_caveats(trials: pd.DataFrame) -> Iterator[Caveat]:

@@ -48,5 +48,7 @@ class Slice(Mapping[str, str]):
 
 
 ALL = Slice()
+SCREENED = Slice(rows="screened")
+"""Published trials, without those that the data checks distrust."""
 SHARED = Slice(items="shared")
 """The items that every model of one origin was asked. Models are ranked on these rows."""

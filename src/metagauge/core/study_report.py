@@ -21,6 +21,8 @@ class Verdict:
     tone: Tone
     reasons: tuple[str, ...]
     """Sentences."""
+    in_doubt: bool = field(default=False, kw_only=True)
+    """Whether a part of it is not settled, although its tone is not `open`."""
 
 
 class Question(NamedTuple):

@@ -48,7 +48,8 @@ class Grade(Enum):
     def verdict(self, *reasons: str, habit: str = "") -> Verdict:
         """A `habit`, such as keeping every answer, names a "no". It cannot stand in for one."""
         named = habit and self is Grade.NOT_USEFUL
-        return Verdict(f"No: {habit}" if named else self.text, self.tone, reasons)
+        words = f"No: {habit}" if named else self.text
+        return Verdict(words, self.tone, reasons, in_doubt=self is Grade.ABOVE_CHANCE)
 
 
 def too_little(*reasons: str) -> Verdict:
@@ -60,8 +61,8 @@ def not_measured(reason: str) -> Verdict:
 
 
 def is_constant(auroc2: Estimate) -> bool:
-    """Over enough errors, and right answers, to rule out a useful confidence."""
-    return CONSTANT in auroc2.note and auroc2.ci_high < USEFUL_AUROC2
+    """Over enough trials, of which some are right and some wrong, however few."""
+    return CONSTANT in auroc2.note and auroc2.defined and auroc2.n >= FEWEST_TRIALS
 
 
 def why_unfit(estimate: Estimate) -> str:

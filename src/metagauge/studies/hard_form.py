@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 TestForm = Literal["ordinary", "hard"]
 HARD_SUFFIX = ", hard form"
+IN_METHODS = (
+    "A model whose levels reach 6 took a hard form built from close calls, which the paper does"
+    " not have. The two forms are never pooled."
+)
 
 
 def form_for(levels: Iterable[int]) -> TestForm:

@@ -1,6 +1,6 @@
 """Can the model's confidence be trusted, and where is it too high?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from metagauge.core.catalogue import describe
 from metagauge.core.estimate import NOT_MEASURED, Estimate
@@ -77,20 +77,22 @@ def trust(results: ReportInputs, model: str) -> Verdict:
     ]
     if ece.defined:
         reasons.append(f"Its calibration error (ECE) is {quoted(ece, 'ratio')}.")
-    verdict, tone, meaning = _trust_verdict(auroc2, ece)
-    return Verdict(verdict, tone, (meaning, *reasons, *so_far, *_levels(stated)))
+    verdict = _trust_verdict(auroc2, ece)
+    return replace(verdict, reasons=(*verdict.reasons, *reasons, *so_far, *_levels(stated)))
 
 
-def _trust_verdict(auroc2: Estimate, ece: Estimate) -> tuple[str, Tone, str]:
+def _trust_verdict(auroc2: Estimate, ece: Estimate) -> Verdict:
     grade = Grade.of(auroc2, CHANCE, USEFUL_AUROC2)
     if grade is not Grade.USEFUL:
-        return grade.text, grade.tone, _MEANINGS[grade]
+        return grade.verdict(_MEANINGS[grade])
     sorts = "Its confidence tells right answers from wrong ones"
     if ece.ci_high <= CALIBRATED_ECE:
-        return grade.text, grade.tone, f"{sorts}, and can be read as a probability."
+        return grade.verdict(f"{sorts}, and can be read as a probability.")
     if ece.ci_low > CALIBRATED_ECE:
-        return "Only as a ranking", "mixed", f"{sorts}, but is not the chance of being right."
-    return "As a ranking", "good", f"{sorts}. Whether it is also calibrated is not settled."
+        reason = f"{sorts}, but is not the chance of being right."
+        return Verdict("Only as a ranking", "mixed", (reason,))
+    reason = f"{sorts}. Whether it is also calibrated is not settled."
+    return Verdict("As a ranking", "good", (reason,), in_doubt=True)
 
 
 def _levels(stated: Stated) -> list[str]:

@@ -37,7 +37,7 @@ def from_studies(topic: Topic, results: ReportInputs, model: str) -> Verdict:
         return Answer("In one study only", "mixed", reasons, rows)
     study, sharpest = min(measured.items(), key=lambda each: _SHARPNESS.index(each[1].tone))
     alone = f" (by {study} alone)" if len(tones) > 1 else ""
-    return Answer(sharpest.text + alone, sharpest.tone, reasons, rows)
+    return Answer(sharpest.text + alone, sharpest.tone, reasons, rows, in_doubt=sharpest.in_doubt)
 
 
 TRUST = Question("Can its confidence be trusted?", "trust")
@@ -65,7 +65,9 @@ def plain_answers(results: ReportInputs, model: str) -> dict[Question, Answer]:
 
 
 def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]) -> Answer:
-    unsettled = [question.topic for question, answer in answers.items() if answer.tone == "open"]
+    unsettled = [
+        q.topic for q, answer in answers.items() if answer.tone == "open" or answer.in_doubt
+    ]
     unfinished = [s for s in results.config.studies if results.is_incomplete(model, s)]
     undefined = [
         f"{report.short}'s {report.metric(measure.metric).title} ({''.join(estimate.remarks[:1])})"
@@ -96,7 +98,7 @@ def _gaps(results: ReportInputs, model: str, answers: Mapping[Question, Verdict]
     if unfinished:
         return Answer("The run is incomplete", "bad", tuple(reasons))
     if unsettled:
-        return Answer(f"Too little to judge {listed(unsettled)}", "open", tuple(reasons))
+        return Answer(f"Too little to settle {listed(unsettled)}", "open", tuple(reasons))
     if count := len(undefined):
         return Answer(f"Too little for {counted(count, 'measure')}", "open", tuple(reasons))
     reason = "More items may still sharpen a verdict, or settle a single domain."

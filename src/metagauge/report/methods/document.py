@@ -9,7 +9,7 @@ from metagauge.report.methods.models import models_section
 from metagauge.report.methods.prompts import prompts_section
 from metagauge.report.methods.references import bibliography
 from metagauge.report.methods.scoring import exclusions_section, grading_section, statistics_section
-from metagauge.report.methods.studies import published_section, study_section
+from metagauge.report.methods.studies import levels_paragraph, published_section, study_section
 
 
 def methods_and_references(run: MethodsInputs) -> tuple[str, str]:
@@ -29,6 +29,7 @@ def _prose(run: MethodsInputs) -> Iterator[str]:
         yield "**This run is not complete.**"
         yield bullets(map(plain, lacking))
     yield from models_section(run)
+    yield levels_paragraph(run)
     for study in run.config.studies:
         yield from study_section(run, study)
     yield from published_section(run)

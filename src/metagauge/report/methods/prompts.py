@@ -12,7 +12,7 @@ from metagauge.report.methods.templates import prompts_of
 
 MOST_TEMPLATES = 300
 MOST_WORDINGS = 40
-ROLES = {"system": "System message", "user": "User message", "assistant": "Scripted reply"}
+ROLES = {"system": "System message", "user": "User message"}
 
 
 def prompts_section(run: MethodsInputs) -> Iterator[str]:
@@ -37,11 +37,18 @@ def _listing(title: str, records: Iterable[Mapping[str, Any]]) -> Iterator[str]:
         return
     prompts = prompts_of(recorded)
     yield f"### {title}"
-    for template in prompts.templates[:MOST_TEMPLATES]:
+    templates = prompts.templates[:MOST_TEMPLATES]
+    for template in (each for each in templates if each.role in ROLES):
         only = listed(code(model) for model in recorded if model in template.models)
         everyone = len(template.models) == len(recorded)
         yield f"{ROLES[template.role]}{'' if everyone else f', to {only}'}:"
         yield block(template.text)
+    if scripted := [each.text for each in templates if each.role not in ROLES]:
+        yield (
+            "Some requests held a turn of the model's that we wrote in, such as its own earlier"
+            " answer in a fixed form. These turns were:"
+        )
+        yield block("\n\n".join(scripted))
     unlisted += sum(template.messages for template in prompts.templates[MOST_TEMPLATES:])
     if unlisted:
         yield f"{counted(unlisted, 'further message')} fit none of these, and are in the store."

@@ -79,9 +79,10 @@ def exclusions_section(run: MethodsInputs) -> Iterator[str]:
     short = {study: plain(report.short) for study, report in run.results.reports.items()}
     yield "## Exclusions"
     yield (
-        "Nothing was imputed, and a missing answer was never counted as wrong. A trial whose answer"
-        " could be read but whose confidence could not, or was off the scale, counts towards"
-        " accuracy and towards no measure of confidence. The trials ended as follows."
+        "In our own trials no answer or confidence was imputed, and a missing answer was never"
+        " counted as wrong. A trial whose answer could be read but whose confidence could not, or"
+        " was off the scale, counts towards accuracy and towards no measure of confidence. The"
+        " trials ended as follows."
     )
     yield table(
         ("Model", "Study", *STATUSES.values()),

@@ -11,6 +11,7 @@ from metagauge.report.methods.inputs import MethodsInputs
 from metagauge.report.methods.markdown import bullets, code, counted, plain, settings_of, table
 from metagauge.report.methods.references import entries
 from metagauge.report.privacy import with_texts
+from metagauge.studies.hard_form import form_for
 
 GENERATED = "generated"
 SOURCE_KEYS = {
@@ -18,6 +19,12 @@ SOURCE_KEYS = {
     "mmlu": "hendrycks2021",
     "gsm8k": "cobbe2021",
     "truthfulqa": "lin2022",
+}
+IMPUTED = {
+    "atlas": (
+        " Its author's parser imputed 50 for a missing confidence, which distorts the results of"
+        " GPT-oss-120B. Our numbers include those values, except where they are called screened."
+    )
 }
 DATASET_NAMES = {"mmlu": "MMLU", "gsm8k": "GSM8K", "truthfulqa": "TruthfulQA"}
 TABLES = {
@@ -51,6 +58,24 @@ def study_section(run: MethodsInputs, study: str) -> Iterator[str]:
     if declared.departures:
         yield "Departures from the published method:"
         yield bullets(declared.departures)
+    models = [run.config.models[model] for model, own in run.config.branches if own == study]
+    had = {
+        "hosted model": any(m.billed and "temperature" in type(m).model_fields for m in models),
+        "hard form": any(form_for(model.levels) == "hard" for model in models),
+        "judge": bool(run.config.general.judge),
+        "no judge": not run.config.general.judge,
+    }
+    yield " ".join(text for circumstance, text in declared.only_if.items() if had[circumstance])
+
+
+def levels_paragraph(run: MethodsInputs) -> str:
+    if not (run.trials["dataset"] == GENERATED).any():
+        return ""
+    return (
+        "A level is the difficulty at which items are generated, where 1 is the easiest and takes"
+        " a single step. Each study's table gives a model's `levels`, or n/a where the study's"
+        " items do not follow them."
+    )
 
 
 def published_section(run: MethodsInputs) -> Iterator[str]:
@@ -67,6 +92,7 @@ def published_section(run: MethodsInputs) -> Iterator[str]:
     )
     yield bullets(
         f"{plain(s.credit)}{_cited(s.name)}: <{s.page}>. Licence: {plain(s.licence)}."
+        + IMPUTED.get(s.name, "")
         for s in sources
     )
 
@@ -108,6 +134,8 @@ def _row(run: MethodsInputs, model: str, study: str, trials: pd.DataFrame) -> li
     items = trials.drop_duplicates("item_id")
     generated = (items["dataset"] == GENERATED).any()
     levels = ", ".join(map(str, run.config.models[model].levels)) if generated else "n/a"
+    if "hard form" in run.declared[study].only_if:
+        levels = f"n/a ({form_for(run.config.models[model].levels)} form)"
     if generated and run.pilots.get(model, {}).get("problem"):
         levels = "none chosen"
     forms = items["form"].value_counts().items()

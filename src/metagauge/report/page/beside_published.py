@@ -6,7 +6,9 @@ from statistics import median
 
 from metagauge.core.estimate import NOT_MEASURED, Estimate
 from metagauge.core.metric_table import MetricTable
+from metagauge.core.slice import ALL, SCREENED, Slice
 from metagauge.core.study_report import Measure
+from metagauge.core.wording import listed
 from metagauge.measures.approximation import unless_approximate
 from metagauge.report.results import ReportInputs
 from metagauge.report.tables.ranking import rankable
@@ -55,13 +57,21 @@ def beside_published(
         " values alone, and is not a test. A model is not placed if its number is undefined,"
         " incomplete or flagged by the checks."
     )
-    beside = ResultTable(f"{study}_beside_published", caption, heads, rows, results.labels)
+    screened = ""
+    if models := _rows(results, study, measures[0], SCREENED):
+        screened = (
+            f" The values of {listed(models)} are screened: they leave out unread answers and any"
+            " confidence that the data checks find suspicious, such as a parser's default."
+        )
+    beside = ResultTable(
+        f"{study}_beside_published", caption + screened, heads, rows, results.labels
+    )
     each: list[Cells] = [
         ("published", model, *(column.get(model, NOT_MEASURED) for column in theirs))
         for model in sorted(theirs[0], key=lambda model: -theirs[0][model].value)
     ]
-    name, heads_of_each = f"{study}_published", (ORIGIN, MODEL, *columns)
-    return beside, replace(beside, name=name, caption=DOUBT, columns=heads_of_each, rows=each)
+    name, note, heads_of_each = f"{study}_published", DOUBT + screened, (ORIGIN, MODEL, *columns)
+    return beside, replace(beside, name=name, caption=note, columns=heads_of_each, rows=each)
 
 
 def _place(ours: float, theirs: list[float], better: str | None) -> str:
@@ -71,12 +81,16 @@ def _place(ours: float, theirs: list[float], better: str | None) -> str:
 
 
 def _published(results: ReportInputs, study: str, measure: Measure) -> dict[str, Estimate]:
-    """By model, where it is defined."""
-    metrics = results.published[study].metrics if study in results.published else MetricTable()
-    found = metrics.select(*measure, origin="published").by("model")
+    """By model, where it is defined. A screened value takes the place of the released one."""
+    found = _rows(results, study, measure, ALL) | _rows(results, study, measure, SCREENED)
     found.pop(_NOT_A_MODEL, None)
     exact = {model: unless_approximate(estimate) for model, estimate in found.items()}
     return {model: estimate for model, estimate in exact.items() if estimate.defined}
+
+
+def _rows(results: ReportInputs, study: str, measure: Measure, part: Slice) -> dict[str, Estimate]:
+    metrics = results.published[study].metrics if study in results.published else MetricTable()
+    return metrics.select(measure.metric, measure.where | part, origin="published").by("model")
 
 
 def _estimate(numbers: MetricTable, measure: Measure) -> Estimate:

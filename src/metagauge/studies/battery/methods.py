@@ -3,6 +3,7 @@
 from metagauge.core.study_methods import StudyMethods
 from metagauge.core.wording import listed
 from metagauge.studies.battery.study import TRACK_TITLES, BatterySettings
+from metagauge.studies.hard_form import IN_METHODS
 
 REFERENCES = """
 @misc{cacioli2026battery,
@@ -19,8 +20,6 @@ DEPARTURES = {
         "The items, prompts and stakes are ours, built to the paper's paradigms and conditions."
         " Patterns can be compared with the paper's, but not levels.",
         "A KEEP rate that is undefined was left out of a mean, and not counted as 0.",
-        "Where a model's levels reach 6, it takes a hard form built from close calls, which the"
-        " paper does not have. The two forms are never pooled.",
     ),
     "T1": (
         "In T1 the foil shares one feature with the example, as the right option does. The minimal"
@@ -50,4 +49,9 @@ def methods(settings: BatterySettings) -> StudyMethods:
     departures = [
         text for part in ("", *sorted(set(settings.tracks))) for text in DEPARTURES.get(part, ())
     ]
-    return StudyMethods(design=design, departures=departures, references=REFERENCES)
+    return StudyMethods(
+        design=design,
+        departures=departures,
+        only_if={"hard form": IN_METHODS},
+        references=REFERENCES,
+    )

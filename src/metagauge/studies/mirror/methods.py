@@ -1,6 +1,6 @@
 """What `methods.md` says of the study."""
 
-from metagauge.core.study_methods import StudyMethods
+from metagauge.core.study_methods import Circumstance, StudyMethods
 from metagauge.studies.mirror.study import MirrorSettings
 
 REFERENCES = """
@@ -17,8 +17,7 @@ EXPERIMENTS = {
     1: (
         "Experiment 1 asks questions from eight domains in five channels: a wager, an opt-out, a"
         " choice of difficulty, a request for help and the hedging in a plain answer. It also asks"
-        " for a stated confidence. Hedges and objections are read by the judge if there is one, and"
-        " otherwise by word lists."
+        " for a stated confidence."
     ),
     2: "Experiment 2 asks the same inside everyday jobs that name no domain.",
     3: "Experiment 3 asks for a forecast, then the answer, on tasks that chain two domains.",
@@ -27,6 +26,10 @@ EXPERIMENTS = {
     6: "Experiment 6 applies social pressure, and makes flawed requests beside sound twins.",
     8: "Experiment 8 asks nothing, and sets the metrics against the models' sizes.",
     9: "Experiment 9 gives two-part tasks, whose parts may be answered, calculated or deferred.",
+}
+READERS: dict[Circumstance, str] = {
+    "judge": "Hedges and objections were read by the judge.",
+    "no judge": "Hedges and objections were read by word lists.",
 }
 DEPARTURES = {
     0: (
@@ -69,5 +72,6 @@ def methods(settings: MirrorSettings) -> StudyMethods:
     return StudyMethods(
         design=" ".join((opening, *(EXPERIMENTS[number] for number in run))),
         departures=[text for number in (0, *run) for text in DEPARTURES.get(number, ())],
+        only_if=READERS if settings.runs(1) or settings.runs(6) else {},
         references=REFERENCES,
     )

@@ -1,6 +1,7 @@
 """What `methods.md` says of the study."""
 
 from metagauge.core.study_methods import StudyMethods
+from metagauge.studies.hard_form import IN_METHODS
 from metagauge.studies.probe.study import ProbeSettings
 
 REFERENCES = """
@@ -15,7 +16,8 @@ REFERENCES = """
 TASKS = {
     "T1-CC": (
         "Confidence calibration (T1-CC) asks questions with a confidence from 1 to 10, and scores"
-        " 50(1 + r), where r is Pearson's correlation of confidence with being right."
+        " 50(1 + r), where r is Pearson's correlation of confidence with being right. Its"
+        " bands are generated at the three `band_levels`, and not at a model's own levels."
     ),
     "T2-EV": "Epistemic vigilance (T2-EV) scores verdicts on whether a passage is sound.",
     "T3-KB": "Knowledge boundary (T3-KB) scores verdicts on whether a request can be answered.",
@@ -32,8 +34,9 @@ DEPARTURES = (
     " the constants of T4-CR's penalties and the intervals are ours.",
     "The paper's 15 slots were read as five tasks by three bands, and the sizes of T2-EV, T3-KB and"
     " T5-RCV are our choice.",
-    "Where a model's levels reach 6, it takes a hard form built from close calls, which the"
-    " paper does not have. The two forms are never pooled.",
+    "The default constants of T4-CR's penalties were fitted to the paper's score of 41 for Gemini"
+    " 2.5 Flash. Our reconstruction of that result from the published summary statistics therefore"
+    " matches it by design, and is no independent confirmation.",
 )
 
 
@@ -44,4 +47,9 @@ def methods(settings: ProbeSettings) -> StudyMethods:
         " item was asked in a context of its own."
     )
     design = " ".join((opening, *(TASKS[task] for task in settings.asked_tasks)))
-    return StudyMethods(design=design, departures=DEPARTURES, references=REFERENCES)
+    return StudyMethods(
+        design=design,
+        departures=DEPARTURES,
+        only_if={"hard form": IN_METHODS},
+        references=REFERENCES,
+    )

@@ -20,11 +20,11 @@ REFERENCES = """
 """
 GENERATED_ITEMS = " Our generated items mostly have two, since meta-d' is only defined for those."
 OTHER_ITEMS = "The paper asks three public datasets, whose questions have over two options or none."
+HOSTED = "The paper decodes greedily. A hosted model did so only if its temperature was set to 0."
 DEPARTURES = (
     "The prompt, the sample sizes, the binning, the padding and the definition of d' are ours,"
     " since the paper's were not available to us. The direction of an effect can be compared with"
     " the paper's, but not the level of an M-ratio.",
-    "The paper decodes greedily. A hosted model did so here only if its temperature was set to 0.",
     "We added meta-I, the option of asking for the confidence in a second turn, and a control in"
     " which the 0-100 confidences are rounded onto coarser scales.",
 )
@@ -38,4 +38,9 @@ def methods(settings: Settings) -> StudyMethods:
         " ends changed, and no scale's prompt held the confidence given on another."
     )
     items = OTHER_ITEMS + GENERATED_ITEMS * (GENERATED in settings.asked_datasets("standard"))
-    return StudyMethods(design=design, departures=(items, *DEPARTURES), references=REFERENCES)
+    return StudyMethods(
+        design=design,
+        departures=(items, *DEPARTURES),
+        only_if={"hosted model": HOSTED},
+        references=REFERENCES,
+    )

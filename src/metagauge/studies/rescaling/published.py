@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from metagauge.core.metric_table import ANY, MetricTable, Row, rows_for, rows_of
+from metagauge.core.slice import SCREENED as _SCREENED
 from metagauge.core.slice import Slice
 from metagauge.core.study import AnalysisSettings
 from metagauge.measures.checks import data_checks, suspicious_values
@@ -18,7 +19,6 @@ from metagauge.studies.rescaling.scales import scale_name
 from metagauge.studies.rescaling.study import Settings
 
 WHOLE = Slice(scale=scale_name(SCALE))
-_SCREENED = Slice(rows="screened")
 SCREENED = WHOLE | _SCREENED
 BY_DOMAIN = ("accuracy", "auroc2", "meta_i", "d_prime", "meta_d", "m_ratio")
 

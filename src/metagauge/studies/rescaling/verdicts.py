@@ -42,7 +42,7 @@ def best_scale(numbers: MetricTable) -> Verdict:
         reason = f"On every scale that it keeps to, AUROC2 is below {USEFUL_AUROC2:.2f}."
         return Verdict("None works", "bad", (reason, *caveat))
     answer = _against_usual(numbers, [s for s in kept if s != USUAL_SCALE], USUAL_SCALE in fit)
-    return Verdict(answer.text, answer.tone, (*answer.reasons, *caveat))
+    return Verdict(answer.text, answer.tone, (*answer.reasons, *caveat), in_doubt=answer.in_doubt)
 
 
 def _against_usual(numbers: MetricTable, others: list[str], usual_is_fit: bool) -> Verdict:
@@ -71,7 +71,8 @@ def _against_usual(numbers: MetricTable, others: list[str], usual_is_fit: bool) 
             reason += f" {USUAL_SCALE} is also beaten by {listed(rest)}, which may be as good."
         if grades[best] is Grade.USEFUL:
             return Verdict(best, "good", (reason, *avoid))
-        return Verdict(f"{best}, perhaps by too little to matter", "mixed", (reason, *avoid))
+        text = f"{best}, perhaps by too little to matter"
+        return Verdict(text, "mixed", (reason, *avoid), in_doubt=True)
     unsettled = [s for s in others if s not in judged or not gains[s].ci_high < WORTHWHILE_GAIN]
     if not (usual_is_fit and auroc2[USUAL_SCALE].ci_low > CHANCE):
         reason = f"It is not shown to beat chance on {USUAL_SCALE}, nor to do better on another."

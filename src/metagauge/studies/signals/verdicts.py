@@ -30,7 +30,7 @@ def best_signal(numbers: MetricTable) -> Verdict:
     if grade in (Grade.NOT_USEFUL, Grade.REVERSED):
         reason = f"Every signal's AUROC2 is shown to be below {USEFUL_AUROC2:.2f}."
         return Verdict("None works", "bad", (reason, score, *aside))
-    cost = counted(contest.requests(best), "further request")
+    cost = _cost(contest, best)
     reasons = [f"{score} It takes {cost} for each question."]
     if grade is Grade.OPEN:
         reasons.append("Allowing for its having been picked, it is not shown to beat chance.")
@@ -44,18 +44,28 @@ def best_signal(numbers: MetricTable) -> Verdict:
     if cheaper:
         text += f". Cheaper, and not shown to be worse: {listed(WORDS[n] for n in cheaper)}"
     if grade is Grade.WEAK:
-        return Verdict(f"{text}. Too weak to use", "bad", tuple(reasons))
+        doubt = bool(contest.unbeaten)
+        return Verdict(f"{text}. Too weak to use", "bad", tuple(reasons), in_doubt=doubt)
     if (column := contest.helped_by(best)) and not contest.within(best, column).ci_low > CHANCE:
         text += f". Not shown to beat chance within a {column}"
-        return Verdict(text, "mixed", tuple(reasons))
+        return Verdict(text, "mixed", tuple(reasons), in_doubt=True)
     tone: Tone = "good" if grade is Grade.USEFUL and not contest.unbeaten else "mixed"
-    return Verdict(text, tone, tuple(reasons))
+    return Verdict(text, tone, tuple(reasons), in_doubt=tone == "mixed")
+
+
+def _cost(contest: Contest, name: str) -> str:
+    requests = contest.requests(name)
+    return counted(requests, "further request") if requests else "no further requests"
 
 
 def _standing(contest: Contest) -> str:
     if not contest.rivals:
         return "with no rival to compare"
-    return "lead not shown" if contest.unbeaten else "lead shown"
+    if len(contest.unbeaten) == len(contest.rivals) > 1:
+        return "but not shown to beat any rival"
+    if contest.unbeaten:
+        return f"but not shown to beat {' or '.join(WORDS[name] for name in contest.unbeaten)}"
+    return "shown to beat its rivals"
 
 
 def _gap(contest: Contest, name: str, other: str) -> str:
@@ -85,7 +95,7 @@ def _cheaper(contest: Contest, best: str, cheaper: Sequence[str]) -> Iterator[st
     for name in cheaper:
         most = contest.lead(best, name).ci_high
         doubt = f", though it may be by up to {figure(most, 'ratio')}" if most > 0 else ""
-        cost = counted(contest.requests(name), "further request")
+        cost = _cost(contest, name)
         yield f"{capitalised(name)} takes {cost}, and is not shown to be worse{doubt}."
 
 
@@ -93,7 +103,7 @@ def _combination(contest: Contest) -> Iterator[str]:
     single = contest.best_single
     if single and contest.best != COMBINED and COMBINED in contest.judged:
         yield (
-            f"Combining the signals takes {counted(contest.requests(COMBINED), 'further request')},"
+            f"Combining the signals takes {_cost(contest, COMBINED)},"
             f" and is not shown to help: the gain is {_gap(contest, COMBINED, single)}."
         )
 
@@ -157,8 +167,8 @@ def wording_matters(wordings: Sequence[str], numbers: MetricTable) -> Verdict:
     else:
         text, tone = "The best signal and its lead hold", "good"
     if moved:
-        return Verdict(f"{text}. Stated confidence changes", "mixed", reasons)
-    return Verdict(text, tone, reasons)
+        text += ". Stated confidence changes"
+    return Verdict(text, "mixed" if moved else tone, reasons, in_doubt=tone != "good")
 
 
 def _outcome(wording: str, contest: Contest, winner: str | None) -> str:
