@@ -148,6 +148,10 @@ def scaling_curves(
             if len(own):
                 _curve(axes, own, look)
     caption = _caption(data, described, style)
+    lone = [pair for pair in series if families[pair] == 1 and pair not in drawn]
+    left_out = [family for origin, family in lone if origin != "published"]
+    if left_out and title == HEADLINE_TITLE:
+        caption += f" Not drawn, with one size and none of these measures: {listed(left_out)}."
     for (study, measure), metric in zip(panels, described, strict=True):
         why = reports[study].unlike_published.get(measure.metric)
         if why and "published" in set(data["origin"]):
@@ -215,15 +219,11 @@ def _abbreviated(count: float) -> str:
 
 
 def _caption(data: pd.DataFrame, metrics: Sequence[Metric], style: Style) -> str:
-    parts = [
-        "Each measure against the number of parameters, with 95% intervals where they are known."
-        " A line joins the models of one family, and is no fit."
-    ]
+    parts = ["Bars are 95% intervals. A line joins the models of one family, and is no fit."]
     published = data[data["origin"].eq("published")]
     if len(published):
         parts.append(
-            "Open markers are from published data. Those models had other items and prompts, so"
-            " compare trends and not levels."
+            "Open markers are published data on other items and prompts: compare trends only."
         )
     parts += [metric.explanation for metric in metrics]
     if bare := [metric.name for metric in metrics if metric.chance is None and not metric.better]:

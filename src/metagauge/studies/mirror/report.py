@@ -70,7 +70,8 @@ def report(settings: MirrorSettings) -> StudyReport:
         " advice to get help where they are low, or its weak domains are routed away from it (the"
         " paper's C1 to C4). False scores, the true ones turned upside down, are a control.",
         scaling=[Measure(*each) for each in SCALING],
-        headline=[Measure("cfr", Slice(condition="C1")), Measure("cce")],
+        # Not CCE, on which a model that is seldom right and seldom sure looks best.
+        headline=[Measure("cfr", Slice(condition="C1")), stated],
         unlike_published={"kdi": "the author's code takes it for each weak domain, and averages"},
         words={**CONDITION_WORDS, STATED: "stated confidence"},
         behind=_BEHIND,
