@@ -125,6 +125,20 @@ def test_known_differences_are_recovered_with_their_direction():
     assert compared.said("poor").startswith("Worse than old in AUROC2")
 
 
+def test_accuracy_leads_the_headline_where_it_differs():
+    trials = {"old": observer(1), "new": observer(2, accuracy=0.5, d=3)}
+    assert Compared(trials).said("new").startswith("Worse than old in accuracy")
+    unproven = Compared(trials | {"new": observer(2, d=3)}).said("new")
+    assert unproven.startswith("Accuracy is 6.8 points higher, which may be chance; better than")
+
+
+def test_a_difference_without_a_test_has_its_own_mark():
+    trials = {"old": observer(1, range(60)), "new": observer(2, range(60), accuracy=0.93)}
+    drawn = Compared(trials, resamples=50).drawn(3.3)
+    assert "not tested (no p-value)" in drawn.key
+    assert "new (n = 60)" in [text.get_text() for axes in drawn.figure.axes for text in axes.texts]
+
+
 def test_no_difference_shown_is_not_called_the_same_and_the_default_baseline_is_named():
     said = Compared({"a": observer(1), "b": observer(2)}).said("b")
     assert said.startswith("No difference from a is shown.")
@@ -198,6 +212,7 @@ def test_the_figure_fits_a_column_and_names_the_model_that_it_leaves_out(several
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 def test_the_table_fits_a_column_of_three_inches(several, tmp_path):
     source = latex_text(_laid_out("t", several.table, SimpleNamespace(labels={})))
+    assert [source.count(f"model-{n}, against") for n in (1, 2)] == [1, 1]
     brier = several.of("model-1")["stated", "brier"].estimate
     assert f"{abs(100 * brier.ci_low):.1f}, " in source
     (tmp_path / "paper.tex").write_text(

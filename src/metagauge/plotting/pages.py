@@ -142,7 +142,8 @@ def head_lines(panels: Sequence[Axes], heading: str, place: int) -> None:
         axes.axhspan(place - 0.42, place + 0.42, color="0.93", linewidth=0, zorder=2.5)
     along = panels[0].get_yaxis_transform()
     # In the last panel, which is drawn last, so that it may run over all of them.
-    panels[-1].text(0.01, place, heading, transform=along, va="center", in_layout=False)
+    text = panels[-1].text(0.01, place, heading, transform=along, va="center", in_layout=False)
+    text.set_bbox({"facecolor": "0.93", "linewidth": 0, "pad": 0})
 
 
 def stacked_pages(style: Style, heights: Sequence[float]) -> list[Axes]:

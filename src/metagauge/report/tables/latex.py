@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from metagauge.core.caveat import MARK, PREFIX, Caveat
@@ -28,10 +28,11 @@ _FLOATS_IN_A_ROW, _MOST_KEYS, _MARKS_IN_A_LINE = 8, 2, 3
 _SCRIPT, _TINY = 0.94, 0.82
 """How wide the smaller sizes set, against the table's."""
 
-_WARNED = "This number has a warning, whose evidence is in the data file."
+_WARNED = "This number has a warning."
 _NEEDS = "% Needs \\usepackage{booktabs}."
 _WIDE = " In a paper of two columns, write table* for table."
-_FLOAT = r"""\begin{table}[tp]
+# Without the `!`, a tall part waits for a page of floats, far from the part before it.
+_FLOAT = r"""\begin{table}[!tp]
 \centering
 %(caption)s
 \footnotesize
@@ -77,7 +78,8 @@ def latex_text(table: ResultTable) -> str:
         rows = [each for row in rows for each in _listed(*row, table.shown_columns)]
         table = replace(table, columns=_LISTED, leading=0)
     layout = _layout(table.shown_columns, [row for _, row in rows])
-    pages = [(part, layout) for part in _parts(rows, layout, table.caption)]
+    cut = _parts_of_whole_groups if table.narrow else _parts
+    pages = [(part, layout) for part in cut(rows, layout, table.caption)]
     if len(pages) > 1 < len(layout):  # A page for each block of columns keeps the rows together.
         by_block = [
             (part, [block])
@@ -147,6 +149,19 @@ def _parts(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
         part.append((heading, row))
         noted |= own
         used += height
+    yield part
+
+
+def _parts_of_whole_groups(rows: Part, layout: Layout, caption: str) -> Iterator[Part]:
+    """A group is cut only if it overfills a page by itself."""
+    part: Part = []
+    for _, group in groupby(rows, lambda row: row[0].partition(SUBHEADING)[0]):
+        own = list(group)
+        if part and len(list(_parts(part + own, layout, caption))) > 1:
+            yield part
+            part = []
+        *full, part = _parts(part + own, layout, "")
+        yield from full
     yield part
 
 

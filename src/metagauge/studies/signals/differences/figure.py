@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter
 
 from metagauge.core.catalogue import GENERAL, explained
 from metagauge.core.estimate import NOT_MEASURED
@@ -24,22 +24,19 @@ from metagauge.studies.signals.differences.comparison import (
     MEASURES,
     Difference,
     ModelComparison,
-    Outcome,
     line_name,
     read_comparisons,
 )
 from metagauge.studies.signals.names import WORDS
 
-_LOOKS: dict[Outcome, Look] = {
+_LOOKS: dict[str, Look] = {
     "better": dot("o", BLUE, markersize=4.5),
     "worse": dot("s", RED, markersize=4.2),
     "not shown": dot("o", GREY, markersize=3.8, markerfacecolor="white"),
+    "not tested": dot("x", GREY, markersize=3.8),
 }
-_KEY = {
-    "better": _LOOKS["better"],
-    "worse": _LOOKS["worse"],
-    "no difference shown (there may still be one)": _LOOKS["not shown"],
-}
+_IN_THE_KEY = {"not shown": "tested, no difference shown", "not tested": "not tested (no p-value)"}
+_TICKS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 60, 80, 100)
 _MEANS = {
     "accuracy": "right answers",
     "auroc2": "tells right from wrong",
@@ -50,12 +47,11 @@ _MEANS = {
 _IN_A_COLUMN = (MEASURES[:3], MEASURES[3:])
 _LINE, _AXIS = 0.14, 0.42
 _CAPTION = (
-    "Each model minus the baseline, on the trials that they share, in percentage points, with 95%"
-    " intervals. Better is always to the right, so the axes of ECE, the Brier score and AURC run"
-    " backwards. A filled mark has a paired test with p below"
-    f" {ALPHA}, after Holm's correction over every model, signal and measure. The intervals are not"
-    " corrected, so one may miss zero and still have an open mark. An open mark does not show that"
-    " the models are the same."
+    "Each model minus the baseline on their n shared trials, with 95% intervals. Better is to the"
+    f" right, so some axes run backwards. A filled mark has p below {ALPHA} in a paired test, after"
+    " Holm's correction for making many tests at once. Each interval stands alone, with no such"
+    " correction, so it can miss zero while its mark is open. An open mark does not show that the"
+    " models are the same."
 )
 _TERMS = f"{explained(MEASURES)} The Brier score and AURC also improve with accuracy alone."
 _Line = tuple[ModelComparison, str | None]
@@ -74,9 +70,10 @@ def signal_differences(inputs: FigureInputs, style: Style) -> FigureResult:
         raise NothingToDrawError(left_out or ALONE)
     one_baseline = len({each.baseline for each in comparisons}) == 1
     headings = {
-        c.model: style.label(c.model) + f", against {style.label(c.baseline)}" * (not one_baseline)
+        c.model: style.label(c.model)
+        + f", against {style.label(c.baseline)}" * (not one_baseline)
+        + f" (n = {c.differences[0].estimate.n:,})"
         for c in comparisons
-        if len(comparisons) > 1
     }
     blocks = (MEASURES,) if style.wide else _IN_A_COLUMN
     line = max(_LINE, LINE * line_count(*(_name(s, style) for s in WORDS)) + 0.02)
@@ -86,15 +83,24 @@ def signal_differences(inputs: FigureInputs, style: Style) -> FigureResult:
     panels = []
     for part in in_parts(comparisons, room / most):
         lines = [(each, signal) for each in part for signal in (None, *each.signals)]
-        for metric, axes, own in _page(lines[not headings :], headings, blocks, line, style):
+        for metric, axes, own in _page(lines, headings, blocks, line, style):
             _draw(axes, metric, own, every)
             panels.append(axes)
     unrated = " Entropy is no probability, so it has no ECE or Brier score."
     caption = f"{_CAPTION}{unrated * any(d.signal == 'entropy' for d in every)} {_TERMS} {left_out}"
-    model = "each model" if headings else style.label(comparisons[0].model)
+    model = "each model" if len(comparisons) > 1 else style.label(comparisons[0].model)
     baseline = style.label(comparisons[0].baseline) if one_baseline else "its baseline"
     title = f"Is {model} better than {baseline}?"
-    return replace(paged(panels, title, _data(wanted), caption.strip(), _KEY), footnote=left_out)
+    key = {
+        _IN_THE_KEY.get(mark, mark): look
+        for mark, look in _LOOKS.items()
+        if mark != "not tested" or any(d.estimate.defined and not d.p.defined for d in every)
+    }
+    return replace(paged(panels, title, _data(wanted), caption.strip(), key), footnote=left_out)
+
+
+def _mark(difference: Difference) -> str:
+    return difference.outcome if difference.p.defined else "not tested"
 
 
 def _name(signal: str | None, style: Style) -> str:
@@ -135,15 +141,17 @@ def _draw(axes: Axes, metric: str, lines: Sequence[_Line], every: Sequence[Diffe
     fit(axes, "x", _in_points([each for each in every if each.metric == metric], sign), -1, 1)
     reach = max(map(abs, axes.get_xlim()))
     axes.set_xlim(-reach, reach)
-    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10], symmetric=True, integer=True))
+    # One tick far out on each side, since the narrowest panel has room for no more.
+    tick = max((each for each in _TICKS if each <= 0.85 * reach), default=1)
+    axes.set_xticks((-tick, 0, tick))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda at, _: figure(sign * at, "count")))
     axes.axvline(0, color="black", linewidth=0.6, zorder=1)
     found = [
         next((d for d in each.differences if d[:2] == (signal, metric)), None)
         for each, signal in lines
     ]
-    for outcome, look in _LOOKS.items():
-        own = [each if each and each.outcome == outcome else None for each in found]
+    for mark, look in _LOOKS.items():
+        own = [each if each and _mark(each) == mark else None for each in found]
         forest(axes, _in_points(own, sign), **look)
     axes.set_xlabel("better \N{RIGHTWARDS ARROW}", color=BLUE, loc="right", labelpad=1)
 
@@ -157,7 +165,7 @@ def _data(comparisons: Sequence[ModelComparison]) -> pd.DataFrame:
     return pd.DataFrame(
         {"origin": each.origin, "model": each.model, "baseline": each.baseline}
         | {"signal": d.signal, "metric": f"{d.metric}_difference", **vars(d.estimate)}
-        | {"p_holm": d.p.value, "outcome": d.outcome}
+        | {"p_holm": d.p.value, "outcome": _mark(d)}
         for each in comparisons
         for d in each.differences
     )

@@ -58,9 +58,19 @@ def verdict(comparison: ModelComparison, inputs: TableInputs[Settings]) -> Verdi
 
 
 def _headline(comparison: ModelComparison, baseline: str) -> str:
+    """Accuracy comes first where it differs, since most of the other measures move with it."""
     every = {each.signal for each in comparison.differences if each.estimate.defined} - {ANSWERS}
-    shown = {side: _by_signal(own, every) for side in _SIDES if (own := comparison.having(side))}
-    return _sides(shown, baseline, "; and") or f"no difference from {baseline} is shown"
+    accuracy = comparison.differences[0]
+    sides = sorted(_SIDES, key=lambda side: side != accuracy.outcome)
+    shown = {side: _by_signal(own, every) for side in sides if (own := comparison.having(side))}
+    text = _sides(shown, baseline, "; and") or f"no difference from {baseline} is shown"
+    gap = accuracy.estimate
+    if shown and accuracy.outcome == "not shown" and gap.ci_low * gap.ci_high > 0:
+        size = (
+            f"{figure(abs(gap.value), 'percent')} points {'higher' if gap.value > 0 else 'lower'}"
+        )
+        return f"accuracy is {size}, which may be chance; {text}"
+    return text
 
 
 def _sides(shown: dict[Outcome, str], baseline: str, joint: str) -> str:
