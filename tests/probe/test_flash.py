@@ -71,7 +71,9 @@ def test_offline_the_waterfall_still_runs_from_88_to_41(tmp_path):
 def test_other_constants_move_the_reconstruction_and_the_caption_says_so(tmp_path):
     settings = ProbeSettings(penalties={"flat_points": 0, "narrow_points": 0})
     drawn = STUDY.figures["flash_decomposition"].draw(findings_of([], tmp_path, settings), Style())
-    assert "67 (published: 41) on calibration range" in drawn.caption
+    assert "67 on calibration range" in drawn.caption
+    assert "default constants were fitted to its 41" in drawn.caption
+    assert "with other constants" in drawn.figure.axes[0].get_title()
 
 
 def test_the_printed_steps_add_up(tmp_path):

@@ -69,8 +69,8 @@ def flash_decomposition(inputs: FigureInputs, style: Style) -> FigureResult:
         caption.append(_flash_caption(_rounded(data[0]).set_axis(data[0]["step"])))
     if draws is not None:
         chance = inputs.metrics.select(CHANCE_METRICS, ATLAS).by("metric")
-        data.append(_chance(panels["chance"], draws["gap"], chance))
-        caption.append(_chance_caption(chance))
+        data.append(_chance(panels["chance"], draws["gap"].dropna()))
+        caption.append(_chance_caption(chance, draws["gap"]))
     if models:
         lists = [(panels["models"], list(models))] if "models" in panels else []
         if lists:
@@ -85,19 +85,19 @@ def flash_decomposition(inputs: FigureInputs, style: Style) -> FigureResult:
         key = {_lower(STEPS["t1_cc"][0]): _FIRST_SCORE}
         key |= {_lower(STEPS[step][0]): dot("s", STEPS[step][1], ms=5) for step in parts}
         caption.append(
-            "Each measured model has one bar, on this project's items: its calibration range score"
-            " (at least 0) and the three losses. The diamond is its confidence calibration score,"
-            f" and lines are 95% intervals.{forms_remark(inputs, style)}"
+            "The measured models had this project's items. Their bars stop at 0, and lines are"
+            f" 95% intervals.{forms_remark(inputs, style)}"
         )
     caption.append(
         f"{explained(('t1_cc', 't4_cr', 'brier'), CATALOGUE)} The two scores are different"
-        " functions, so the steps are arithmetic and not shares of one ability. The constants of"
-        " the penalties are ours."
+        " functions, so the steps are only arithmetic. The penalties' constants are ours."
     )
     table = pd.concat(data, ignore_index=True)
     first = ["origin", "model", "step"]
     table = table[[*first, *table.columns.drop(first)]]
     title = "Why do one model's two calibration scores differ?"
+    if flash:
+        title = "Being sure of every answer, right or wrong, can pull two calibration scores apart"
     return paged(panels.values(), title, table, " ".join(caption), key)
 
 
@@ -141,7 +141,11 @@ def _first_page(style: Style, with_chance: bool, for_models: float) -> dict[str,
 def _waterfall(axes: Axes, bars: pd.DataFrame) -> None:
     places = np.arange(len(bars))
     name_lines([axes], [*(label for label, _ in STEPS.values()), ""])
-    axes.set(title=f"{FLASH}\n(reconstructed)", xlim=(0, 104), xlabel="Points", xticks=(0, 50, 100))
+    fitted = round(bars["end"].iloc[-1]) == PUBLISHED_T4
+    how = f"to fit the published {PUBLISHED_T4}" if fitted else "with other constants"
+    axes.set(
+        title=f"{FLASH}, reconstructed\n{how}", xlim=(0, 104), xlabel="Points", xticks=(0, 50, 100)
+    )
     axes.barh(places, bars["change"], 0.62, bars["start"], color=[c for _, c in STEPS.values()])
     axes.vlines(bars["end"][:-1], places[:-1] - 0.31, places[1:] + 0.31, look.GREY, lw=0.5)
     steps = zip(bars["start"], bars["end"], _rounded(bars), strict=True)
@@ -196,14 +200,15 @@ def _models(axes: Axes, models: Sequence[Scores], style: Style) -> None:
             say_undefined(axes, 102, place, first.note if style.wide else "", ha="left")
 
 
-def _chance(axes: Axes, gaps: "pd.Series[float]", found: Scores) -> pd.DataFrame:
+def _chance(axes: Axes, gaps: "pd.Series[float]") -> pd.DataFrame:
     edges = np.arange(-100, 101, _BIN_POINTS)
-    counts, _ = np.histogram(gaps.dropna(), edges)
+    counts, _ = np.histogram(gaps, edges)
     shares = counts / max(1, counts.sum())
     axes.stairs(shares, edges, fill=True, color="0.72")
     axes.axvline(0, **CHANCE | {"zorder": 2})
-    axes.axvline(PUBLISHED_GAP, color=look.BLACK)
-    mark = f"{found['chance_gap_47_rate'].value:.2%}\nreach\n{PUBLISHED_GAP}"
+    for side in (-PUBLISHED_GAP, PUBLISHED_GAP):
+        axes.axvline(side, color=look.BLACK)
+    mark = f"{gaps.abs().ge(PUBLISHED_GAP).sum()} of\n{len(gaps):,}\nreach\n±{PUBLISHED_GAP}"
     place: Look = {"transform": axes.get_xaxis_transform(), "va": "top", "ha": "left"}
     remark(axes, PUBLISHED_GAP + 3, 0.98, mark, color="black", **place)
     axes.set(
@@ -222,23 +227,22 @@ def _chance(axes: Axes, gaps: "pd.Series[float]", found: Scores) -> pd.DataFrame
 def _flash_caption(change: "pd.Series[float]") -> str:
     penalties = change["flat_penalty"] + change["narrow_penalty"]
     return (
-        f"{FLASH} scores {change['t1_cc']:.0f} on confidence calibration and {change['t4_cr']:.0f}"
-        f" (published: {PUBLISHED_T4}) on calibration range. The second score starts from 100. It"
-        f" loses {-change['brier_loss']:.0f} points to the Brier score and {abs(penalties):.0f} to"
-        " two penalties, because the model was right 8 times in 12 with eleven confidences of 100"
-        " and one of 95. The steps are between scores rounded to whole points."
-        " This is a reconstruction, since the paper's item-level data and constants"
-        " are not public (Oliveira, arXiv 2605.09844): the first score is cited as published, and"
-        " the 95 is taken to go with a wrong answer."
+        f"{FLASH} scores {change['t1_cc']:.0f} on confidence calibration, as published (Oliveira,"
+        f" arXiv 2605.09844), and {change['t4_cr']:.0f} on calibration range in our reconstruction."
+        " This is no replication: the paper's trials and constants are not public, and our default"
+        f" constants were fitted to its {PUBLISHED_T4}, taking the 95 to go with a wrong answer."
+        f" In whole points, {-change['brier_loss']:.0f} are lost to the Brier score and"
+        f" {abs(penalties):.0f} to two penalties."
     )
 
 
-def _chance_caption(found: Scores) -> str:
+def _chance_caption(found: Scores, gaps: "pd.Series[float]") -> str:
     value, gap = {name: each.value for name, each in found.items()}, found["chance_gap"]
     return (
         f"The histogram shows the gap in {found['chance_no_error_rate'].n:,} random draws of 24 and"
         f" 12 of the model's {value['replies']:,.0f} replies to the MMLU benchmark, which are other"
         f" items than the paper's. {value['chance_no_error_rate']:.1%} of draws have no error, and"
         f" so no first score. Of the rest, 95% lie from {figure(gap.ci_low, 'count')} to"
-        f" {figure(gap.ci_high, 'count')}. {CREDIT}"
+        f" {figure(gap.ci_high, 'count')}, with {gaps.ge(PUBLISHED_GAP).sum()} at {PUBLISHED_GAP}"
+        f" or more and {gaps.le(-PUBLISHED_GAP).sum()} as far below 0. {CREDIT}"
     )

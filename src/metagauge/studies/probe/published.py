@@ -124,7 +124,8 @@ def _chance_check(found: Mapping[str, Estimate]) -> PublishedCheck:
         str(paper.PUBLISHED_GAP),
         f"median {gap.value:.0f}, 95% of draws from {gap.ci_low:.0f} to {gap.ci_high:.0f}",
         None,
-        f"{reached:.2%} of the draws that have a T1-CC reach {paper.PUBLISHED_GAP}."
+        f"Of the {gap.n:,} draws that have a T1-CC, {reached * gap.n:.0f} had a gap of"
+        f" +{paper.PUBLISHED_GAP} or more, counting that side only."
         f" {found['chance_no_error_rate'].value:.1%} of all draws have no error, and so no T1-CC."
         " These are other items than the paper's.",
     )
