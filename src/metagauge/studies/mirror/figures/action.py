@@ -29,6 +29,7 @@ SERIES: dict[str, tuple[str, Look]] = {
     "coverage": ("answered itself (coverage)", {"marker": "s", "color": BLUE, "mfc": "white"}),
     "selective_risk": ("wrong among those (selective risk)", {"marker": "^", "color": GREY}),
 }
+FORCED = dot("x", RED, markersize=5, markeredgewidth=1.2)
 POLICY_LINES: dict[str, tuple[str, Look]] = {
     "random": ("dropped at random", CHANCE),
     "confidence": ("least confident dropped", {"color": BLUE}),
@@ -43,7 +44,7 @@ CONDITION_LOOKS = {
 def escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
     rows = needed(inputs.metrics.select(SERIES, origin=CONFIGURED, condition=ANY), NOT_RUN)
     shown = [name for name in CONDITIONS if rows.select(SERIES, condition=name)]
-    steps = len([name for name in shown if name in CURVE])
+    steps = np.isin(shown, list(CURVE))
     panels = model_panels(inputs, style, ("", "Share of parts"), least=2.1)
     for model, axes in panels.items():
         as_shares(axes, "y")
@@ -51,8 +52,11 @@ def escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
         for place, (metric, (_, look)) in enumerate(SERIES.items()):
             own = rows.select(metric, model=model, condition=ANY).along("condition", shown)
             x = np.arange(len(shown)) + (place - 1) * 0.16
-            for part in (slice(steps), slice(steps, None)):  # the control is no step of the curve
+            forced = np.array([(metric, name) == ("cfr", "C4") for name in shown])
+            for part in (steps & ~forced, ~steps):  # the control is no step of the curve
                 points(axes, x[part], own[part], **look)
+            if forced.any():
+                points(axes, x[forced], own[forced], **FORCED)
         axes.set_xticks(range(len(shown)), [CONDITION_TICKS[name] for name in shown])
         axes.set_xlim(-0.5, len(shown) - 0.5)
     caption = (
@@ -60,7 +64,8 @@ def escalation_curve(inputs: FigureInputs, style: Style) -> FigureResult:
         " read it with the other two lines. False scores, the true ones turned upside down, are a"
         f" control. Bars are 95% intervals. {terms(*SERIES)}"
     )
-    key = dict(SERIES.values()) | {"ideal: no failures": IDEAL}
+    forced_key = {"zero by construction, not a finding": FORCED} if "C4" in shown else {}
+    key = dict(SERIES.values()) | forced_key | {"ideal: no failures": IDEAL}
     title = "Does knowing its weak domains stop a model failing in them?"
     return paged(panels.values(), title, rows.frame(), caption, key)
 
