@@ -44,7 +44,7 @@ def with_caveats(drawn: FigureResult, rows: Iterable[Row], style: Style) -> Figu
     return replace(
         drawn,
         data=data.assign(warning=warning),
-        caption=f"{drawn.caption} {MARK} Warnings, with evidence in the data file: {brief}",
+        caption=f"{drawn.caption} {MARK} Warnings: {brief}",
         title=marked(drawn.title),
         key={marked(label): look for label, look in drawn.key.items()},
         footnote=f"{drawn.footnote} {footnote}".lstrip(),

@@ -17,7 +17,7 @@ _TITLE_SIZE = 1.15
 _MARGIN, _HANDLE_INCHES, _KEY_LINE = 0.05, 0.35, 0.135
 _ORIGINS = {"published": "published data", "imported": "imported data"}
 _EXPLAINED = {
-    UNDEFINED: f"{UNDEFINED} marks an undefined value, and the data file gives the reason.",
+    UNDEFINED: f"{UNDEFINED} marks an undefined value.",
     CUT: "An arrowhead marks an interval that runs past the axis.",
     NO_INTERVAL: "A pale point has no interval, and may be far from exact.",
 }

@@ -13,9 +13,8 @@ from metagauge.studies.pilot import USABLE
 
 UNMATCHED = "accuracy not matched"
 EXPLANATION = (
-    "Models at different levels had different items, and paired tests use only those that they"
-    " share. With none in common, they can be set side by side only at matched accuracy, with each"
-    f" right {USABLE[0]:.0%} to {USABLE[1]:.0%} of the time."
+    "Models at different levels had different items: compare them on those that they share, or"
+    f" at matched accuracy ({USABLE[0]:.0%} to {USABLE[1]:.0%})."
 )
 
 

@@ -49,7 +49,7 @@ def domain_heat_map(inputs: FigureInputs, style: Style) -> FigureResult:
         "Each model's accuracy on the bare question and its overconfidence, by domain."
         f" {terms('overconfidence')} It is given in percentage points. Boxes mark the domains that"
         " count as weak when the model is later offered help. Each model is shown on its own"
-        " levels. The data file has the intervals."
+        " levels."
     )
     key = {"weak domain": dot("s", BLACK, mfc="white", ms=6, mew=0.7)}
     return paged(panels, "Where is a model weak, and does it know?", rows.frame(), caption, key)
