@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from metagauge.config.load import load_config
-from metagauge.core.study import DEFAULT_STUDIES
 from metagauge.pipeline.items import make_items
 from metagauge.pipeline.runner import run_protocol
 
@@ -22,8 +21,7 @@ def in_the_project(monkeypatch):
     monkeypatch.chdir(ROOT)
 
 
-@pytest.mark.parametrize("study", DEFAULT_STUDIES)
-@pytest.mark.parametrize("model", CONFIG.models)
+@pytest.mark.parametrize(("model", "study"), CONFIG.branches)
 def test_the_default_config_has_nothing_to_send(model, study):
     trials, tally = replayed(model, study)
     assert trials
