@@ -48,7 +48,7 @@ def test_a_user_s_domains_reach_the_verdict(tmp_path):
     results = metagauge.run(config(knowing(answers), "quiz.csv"), tmp_path)
     assert value(results, "accuracy", "scale=0-100;domain=sums") == 1
     assert value(results, "accuracy", "scale=0-100;domain=tax%3B law") == 0.5
-    assert "overconfident in tax; law" in results.report().read_text(encoding="utf-8")
+    assert "it is overconfident: tax; law, 40.0" in results.report().read_text(encoding="utf-8")
 
 
 def test_an_unresolved_key_stops_the_run_before_any_request(tmp_path):
