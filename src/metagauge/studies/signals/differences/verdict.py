@@ -65,7 +65,7 @@ def _headline(comparison: ModelComparison, baseline: str) -> str:
     shown = {side: _by_signal(own, every) for side in sides if (own := comparison.having(side))}
     text = _sides(shown, baseline, "; and") or f"no difference from {baseline} is shown"
     gap = accuracy.estimate
-    if accuracy.outcome == "not shown" and gap.ci_low * gap.ci_high > 0:
+    if shown and accuracy.outcome == "not shown" and gap.ci_low * gap.ci_high > 0:
         size = (
             f"{figure(abs(gap.value), 'percent')} points {'higher' if gap.value > 0 else 'lower'}"
         )
